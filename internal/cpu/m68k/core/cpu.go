@@ -1,0 +1,228 @@
+// Package core executes 68000 code and counts its cycles. It sees only pages of
+// memory and a Bus, so it runs the same in a console and on flat RAM.
+//
+// Each variant of an instruction has its own routine in routines.go, generated
+// from the table of package m68k and the one-line effects in gen/effects.go.
+package core
+
+//go:generate go run ./gen routines.go
+
+import (
+	"sync"
+
+	"romgraft/internal/cpu/m68k"
+)
+
+// Bits of the status register.
+const (
+	FlagC          = 1 << 0
+	FlagV          = 1 << 1
+	FlagZ          = 1 << 2
+	FlagN          = 1 << 3
+	FlagX          = 1 << 4
+	interruptMask  = 7 << 8
+	FlagSupervisor = 1 << 13
+	FlagTrace      = 1 << 15
+)
+
+// Positions in CPU.R.
+const (
+	A0 = 8
+	SP = A0 + m68k.SP
+)
+
+// CPU is one 68000.
+type CPU struct {
+	R      [16]uint32 // d0-d7, then a0-a7
+	PC     uint32
+	Start  uint32 // the address of the instruction under way, or last done
+	Cycles int64
+
+	// The flags are kept as the values that they come from, which is cheaper than packing them.
+	n, v  uint32 // set if bit 31 is
+	z     uint32 // set if this is zero
+	c, x  uint32 // 0 or 1
+	limit int64  // the inner loop runs until here; lowered to have it look up
+
+	until   int64
+	system  uint16 // the upper byte of the status register
+	otherSP uint32 // the stack pointer of the mode that the CPU is not in
+	level   uint8  // the interrupt that is being asked for
+	defers  bool   // one more instruction runs before that interrupt
+	stopped bool
+	halted  bool
+	traced  bool // the instruction under way is followed by a trace exception
+
+	// NoTASWrite drops the write of tas, as a bus without read-modify-write cycles does.
+	NoTASWrite bool
+	// OnException, if set, hears of every exception other than an interrupt.
+	OnException func(Exception)
+
+	routines *[1 << 16]routine
+	memory
+}
+
+// routine executes the instruction whose first word, op, has just been fetched.
+type routine func(c *CPU, op uint32)
+
+var dispatch = sync.OnceValue(func() *[1 << 16]routine {
+	var routines [1 << 16]routine
+	_, byWord := m68k.Variants()
+	for word, variant := range byWord {
+		if routines[word] = invalid; variant >= 0 {
+			routines[word] = variantRoutines[variant]
+		}
+	}
+	return &routines
+})
+
+// New returns a CPU with no pages mapped.
+func New(bus Bus) *CPU {
+	c := &CPU{routines: dispatch(), system: FlagSupervisor | interruptMask, z: 1}
+	c.bus = bus
+	for page := range Pages {
+		c.Map(page, nil, nil)
+	}
+	return c
+}
+
+// Reset starts the CPU from the first two vectors.
+func (c *CPU) Reset() {
+	const cycles = 40
+	c.SetSR(FlagSupervisor | interruptMask)
+	c.stopped, c.halted = false, false
+	c.R[SP], c.PC = c.read32(0), c.read32(4)
+	c.Cycles += cycles
+	if c.PC&1 != 0 {
+		c.Halt()
+	}
+}
+
+// Run executes until Cycles reaches until. It ends on an instruction boundary, so it may run over.
+func (c *CPU) Run(until int64) {
+	for c.until = until; c.Cycles < c.until; {
+		c.runToFault()
+	}
+}
+
+// EndRunAt makes the Run under way end no later than at a cycle.
+func (c *CPU) EndRunAt(cycle int64) { c.until, c.limit = min(c.until, cycle), min(c.limit, cycle) }
+
+func (c *CPU) runToFault() {
+	defer c.catchAddressError()
+	for c.Cycles < c.until {
+		switch {
+		case c.halted:
+			c.Cycles = c.until
+		case !c.defers && uint16(c.level)<<8 > c.system&interruptMask:
+			c.interrupt()
+		case c.stopped:
+			c.defers, c.Cycles = false, c.until
+		case c.defers || c.system&FlagTrace != 0:
+			c.defers, c.traced, c.limit = false, c.system&FlagTrace != 0, c.Cycles+1
+			if c.loop(); c.traced {
+				c.trap(VectorTrace, 34)
+			}
+		default:
+			c.limit = c.until
+			c.loop()
+		}
+	}
+}
+
+func (c *CPU) loop() {
+	routines := c.routines
+	for c.Cycles < c.limit {
+		pc := c.PC
+		if set := c.breakpoints[uint8(pc>>16)]; set != nil && set.has(pc) {
+			c.Start = pc
+			if c.OnExecute(pc & m68k.AddressMask); c.PC != pc {
+				continue
+			}
+		}
+		c.Start = pc
+		op := c.fetch16()
+		routines[uint16(op)](c, op)
+	}
+}
+
+// Step executes exactly one instruction, with no breakpoint, interrupt or trace.
+func (c *CPU) Step() {
+	defer c.catchAddressError()
+	c.Start = c.PC
+	op := c.fetch16()
+	c.routines[uint16(op)](c, op)
+}
+
+// SetInterrupt sets the level that is being asked for; 0 is none. Level 7 is treated as maskable.
+func (c *CPU) SetInterrupt(level uint8) {
+	if level > c.level {
+		c.limit = 0
+	}
+	c.level = level
+}
+
+// DeferInterrupt lets one more instruction run first. The CPU samples its
+// interrupt lines before an instruction's last write can change them.
+func (c *CPU) DeferInterrupt() { c.defers, c.limit = true, 0 }
+
+// Halt stops the CPU until the next reset.
+func (c *CPU) Halt() { c.halted, c.limit = true, 0 }
+
+// Halted reports whether the CPU has stopped for good.
+func (c *CPU) Halted() bool { return c.halted }
+
+// SR returns the status register.
+func (c *CPU) SR() uint16 {
+	sr := c.system | uint16(c.x<<4|c.n>>31<<3|c.v>>31<<1|c.c)
+	if c.z == 0 {
+		sr |= FlagZ
+	}
+	return sr
+}
+
+// SetSR sets the status register, and changes stacks if the mode changes.
+func (c *CPU) SetSR(sr uint16) {
+	if (sr^c.system)&FlagSupervisor != 0 {
+		c.R[SP], c.otherSP = c.otherSP, c.R[SP]
+	}
+	c.system, c.limit = sr&(FlagTrace|FlagSupervisor|interruptMask), 0
+	c.setCCR(uint32(sr))
+}
+
+func (c *CPU) setCCR(ccr uint32) {
+	c.x, c.n, c.z, c.v, c.c = ccr>>4&1, ccr&FlagN<<28, ^ccr&FlagZ, ccr&FlagV<<30, ccr&FlagC
+}
+
+// StackPointers returns where the user's and the supervisor's stack pointer are kept at present.
+func (c *CPU) StackPointers() (usp, ssp *uint32) {
+	if c.system&FlagSupervisor != 0 {
+		return &c.otherSP, &c.R[SP]
+	}
+	return &c.R[SP], &c.otherSP
+}
+
+// State is all that a CPU remembers between instructions.
+type State struct {
+	R       [16]uint32 `json:"r"`
+	OtherSP uint32     `json:"other_sp"`
+	PC      uint32     `json:"pc"`
+	SR      uint16     `json:"sr"`
+	Cycles  int64      `json:"cycles"`
+	Level   uint8      `json:"level"`
+	Defers  bool       `json:"defers"`
+	Stopped bool       `json:"stopped"`
+	Halted  bool       `json:"halted"`
+}
+
+// State returns a copy of the CPU's state.
+func (c *CPU) State() State {
+	return State{c.R, c.otherSP, c.PC, c.SR(), c.Cycles, c.level, c.defers, c.stopped, c.halted}
+}
+
+// SetState replaces the CPU's state. Pages and breakpoints stay.
+func (c *CPU) SetState(s State) {
+	c.SetSR(s.SR)
+	c.R, c.otherSP, c.PC, c.Start, c.Cycles = s.R, s.OtherSP, s.PC, s.PC, s.Cycles
+	c.level, c.defers, c.stopped, c.halted = s.Level&7, s.Defers, s.Stopped, s.Halted
+}

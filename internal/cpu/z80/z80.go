@@ -1,0 +1,170 @@
+// Package z80 executes Z80 code and counts its cycles. Undocumented
+// instructions work; the two undocumented flags are exact only after arithmetic.
+package z80
+
+// Bus serves what lies outside the CPU's direct RAM.
+type Bus interface {
+	Read(address uint16) uint8
+	Write(address uint16, value uint8)
+	In(port uint16) uint8
+	Out(port uint16, value uint8)
+}
+
+// Positions in State.R: the order of the instruction encoding, with F in the slot of (hl).
+const (
+	B = iota
+	C
+	D
+	E
+	H
+	L
+	F
+	A
+)
+
+// RAMSize is the size of the RAM that the CPU reaches without the Bus.
+const RAMSize = 0x2000
+
+// State is all that a CPU remembers between instructions.
+type State struct {
+	R       [8]uint8 `json:"r"`
+	Shadow  [8]uint8 `json:"shadow"`
+	IX      uint16   `json:"ix"`
+	IY      uint16   `json:"iy"`
+	SP      uint16   `json:"sp"`
+	PC      uint16   `json:"pc"`
+	I       uint8    `json:"i"`
+	Fetches uint8    `json:"fetches"` // the refresh register's low 7 bits
+	Refresh uint8    `json:"refresh"` // its bit 7
+	IFF1    bool     `json:"iff1"`
+	IFF2    bool     `json:"iff2"`
+	Mode    uint8    `json:"mode"`
+	Halted  bool     `json:"halted"`
+	Defers  bool     `json:"defers"` // the last instruction was ei
+	Cycles  int64    `json:"cycles"`
+}
+
+// CPU is one Z80.
+type CPU struct {
+	State
+	limit  int64 // the inner loop runs until here; lowered to have it look up
+	ram    *[RAMSize]byte
+	ramEnd uint16
+	bus    Bus
+}
+
+// New returns a CPU whose addresses below ramEnd are ram, mirrored.
+func New(bus Bus, ram *[RAMSize]byte, ramEnd uint16) *CPU {
+	c := &CPU{bus: bus, ram: ram, ramEnd: ramEnd}
+	c.Reset()
+	return c
+}
+
+// Reset does what the reset line does.
+func (c *CPU) Reset() {
+	c.PC, c.SP, c.R[A], c.R[F] = 0, 0xFFFF, 0xFF, 0xFF
+	c.I, c.Fetches, c.Refresh, c.Mode = 0, 0, 0, 0
+	c.IFF1, c.IFF2, c.Halted, c.Defers = false, false, false, false
+}
+
+// Run executes until Cycles reaches until, with the interrupt line held as given.
+func (c *CPU) Run(until int64, interrupt bool) {
+	for c.Cycles < until {
+		switch {
+		case c.Defers:
+			c.Defers = false
+			c.execute(c.Cycles + 1)
+		case interrupt && c.IFF1:
+			c.interrupt()
+		case c.Halted:
+			idle := (until - c.Cycles + 3) / 4
+			c.Cycles, c.Fetches = c.Cycles+4*idle, c.Fetches+uint8(idle)
+		default:
+			c.execute(until)
+		}
+	}
+}
+
+// interrupt takes the interrupt with $FF on the data bus, which in mode 0 is rst $38.
+func (c *CPU) interrupt() {
+	c.IFF1, c.IFF2, c.Halted = false, false, false
+	c.Fetches++
+	c.push(c.PC)
+	c.PC, c.Cycles = 0x38, c.Cycles+13
+	if c.Mode == 2 {
+		c.PC, c.Cycles = c.read16(uint16(c.I)<<8|0xFF), c.Cycles+6
+	}
+}
+
+func (c *CPU) read(address uint16) uint8 {
+	if address < c.ramEnd {
+		return c.ram[address%RAMSize]
+	}
+	return c.bus.Read(address)
+}
+
+func (c *CPU) write(address uint16, value uint8) {
+	if address < c.ramEnd {
+		c.ram[address%RAMSize] = value
+		return
+	}
+	c.bus.Write(address, value)
+}
+
+func (c *CPU) read16(address uint16) uint16 {
+	return uint16(c.read(address)) | uint16(c.read(address+1))<<8
+}
+
+func (c *CPU) write16(address, value uint16) {
+	c.write(address, uint8(value))
+	c.write(address+1, uint8(value>>8))
+}
+
+func (c *CPU) fetch() uint8 {
+	c.PC++
+	return c.read(c.PC - 1)
+}
+
+func (c *CPU) fetch16() uint16 {
+	c.PC += 2
+	return c.read16(c.PC - 2)
+}
+
+func (c *CPU) fetchOpcode() uint8 {
+	c.Fetches++
+	return c.fetch()
+}
+
+func (c *CPU) push(value uint16) {
+	c.SP -= 2
+	c.write(c.SP+1, uint8(value>>8))
+	c.write(c.SP, uint8(value))
+}
+
+func (c *CPU) pop() uint16 {
+	c.SP += 2
+	return c.read16(c.SP - 2)
+}
+
+// pair returns bc, de or hl, given its high register.
+func (c *CPU) pair(high uint8) uint16 { return uint16(c.R[high&6])<<8 | uint16(c.R[high&6+1]) }
+
+func (c *CPU) setPair(high uint8, value uint16) {
+	c.R[high&6], c.R[high&6+1] = uint8(value>>8), uint8(value)
+}
+
+// wide returns the register that bits 5-4 of op name: bc, de, hl or sp.
+func (c *CPU) wide(op uint8) uint16 {
+	if op&0x30 == 0x30 {
+		return c.SP
+	}
+	return c.pair(op >> 3)
+}
+
+func (c *CPU) setWide(op uint8, value uint16) {
+	if op&0x30 == 0x30 {
+		c.SP = value
+		return
+	}
+	c.setPair(op>>3, value)
+}
