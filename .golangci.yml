@@ -1,0 +1,42 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - errorlint
+    - gocritic
+    - intrange
+    - modernize
+    - nilerr
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usetesting
+  settings:
+    errcheck:
+      exclude-functions:
+        # Text goes to buffers, whose Flush reports a failure.
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+        # Files that are written are closed, and checked, in package outfile.
+        - (*os.File).Close
+        - (*os.Root).Close
+    revive:
+      rules:
+        - name: exported
+        - name: package-comments
+        - name: context-as-argument
+        - name: error-return
+        - name: indent-error-flow
+        - name: superfluous-else
+        - name: unreachable-code
+        - name: unused-parameter
+        - name: use-any
+        - name: var-naming
+
+formatters:
+  enable:
+    - gofmt

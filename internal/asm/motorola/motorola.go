@@ -1,0 +1,158 @@
+// Package motorola reads 68000 instructions in Motorola syntax, as asm68k and vasm users write them.
+package motorola
+
+import (
+	"cmp"
+	"encoding/binary"
+	"iter"
+	"strings"
+
+	"romgraft/internal/asm"
+	"romgraft/internal/cpu/m68k"
+	"romgraft/internal/diag"
+)
+
+// Syntax is the asm.CPU for the 68000.
+type Syntax struct{}
+
+// Dialect implements asm.CPU. Shifts and bit operations bind tighter than arithmetic, unlike in C.
+func (Syntax) Dialect() asm.Dialect {
+	return asm.Dialect{
+		Order: binary.BigEndian, Alignment: 2, True: -1,
+		Operators: [][]string{
+			{"||"}, {"&&"}, {"=", "==", "<>", "!="}, {"<", "<=", ">", ">="},
+			{"+", "-"}, {"*", "/", "%"}, {"|", "!"}, {"^"}, {"&"}, {"<<", ">>"},
+		},
+	}
+}
+
+// synonyms are other names for an instruction.
+var synonyms = map[string]string{
+	"dbra": "dbf",
+	"bhs":  "bcc", "blo": "bcs", "bz": "beq", "bnz": "bne",
+	"shs": "scc", "slo": "scs", "sz": "seq", "snz": "sne",
+	"dbhs": "dbcc", "dblo": "dbcs", "dbz": "dbeq", "dbnz": "dbne",
+}
+
+// relatives are tried where an instruction has no form for its operands: `add d0,a0` is adda.
+var relatives = map[string][]string{
+	"move": {"movea"},
+	"add":  {"adda", "addi"},
+	"sub":  {"suba", "subi"},
+	"cmp":  {"cmpa", "cmpi", "cmpm"},
+	"and":  {"andi"},
+	"or":   {"ori"},
+	"eor":  {"eori"},
+}
+
+// shiftLine starts the first word of every shift and rotation.
+const shiftLine = "1110"
+
+var sizes = map[string]m68k.Size{"": m68k.Unsized, "b": m68k.Byte, "s": m68k.Byte, "w": m68k.Word, "l": m68k.Long}
+
+// Knows implements asm.CPU.
+func (Syntax) Knows(name string) bool { return m68k.Forms(name) != nil || synonyms[name] != "" }
+
+// Mnemonics implements asm.CPU.
+func (Syntax) Mnemonics() iter.Seq[string] { return m68k.Mnemonics() }
+
+// written is an instruction as the source has it.
+type written struct {
+	*asm.Statement
+	mnemonic string
+	size     m68k.Size
+	operands []m68k.Operand
+	unknown  bool // some value is not known yet
+}
+
+// Assemble implements asm.CPU.
+func (Syntax) Assemble(out []byte, s *asm.Statement) []byte {
+	var in m68k.Instruction
+	size, sized := sizes[s.Suffix]
+	w := written{Statement: s, mnemonic: cmp.Or(synonyms[s.Name], s.Name), size: size, unknown: !s.PC().Known}
+	switch {
+	case !sized:
+		s.Errorf(s.Op, ".%s is not a size", s.Suffix).Nextf("use .b, .w or .l; for a branch, .s or .w")
+		return out
+	case len(s.Args) > len(in.Args):
+		s.Errorf(s.Args[len(in.Args)], "no instruction has more than two operands").Nextf("check the commas")
+		return out
+	}
+	w.operands = in.Args[:len(s.Args)]
+	for i := range w.operands {
+		if !w.parseOperand(i) {
+			return out
+		}
+	}
+	w.adapt()
+	if in.Form = w.match(); in.Form == nil {
+		w.explain()
+		return out
+	}
+	out, err := in.Append(out, uint32(s.PC().N))
+	if err != nil && !w.unknown {
+		w.outOfRange(err, in.Form)
+	}
+	return out
+}
+
+// adapt rewrites the operands that mean something else to this instruction.
+func (w *written) adapt() {
+	first := m68k.Forms(w.mnemonic)[0]
+	for i := range w.operands {
+		switch operand := &w.operands[i]; {
+		case w.mnemonic == "movem" && operand.Mode <= m68k.AddrReg:
+			*operand = m68k.Operand{Mode: m68k.RegList, Value: 1 << (8*uint8(operand.Mode) + operand.Reg)}
+		case w.mnemonic == "movem" && operand.Mode == m68k.Immediate:
+			operand.Mode = m68k.RegList
+		case w.mnemonic == "movep" && operand.Mode == m68k.Indirect:
+			operand.Mode = m68k.Disp
+		case i < len(first.Fields) && first.Allows(i, m68k.Target) && (operand.Mode == m68k.AbsShort || operand.Mode == m68k.AbsLong):
+			w.branch(operand, first)
+		}
+	}
+	switch a := w.operands; {
+	case len(a) == 2 && w.mnemonic == "exg" && a[0].Mode > a[1].Mode:
+		a[0], a[1] = a[1], a[0]
+	case len(a) == 1 && a[0].Mode == m68k.DataReg && strings.HasPrefix(first.Bits, shiftLine):
+		w.operands = append(a, a[0]) // a shift by one
+		w.operands[0] = m68k.Operand{Mode: m68k.Immediate, Value: 1}
+	case len(a) == 2 && a[0].Mode == m68k.Immediate && a[1].Mode == m68k.AddrReg && w.size != m68k.Long && m68k.ShortAddress(a[0].Value):
+		a[0].Value = uint32(int16(a[0].Value)) // movea.w #$FFB04A,a0
+	}
+}
+
+// branch makes an address a branch's target, and chooses the size if none is written.
+func (w *written) branch(operand *m68k.Operand, first *m68k.Form) {
+	const asBranch = 2 // apart from the two operands' own widths
+	operand.Mode = m68k.Target
+	if w.unknown {
+		return
+	}
+	distance := m68k.Distance(uint32(w.PC().N)+2, operand.Value)
+	if w.size == m68k.Unsized && first.Size == m68k.Byte && w.Wide(asBranch, distance == 0 || distance != int32(int8(distance))) {
+		w.size = m68k.Word
+	}
+	if operand.Value&1 != 0 && !w.Eval(w.Args[len(w.Args)-1]).Bare {
+		w.Report(w.Rest, diag.Warnf("the branch goes to the odd address $%X", operand.Value)).Nextf("put `even` before that label")
+	}
+}
+
+func (w *written) match() *m68k.Form {
+	size, forms := w.size, m68k.Forms(w.mnemonic)
+	switch {
+	case size == m68k.Unsized && forms[0].Flow != m68k.Next && len(forms) == 2:
+		size = m68k.Byte // a branch that has not needed more
+	case size == m68k.Byte && len(w.operands) == 2 && w.operands[1].Mode == m68k.CCR && w.mnemonic == "move":
+		size = m68k.Word // it reads a word, though only a byte of it counts
+	case size == m68k.Word && len(w.operands) == 2 && w.operands[1].Mode == m68k.CCR && w.mnemonic != "move":
+		size = m68k.Byte
+	}
+	form := m68k.Match(w.mnemonic, size, w.operands)
+	for _, relative := range relatives[w.mnemonic] {
+		if form == nil {
+			form = m68k.Match(relative, size, w.operands)
+		}
+	}
+	return form
+}

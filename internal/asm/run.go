@@ -1,0 +1,136 @@
+package asm
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// reader walks through the lines of one file, macro or repeat.
+type reader struct {
+	Statement
+	lines      []line
+	next       int
+	conditions []condition
+}
+
+// run assembles lines. call supplies the arguments if they are part of a macro.
+func (u *Unit) run(lines []line, call *macroCall) {
+	r := &reader{Statement: Statement{Unit: u, call: call}, lines: lines}
+	for !u.ended && (call == nil || !call.exited) && r.advance() {
+		if !r.conditional() && !r.skipping() {
+			r.statement()
+		}
+	}
+	if n := len(r.conditions); n > 0 && r.next == len(lines) && !u.ended && (call == nil || !call.exited) {
+		r.parse(r.conditions[n-1].opener)
+		r.Errorf(r.Op, "this %s has no end", r.Op.S).Nextf("close it with endif")
+	}
+}
+
+// advance parses the next line, and reports whether there was one.
+func (r *reader) advance() bool {
+	if r.next == len(r.lines) {
+		return false
+	}
+	l := r.lines[r.next]
+	if r.next++; r.call != nil {
+		l.text = r.call.substitute(l.text)
+	}
+	r.parse(l)
+	return r.count()
+}
+
+// count charges one statement to the pass.
+func (s *Statement) count() bool {
+	if s.Unit.statements++; s.Unit.statements > maxStatements || s.call != nil && len(s.line.text) > maxLine {
+		s.Errorf(s.Op, "the source expands to more than %d lines, or to a line of more than %d bytes", maxStatements, maxLine).
+			Nextf("check the rept, while or macro around this line")
+		s.Unit.ended = true
+	}
+	return !s.Unit.ended
+}
+
+// nested runs lines inside the present statement.
+func (s *Statement) nested(lines []line, call *macroCall) {
+	u := s.Unit
+	if u.depth == maxDepth {
+		s.Errorf(s.Op, "includes, macros and repeats are nested more than %d deep", maxDepth).
+			Nextf("look for a file that includes itself, or a macro that calls itself without an end")
+		u.ended = true
+		return
+	}
+	u.depth++
+	u.run(lines, call)
+	u.depth--
+}
+
+// directiveName drops the dot that GNU as users put before a directive.
+func directiveName(name string) string { return strings.TrimPrefix(name, ".") }
+
+func (u *Unit) knows(name string) bool {
+	bare := directiveName(name)
+	return u.options.CPU.Knows(name) || u.options.Directives[name] != nil || u.macros[name] != nil ||
+		directives[bare] != nil || tests[bare] != nil || slices.Contains(structural, bare)
+}
+
+// structural lists the words that shape the source, apart from those that open a conditional.
+var structural = []string{"else", "elseif", "endif", "endc", "macro", "endm", "rept", "endr", "while", "endw", "include"}
+
+func (r *reader) statement() {
+	u := r.Unit
+	r.Args = r.Rest.AppendSplit(r.Args[:0])
+	if m := u.macros[r.Name]; m != nil {
+		r.defineLabel()
+		r.expand(m)
+	} else if u.options.CPU.Knows(r.Name) {
+		r.defineLabel()
+		r.instruction()
+	} else if own := u.options.Directives[r.Name]; own != nil {
+		r.callersDirective(own)
+	} else if directive := directives[directiveName(r.Name)]; directive != nil {
+		directive(&r.Statement)
+	} else {
+		r.structure()
+	}
+}
+
+// callersDirective puts a label inside the section that the directive opens or closes.
+func (r *reader) callersDirective(directive func(*Statement)) {
+	if r.Unit.section != nil {
+		r.defineLabel()
+	}
+	directive(&r.Statement)
+	r.defineLabel()
+}
+
+func (r *reader) structure() {
+	name := directiveName(r.Name)
+	if name == "macro" {
+		r.defineMacro()
+		return
+	}
+	switch r.defineLabel(); {
+	case r.Op.S == "" && r.Rest.S == "":
+	case name == "rept":
+		r.repeat()
+	case name == "while":
+		r.while()
+	case name == "include":
+		r.include()
+	case slices.Contains(structural, name):
+		r.Errorf(r.Op, "this %s closes nothing", r.Op.S).Nextf("remove it, or add the line that it belongs to")
+	default:
+		r.unknown()
+	}
+}
+
+func (r *reader) unknown() {
+	u := r.Unit
+	known := slices.Concat(slices.Collect(u.options.CPU.Mnemonics()), slices.Collect(maps.Keys(directives)),
+		slices.Collect(maps.Keys(u.options.Directives)), slices.Collect(maps.Keys(u.macros)), structural)
+	m := r.Errorf(r.Op, "%q is not an instruction, a directive or a macro", r.Op.S).Suggest(r.Name, slices.Values(known))
+	if len(m.Steps) == 0 {
+		m.Nextf("if it is a label, put a colon after it; if it is a macro, define it before this line")
+	}
+}

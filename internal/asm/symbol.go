@@ -1,0 +1,207 @@
+package asm
+
+import (
+	"strings"
+
+	"romgraft/internal/diag"
+)
+
+// Value is the result of an expression.
+type Value struct {
+	N int64
+	// Known is false until a later pass can tell the value. Such a value fits anywhere.
+	Known bool
+	// Bare is set where no symbol took part.
+	Bare bool
+	// Text is set for a string, or for a symbol that has a text beside its number.
+	Text string
+}
+
+// Number returns a known value.
+func Number(n int64) Value { return Value{N: n, Known: true} }
+
+// symbolKey has a scope only for a local label.
+type symbolKey struct{ scope, name string }
+
+type symbol struct {
+	value    Value    // for a label, N is the offset in its section
+	section  *Section // nil unless it is a label
+	pos      diag.Pos
+	pass     int  // the last one that defined it
+	variable bool // made by set or =
+	address  bool // a label, or the caller's equal of one
+	foreseen bool // it was used in this pass before it was defined
+}
+
+func isLocal(name string) bool { return name[0] == '.' || name[0] == '@' }
+
+func (u *Unit) key(name string) symbolKey {
+	if isLocal(name) {
+		return symbolKey{u.scope, name}
+	}
+	return symbolKey{"", name}
+}
+
+func (u *Unit) find(name string) *symbol {
+	if sym := u.symbols[u.key(name)]; sym != nil {
+		return sym
+	}
+	if i := strings.IndexAny(name, ".@"); i > 0 { // Routine.loop, from outside Routine
+		return u.symbols[symbolKey{name[:i], name[i:]}]
+	}
+	return nil
+}
+
+func (sym *symbol) current() Value {
+	if sym.section != nil {
+		return sym.section.At(int(sym.value.N))
+	}
+	return sym.value
+}
+
+// outer looks among the symbols that come from the caller.
+func (u *Unit) outer(name string) (Value, bool) {
+	if value, ok := u.options.Constants[name]; ok || u.options.Lookup == nil {
+		return value, ok
+	}
+	return u.options.Lookup(name)
+}
+
+// defined reports whether the name has a meaning at this point of the source.
+func (u *Unit) defined(name string) bool {
+	_, outer := u.outer(name)
+	sym := u.find(name)
+	return outer || sym != nil && sym.pass == u.pass
+}
+
+func (s *Statement) symbol(name Text) Value {
+	u := s.Unit
+	var value Value
+	switch sym := u.find(name.S); {
+	case name.S == "__rs" || name.S == "__RS":
+		return Number(u.fieldOffset)
+	case sym == nil || sym.variable && sym.pass != u.pass:
+		var ok bool
+		u.guessed = true
+		if value, ok = u.outer(name.S); !ok {
+			s.undefined(name)
+			return Value{}
+		}
+	case sym.pass == u.pass:
+		value = sym.current()
+	default:
+		// A label further on has moved at least as far as this point has.
+		sym.foreseen, value = true, sym.current()
+		if sym.section != nil && sym.section == u.section && u.drift != 0 {
+			value.N, u.unsettled = value.N+u.drift, true
+		}
+	}
+	if !value.Known && u.unresolved == nil {
+		u.unresolved = s.message(name, "the value of %s cannot be worked out", name.S).
+			Nextf("look for symbols that are defined by each other")
+	}
+	return value
+}
+
+func (s *Statement) undefined(name Text) {
+	const worthSuggesting = 20
+	u := s.Unit
+	if u.pass == 1 { // most such names are defined further on, and there is always another pass
+		u.unsettled = true
+		return
+	}
+	m := s.Errorf(name, "%s is not defined", name.S)
+	if len(u.messages) > worthSuggesting {
+		return
+	}
+	near := diag.Nearest(name.S, func(yield func(string) bool) {
+		for key := range u.symbols {
+			_ = (key.scope == "" || key.scope == u.scope) && yield(key.name)
+		}
+		for name := range u.options.Constants {
+			yield(name)
+		}
+		if u.options.Names != nil {
+			u.options.Names(yield)
+		}
+	})
+	switch {
+	case near != "":
+		m.Nextf("did you mean %s? Symbols are case-sensitive", near)
+	case isLocal(name.S):
+		m.Nextf("define it; a local label is seen only between the global labels around it")
+	default:
+		m.Nextf("define it as a label, or with equ")
+	}
+}
+
+func (s *Statement) define(name Text, sym symbol) {
+	u := s.Unit
+	if !isName(name.S) {
+		s.Errorf(name, "%q cannot be a name", name.S).Nextf("start with a letter or _, and go on with letters, digits and _")
+		return
+	}
+	if _, taken := u.options.Constants[name.S]; taken {
+		s.Errorf(name, "%s is already a parameter", name.S).Nextf("choose another name")
+		return
+	}
+	sym.pos, sym.pass, sym.value.Bare = s.Pos(name), u.pass, false
+	switch old := u.symbols[u.key(name.S)]; {
+	case old == nil:
+		u.symbols[u.key(name.S)] = &sym
+		u.unsettled = u.unsettled || u.guessed
+	case old.pass == u.pass && (!old.variable || !sym.variable):
+		s.Errorf(name, "%s is defined twice", name.S).Notef("first at %v", old.pos).Nextf("rename one of them")
+	default:
+		u.unsettled = u.unsettled || old.foreseen && (old.value != sym.value || old.section != sym.section)
+		*old = sym
+	}
+}
+
+// DefineAddress gives a name to an address that lies in no section.
+func (s *Statement) DefineAddress(name Text, address Value) {
+	s.define(name, symbol{value: address, address: true})
+}
+
+// defineLabel gives the statement's label, if it has one, the present address.
+func (s *Statement) defineLabel() {
+	label, u := s.Label, s.Unit
+	if label.S == "" {
+		return
+	}
+	if s.Label.S = ""; s.inSection(label) {
+		s.define(label, symbol{value: Number(int64(len(u.section.Bytes))), section: u.section, address: true})
+	}
+	if !isLocal(label.S) {
+		u.scope = label.S
+	}
+}
+
+// settleSymbols forgets the symbols that this pass did not define.
+func (u *Unit) settleSymbols() {
+	for key, sym := range u.symbols {
+		if sym.pass != u.pass {
+			delete(u.symbols, key)
+			u.unsettled = true
+		}
+	}
+}
+
+// Symbol returns a global label or constant of the last pass.
+func (u *Unit) Symbol(name string) (Value, bool) {
+	if sym := u.symbols[symbolKey{"", name}]; sym != nil {
+		return sym.current(), true
+	}
+	return Value{}, false
+}
+
+// Labels returns the global labels of the last pass.
+func (u *Unit) Labels() map[string]uint32 {
+	labels := map[string]uint32{}
+	for key, sym := range u.symbols {
+		if sym.address && !isLocal(key.name) {
+			labels[key.name] = uint32(sym.current().N)
+		}
+	}
+	return labels
+}

@@ -1,0 +1,148 @@
+// Package asm is the part of an assembler that is the same for any CPU: lines,
+// expressions, symbols, macros, conditionals and layout.
+//
+// A Unit reads its source again on every pass, until no symbol changes. An
+// operand that once needed its long form keeps it, so the passes come to an end.
+package asm
+
+import (
+	"encoding/binary"
+	"iter"
+
+	"romgraft/internal/diag"
+)
+
+// Limits, far above real use, that turn runaway sources into messages.
+const (
+	MaxPasses     = 200
+	maxDepth      = 100        // of includes, macros and repeats within each other
+	maxStatements = 10_000_000 // in one pass, after expansion
+	maxOutput     = 64 << 20   // bytes
+	maxLine       = 64 << 10   // bytes, after expansion
+	maxMessages   = 1000
+)
+
+// CPU turns statements into one processor's instructions.
+type CPU interface {
+	Dialect() Dialect
+	// Knows reports whether a lower-case name is one of its mnemonics.
+	Knows(name string) bool
+	Mnemonics() iter.Seq[string]
+	// Assemble appends the statement's instruction to out, and reports faults through s.
+	Assemble(out []byte, s *Statement) []byte
+}
+
+// Dialect is what the sources for a CPU look like, apart from instructions.
+type Dialect struct {
+	Order     binary.AppendByteOrder
+	Alignment uint32 // of instructions
+	// Operators lists the binary operators by level, loosest first.
+	Operators [][]string
+	True      int64 // the value of a comparison that holds
+}
+
+// Files finds the files that a source includes.
+type Files interface {
+	// Open reads name as the file from sees it, and returns its path for messages.
+	Open(name, from string) (path string, data []byte, err error)
+}
+
+// Options says how to assemble a source.
+type Options struct {
+	CPU   CPU
+	Files Files
+	// Constants are symbols that the source may not define again.
+	Constants map[string]Value
+	// Lookup, if set, supplies the symbols that the source does not define.
+	Lookup func(name string) (Value, bool)
+	// Names, if set, yields what Lookup knows, to suggest from.
+	Names iter.Seq[string]
+	// Directives are the caller's own, by lower-case name. A caller that has them
+	// also does the layout: it opens and places every Section.
+	Directives map[string]func(*Statement)
+	// Outside is the next step for output where no Section is open.
+	Outside string
+	Origin  uint32
+}
+
+// Unit is one source, with what it includes, being assembled.
+type Unit struct {
+	options   Options
+	dialect   Dialect
+	operators map[string]int // level, from 1
+	source    []line
+	included  map[string][]line
+	symbols   map[symbolKey]*symbol
+	sections  []*Section
+	slots     []slot
+	pass      int
+	passState
+}
+
+// passState is what starts afresh on every pass.
+type passState struct {
+	messages   diag.List
+	unresolved *diag.Message // shown only if nothing else explains an unknown value
+	unsettled  bool
+	guessed    bool // an unknown name was met, which a later line may yet define
+	ended      bool
+
+	section      *Section
+	sectionCount int
+	outputSize   int
+	instructions int
+	statements   int
+	drift        int64 // how far this point of the section has moved since the last pass
+
+	scope       string // the last global label
+	aliases     map[string]string
+	macros      map[string]*macro
+	expansions  int
+	callers     []diag.Pos
+	depth       int
+	fieldOffset int64 // the rs counter
+}
+
+// New prepares the source text of the file at path.
+func New(path string, text []byte, options Options) *Unit {
+	u := &Unit{
+		options: options, dialect: options.CPU.Dialect(), source: splitLines(path, text),
+		operators: map[string]int{}, included: map[string][]line{}, symbols: map[symbolKey]*symbol{},
+	}
+	for level, operators := range u.dialect.Operators {
+		for _, operator := range operators {
+			u.operators[operator] = level + 1
+		}
+	}
+	return u
+}
+
+// Pass reads the source once. It reports whether the result is final, provided
+// that no Section moves and nothing that Lookup supplies changes.
+func (u *Unit) Pass() (settled bool) {
+	u.pass++
+	u.passState = passState{aliases: map[string]string{}, macros: map[string]*macro{}}
+	if u.options.Directives == nil {
+		u.Begin().Place(u.options.Origin)
+	}
+	u.run(u.source, nil)
+	if len(u.sections) != u.sectionCount {
+		u.sections, u.unsettled = u.sections[:u.sectionCount], true
+	}
+	u.settleSymbols()
+	return !u.unsettled || u.ended && len(u.messages) >= maxMessages && u.pass > 2
+}
+
+// Messages returns the errors and warnings of the last pass.
+func (u *Unit) Messages() diag.List {
+	if u.unresolved != nil && u.messages.Err() == nil {
+		return append(u.messages, u.unresolved)
+	}
+	return u.messages
+}
+
+// Unsettled is the error for a source that still changes after MaxPasses.
+func Unsettled(path string) *diag.Message {
+	return diag.Errorf("the addresses still change after %d passes", MaxPasses).At(diag.Pos{File: path}).
+		Nextf("look for an if, rept or ds whose outcome moves the labels that it depends on")
+}

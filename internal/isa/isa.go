@@ -1,0 +1,90 @@
+// Package isa shows every CPU through one interface, so that planning,
+// listing and searching code are written once.
+package isa
+
+import (
+	"maps"
+
+	"romgraft/internal/asm"
+	"romgraft/internal/diag"
+	"romgraft/internal/notation"
+)
+
+// CPU is one instruction set.
+type CPU interface {
+	Name() string
+	Syntax() asm.CPU
+	// Decode reads the instruction at the start of code. It fails on one that is invalid or cut off.
+	Decode(code []byte, address uint32) (Instruction, bool)
+	// AppendText prints the instruction at the start of code, or data where there
+	// is none, and returns how many bytes that covers.
+	AppendText(out, code []byte, address uint32, style Style) ([]byte, int)
+	// Origin returns the line of source that sets the address.
+	Origin(address uint32) string
+	// Nop returns an instruction that does nothing. All code is a multiple of its length.
+	Nop() []byte
+	// Reach returns where a jump of at most room bytes, placed at from, can go.
+	Reach(from uint32, room int) (notation.Range, bool)
+	// Jump returns that jump. It changes no register or flag.
+	Jump(from, to uint32, room int) []byte
+	// Relocate returns code that does at to what code did at from. Its length does not depend on to.
+	Relocate(code []byte, from, to uint32) ([]byte, error)
+}
+
+// AnyRoom is room for a jump that reaches everywhere.
+const AnyRoom = 64
+
+// Style says how to print instructions.
+type Style struct {
+	// Names, if set, returns the name of an address, or "".
+	Names func(address uint32) string
+	// Exact prints as data whatever would not assemble back to the same bytes.
+	Exact bool
+}
+
+// Use is what an instruction does with an address.
+type Use string
+
+// The uses.
+const (
+	Branches Use = "branch"
+	Jumps    Use = "jump"
+	Calls    Use = "call"
+	Accesses Use = "access"  // reads or writes there
+	Mentions Use = "address" // takes the address as a value
+	PointsTo Use = "pointer" // not an instruction: data that holds the address
+)
+
+// Reference is an address that an instruction shows.
+type Reference struct {
+	Use     Use // empty for none
+	Address uint32
+	Size    int // of an access
+}
+
+// Transfers reports whether control goes to the address.
+func (r Reference) Transfers() bool { return r.Use == Branches || r.Use == Jumps || r.Use == Calls }
+
+// Instruction is what the engine needs to know about one instruction.
+type Instruction struct {
+	Len        int
+	References [2]Reference
+}
+
+// Destination returns the fixed address that the instruction branches, jumps or calls to.
+func (in Instruction) Destination() (Reference, bool) {
+	return in.References[0], in.References[0].Transfers()
+}
+
+var cpus = map[string]CPU{"68000": M68000{}}
+
+// ByName returns the CPU that --cpu names.
+func ByName(name string) (CPU, error) {
+	if name == "m68k" || name == "68k" || name == "m68000" {
+		name = "68000"
+	}
+	if cpu, ok := cpus[name]; ok {
+		return cpu, nil
+	}
+	return nil, diag.Errorf("there is no CPU %q", name).Suggest(name, maps.Keys(cpus))
+}
