@@ -2,7 +2,9 @@ package asm
 
 import (
 	"bytes"
+	"encoding/hex"
 	"math"
+	"strings"
 
 	"romgraft/internal/diag"
 )
@@ -63,6 +65,14 @@ func constants(s *Statement) {
 		}
 	}
 	s.Emit(out, false)
+}
+
+func hexBytes(s *Statement) {
+	data, err := hex.DecodeString(strings.NewReplacer(" ", "", ",", "").Replace(s.Rest.S))
+	if err != nil {
+		s.Errorf(s.Rest, "%q is not hex bytes", s.Rest.S).Nextf("write two digits a byte, as in hex 4E71")
+	}
+	s.Emit(data, false)
 }
 
 // amount evaluates a count of bytes or items.

@@ -3,6 +3,8 @@ package asm
 import (
 	"cmp"
 	"math"
+	"strconv"
+	"strings"
 
 	"romgraft/internal/diag"
 )
@@ -20,6 +22,7 @@ var directives = map[string]func(*Statement){
 	"dc":      labelled(constants),
 	"dcb":     labelled(block),
 	"ds":      space,
+	"hex":     labelled(hexBytes),
 	"incbin":  labelled(includeBinary),
 	"even":    func(s *Statement) { s.align(2, 0); s.defineLabel() },
 	"align":   alignTo,
@@ -100,10 +103,14 @@ func origin(s *Statement) {
 
 func fail(s *Statement) { s.Errorf(s.Op, "%s", cmp.Or(bareText(s.Rest), "the source gave up here")) }
 
-// inform is asm68k's: a severity from 0 to 3, and a text.
+// inform is asm68k's: a severity from 0 to 3, a text, and a value for each %d in it.
 func inform(s *Statement) {
 	if s.Takes(2, math.MaxInt, `inform 2,"text"`) {
-		m := diag.Errorf("%s", bareText(s.Args[1]))
+		text := bareText(s.Args[1])
+		for _, arg := range s.Args[2:] {
+			text = strings.Replace(text, "%d", strconv.FormatInt(s.Eval(arg).N, 10), 1)
+		}
+		m := diag.Errorf("%s", text)
 		m.Severity = []diag.Severity{diag.Notice, diag.Warning, diag.Error}[min(max(s.Eval(s.Args[0]).N, 0), 2)]
 		s.Report(s.Op, m)
 	}

@@ -278,10 +278,15 @@ func (e *evaluator) function(name Text) (value Value) {
 		value = Number(truth(e.s.Unit.defined(e.word().S)))
 	case "strlen":
 		value = Number(int64(len(e.binary(1).Text)))
+	case "filesize":
+		start := e.i
+		e.binary(1)
+		_, data, ok := e.s.open(e.text.Slice(start, e.i))
+		value = Value{N: int64(len(data)), Known: ok}
 	default:
 		e.i = name.At - e.text.At
 		e.fail("%s is not a function, and what follows it is not an address register", name.S).
-			Nextf("the functions are def and strlen")
+			Nextf("the functions are def, strlen and filesize")
 	}
 	e.close()
 	return value

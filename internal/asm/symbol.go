@@ -110,6 +110,10 @@ func (s *Statement) undefined(name Text) {
 		u.unsettled = true
 		return
 	}
+	if u.missing[name.S] { // once is enough, and the pass has to reach the lines that say why
+		return
+	}
+	u.missing[name.S] = true
 	m := s.Errorf(name, "%s is not defined", name.S)
 	if len(u.messages) > worthSuggesting {
 		return

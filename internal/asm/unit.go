@@ -82,7 +82,8 @@ type Unit struct {
 // passState is what starts afresh on every pass.
 type passState struct {
 	messages   diag.List
-	unresolved *diag.Message // shown only if nothing else explains an unknown value
+	unresolved *diag.Message   // shown only if nothing else explains an unknown value
+	missing    map[string]bool // the names reported as undefined
 	unsettled  bool
 	guessed    bool // an unknown name was met, which a later line may yet define
 	ended      bool
@@ -121,7 +122,7 @@ func New(path string, text []byte, options Options) *Unit {
 // that no Section moves and nothing that Lookup supplies changes.
 func (u *Unit) Pass() (settled bool) {
 	u.pass++
-	u.passState = passState{aliases: map[string]string{}, macros: map[string]*macro{}}
+	u.passState = passState{missing: map[string]bool{}, aliases: map[string]string{}, macros: map[string]*macro{}}
 	if u.options.Directives == nil {
 		u.Begin().Place(u.options.Origin)
 	}
