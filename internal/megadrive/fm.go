@@ -1,0 +1,82 @@
+package megadrive
+
+// fmChip is what a program can read back from the YM2612: a busy flag and two timers.
+type fmChip struct {
+	Register  uint16     `json:"register"` // $100 up for the second bank
+	BusyUntil int64      `json:"busy_until"`
+	Timers    [2]fmTimer `json:"timers"`
+	Flags     uint8      `json:"flags"`
+}
+
+type fmTimer struct {
+	Value   uint16 `json:"value"`
+	Running bool   `json:"running"`
+	Flags   bool   `json:"flags"` // running out sets its flag
+	Due     int64  `json:"due"`
+}
+
+const (
+	fmSampleClocks = 144 * mainClocks
+	fmBusyClocks   = 32 * 6 * mainClocks
+	fmBusy         = 0x80
+)
+
+// The registers of the timers.
+const (
+	fmTimerAHigh = 0x24 + iota
+	fmTimerALow
+	fmTimerB
+	fmTimerControl
+)
+
+// period is in master clocks. Timer A counts samples up to 1024; timer B counts sixteens of them up to 256.
+func (f *fmChip) period(timer int) int64 {
+	if timer == 0 {
+		return int64(1024-f.Timers[0].Value&1023) * fmSampleClocks
+	}
+	return int64(256-f.Timers[1].Value&255) * 16 * fmSampleClocks
+}
+
+func (f *fmChip) advance(now int64) {
+	for i := range f.Timers {
+		if t := &f.Timers[i]; t.Running && now >= t.Due {
+			period := f.period(i)
+			if t.Due += period * ((now-t.Due)/period + 1); t.Flags {
+				f.Flags |= 1 << i
+			}
+		}
+	}
+}
+
+func (f *fmChip) status(now int64) uint8 {
+	if f.advance(now); now < f.BusyUntil {
+		return f.Flags | fmBusy
+	}
+	return f.Flags
+}
+
+func (f *fmChip) write(now int64, port uint16, value uint8) {
+	if port&1 == 0 {
+		f.Register = port<<7 | uint16(value)
+		return
+	}
+	f.advance(now)
+	f.BusyUntil = now + fmBusyClocks
+	switch a := &f.Timers[0].Value; f.Register {
+	case fmTimerAHigh:
+		*a = *a&3 | uint16(value)<<2
+	case fmTimerALow:
+		*a = *a&^3 | uint16(value&3)
+	case fmTimerB:
+		f.Timers[1].Value = uint16(value)
+	case fmTimerControl:
+		for i := range f.Timers {
+			t, running := &f.Timers[i], value>>i&1 != 0
+			if running && !t.Running {
+				t.Due = now - now%fmSampleClocks + f.period(i)
+			}
+			t.Running, t.Flags = running, value>>(2+i)&1 != 0
+		}
+		f.Flags &^= value >> 4 & 3
+	}
+}

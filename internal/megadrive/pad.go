@@ -1,0 +1,118 @@
+package megadrive
+
+// Buttons is a set of pressed buttons.
+type Buttons uint16
+
+// The buttons, in the order in which a pad sends them.
+const (
+	Up Buttons = 1 << iota
+	Down
+	Left
+	Right
+	B
+	C
+	A
+	Start
+	Z
+	Y
+	X
+	Mode
+)
+
+// ButtonNames has the name of each bit of Buttons.
+var ButtonNames = [...]string{"Up", "Down", "Left", "Right", "B", "C", "A", "Start", "Z", "Y", "X", "Mode"}
+
+// Pads is how many pads are plugged in.
+const Pads = 2
+
+const (
+	selectPin = 0x40
+	// padTimeout is how long a six-button pad keeps counting pulses: 1.5 ms.
+	padTimeout = 80_000
+)
+
+// port is one of the three connectors, with the pad in it.
+type port struct {
+	Data      uint8    `json:"data"`
+	Outputs   uint8    `json:"outputs"` // the pins that the console drives
+	Serial    [3]uint8 `json:"serial"`
+	Pulses    uint8    `json:"pulses"` // rising edges of the select pin
+	LastPulse int64    `json:"last_pulse"`
+	Held      Buttons  `json:"held"`
+}
+
+// SetPad sets the buttons that are held on pad 1 or 2.
+func (c *Console) SetPad(pad int, held Buttons) { c.Ports[pad-1].Held = held }
+
+// selected reports the level of the select pin, which is pulled high while it is an input.
+func (p *port) selected() bool { return (p.Data|^p.Outputs)&selectPin != 0 }
+
+func (p *port) pulses(now int64) uint8 {
+	if now-p.LastPulse > padTimeout {
+		return 0
+	}
+	return p.Pulses
+}
+
+// pins returns the six lines that the pad drives. A pressed button pulls its line low.
+func (p *port) pins(pulses uint8) uint8 {
+	low := p.Held & 0x3F
+	switch startAndA := p.Held >> 2 & 0x30; {
+	case p.selected() && pulses == 3:
+		low = low&0x30 | p.Held>>8&0x0F
+	case p.selected():
+	case pulses == 2: // all four directions at once: the mark of a six-button pad
+		low = startAndA | 0x0F
+	case pulses == 3:
+		low = startAndA
+	default:
+		low = startAndA | Left | Right | low&(Up|Down)
+	}
+	return ^uint8(low) & 0x7F
+}
+
+// The registers at $A10001-$A1001F, by bits 4-1 of the address. Each kind has one, or three, for each port.
+const (
+	ioVersion = 0
+	ioData    = 1
+	ioOutputs = 4
+	ioSerial  = 7
+)
+
+func (c *Console) readPorts(address uint32) uint8 {
+	switch n := int(address >> 1 & 15); {
+	case n == ioVersion: // a first model, with no Mega-CD and no licence check
+		return map[Region]uint8{Japan: 0x20, America: 0xA0, Europe: 0xE0}[c.Region]
+	case n < ioOutputs:
+		p, pins := &c.Ports[n-ioData], uint8(0x7F)
+		if pulses := p.pulses(c.now()); n-ioData < Pads && c.options.ThreeButtons {
+			pins = p.pins(0)
+		} else if n-ioData < Pads {
+			pins = p.pins(pulses)
+		}
+		return p.Data&(p.Outputs|0x80) | pins&^p.Outputs
+	case n < ioSerial:
+		return c.Ports[n-ioOutputs].Outputs
+	default:
+		return c.Ports[(n-ioSerial)/3].Serial[(n-ioSerial)%3]
+	}
+}
+
+func (c *Console) writePorts(address uint32, value uint8) {
+	switch n := int(address >> 1 & 15); {
+	case n == ioVersion:
+	case n < ioSerial:
+		p := &c.Ports[(n-ioData)%len(c.Ports)]
+		was := p.selected()
+		if n < ioOutputs {
+			p.Data = value
+		} else {
+			p.Outputs = value
+		}
+		if now := c.now(); p.selected() && !was {
+			p.Pulses, p.LastPulse = min(p.pulses(now)+1, 4), now
+		}
+	default: // nothing is ever received, and the control register's status bits stay clear
+		c.Ports[(n-ioSerial)/3].Serial[(n-ioSerial)%3] = value & [3]uint8{0xFF, 0, 0xF8}[(n-ioSerial)%3]
+	}
+}

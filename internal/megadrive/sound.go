@@ -1,0 +1,111 @@
+package megadrive
+
+import "romgraft/internal/cpu/m68k/core"
+
+// The Z80's address map, after its RAM.
+const (
+	fmStart     = 0x4000
+	bankStart   = 0x6000
+	bankEnd     = 0x6100
+	z80Video    = 0x7F00
+	windowStart = 0x8000
+)
+
+const (
+	// interruptClocks is how long the Z80's interrupt line is held each frame.
+	interruptClocks = 171 * soundClocks
+	// An access through the window costs both CPUs time, on average this many of their own cycles.
+	windowWait, windowTheft = 3, 11
+)
+
+// soundBus is who has the Z80's bus, and where its window looks.
+type soundBus struct {
+	Requested bool   `json:"requested"`
+	Reset     bool   `json:"reset"`
+	Bank      uint16 `json:"bank"` // address bits 23-15
+}
+
+// granted reports whether the 68000 has the bus. A Z80 that is held in reset does not hand it over.
+func (s *soundBus) granted() bool { return s.Requested && !s.Reset }
+
+// runSound brings the Z80 up to a time.
+func (c *Console) runSound(now int64) {
+	until := now / soundClocks
+	if c.Sound.Requested || c.Sound.Reset {
+		c.z80.Cycles = max(c.z80.Cycles, until)
+		return
+	}
+	c.z80.Run(min(until, c.vdp.VAt/soundClocks), false)
+	c.z80.Run(min(until, (c.vdp.VAt+interruptClocks)/soundClocks), true)
+	c.z80.Run(until, false)
+}
+
+func (c *Console) readSoundArea(address uint16) uint8 {
+	if !c.Sound.granted() {
+		return uint8(c.cpu.Prefetch() >> (^address & 1 * 8))
+	}
+	return c.readSoundChips(address%windowStart, c.now())
+}
+
+func (c *Console) writeSoundArea(address uint16, value uint8) {
+	if c.Sound.granted() {
+		c.writeSoundChips(address%windowStart, value, c.now())
+	}
+}
+
+func (c *Console) readSoundChips(address uint16, now int64) uint8 {
+	switch {
+	case address < fmStart:
+		return c.SoundRAM[int(address)%len(c.SoundRAM)]
+	case address < bankStart:
+		return c.FM.status(now)
+	}
+	return 0xFF
+}
+
+func (c *Console) writeSoundChips(address uint16, value uint8, now int64) {
+	switch {
+	case address < fmStart:
+		c.SoundRAM[int(address)%len(c.SoundRAM)] = value
+	case address < bankStart:
+		c.FM.write(now, address&3, value)
+	case address < bankEnd: // a bit at a time, lowest first
+		c.Sound.Bank = c.Sound.Bank>>1&0xFF | uint16(value&1)<<8
+	}
+}
+
+// z80Bus is the console as the Z80 sees it beyond its RAM.
+type z80Bus Console
+
+func (*z80Bus) In(uint16) uint8   { return 0xFF }
+func (*z80Bus) Out(uint16, uint8) {}
+
+// window returns the 68000 address that a Z80 address reaches, and charges both CPUs for it.
+func (b *z80Bus) window(address uint16) uint32 {
+	b.z80.Cycles += windowWait
+	b.cpu.Cycles += windowTheft
+	if address < windowStart {
+		return videoStart | uint32(address&0x1F)
+	}
+	return uint32(b.Sound.Bank&0x1FF)<<15 | uint32(address%windowStart)
+}
+
+func (b *z80Bus) Read(address uint16) uint8 {
+	if address < z80Video {
+		return (*Console)(b).readSoundChips(address, b.z80.Cycles*soundClocks)
+	}
+	return (*Console)(b).Peek(b.window(address))
+}
+
+func (b *z80Bus) Write(address uint16, value uint8) {
+	if address < z80Video {
+		(*Console)(b).writeSoundChips(address, value, b.z80.Cycles*soundClocks)
+		return
+	}
+	switch to := b.window(address); {
+	case to >= ramStart:
+		b.RAM[to%core.PageSize] = value
+	case to < unusedStart, to&videoMask == videoStart, to>>16 == ioPage && to < ioEnd:
+		(*mainBus)(b).Write8(to, value)
+	}
+}

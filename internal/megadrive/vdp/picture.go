@@ -1,0 +1,211 @@
+package vdp
+
+import (
+	"image"
+	"image/color"
+	"slices"
+)
+
+// A pixel of a layer is a colour number of 6 bits, and its priority.
+const (
+	priority  = 0x80
+	colorMask = 0x3F
+	maxWidth  = 320
+)
+
+type layer [maxWidth]uint8
+
+func opaque(pixel uint8) bool { return pixel&0x0F != 0 }
+
+// levels is the brightness of the converter's 15 steps. A colour uses the even
+// ones, its shadow the lower eight and its highlight the upper eight.
+var levels = [15]uint8{0, 29, 52, 70, 87, 101, 116, 130, 144, 158, 172, 187, 206, 228, 255}
+
+// painter draws from its own copy of the chip's state.
+type painter struct {
+	State
+	width      int
+	cellHeight int  // 16 in the interlaced mode that doubles the lines
+	crowded    bool // the last line ran out of sprite pixels
+}
+
+// Picture draws the last whole picture. It winds the journal back, and plays it
+// forward line by line, so that changes made by interrupts show where they did.
+func (v *VDP) Picture() *image.RGBA {
+	p := painter{State: v.State}
+	picture := image.NewRGBA(image.Rect(0, 0, p.columns()*8, p.height()))
+	journal := slices.Clone(v.Journal)
+	for i := range slices.Backward(journal) {
+		journal[i].Old, p.Memory[journal[i].At] = p.Memory[journal[i].At], journal[i].Old
+	}
+	for y := range picture.Rect.Dy() {
+		for ; len(journal) > 0 && int(journal[0].Line) < y; journal = journal[1:] {
+			p.Memory[journal[0].At] = journal[0].Old
+		}
+		p.line(picture, y)
+	}
+	return picture
+}
+
+func (s *State) columns() int {
+	if s.wide() {
+		return 40
+	}
+	return 32
+}
+
+func (p *painter) line(picture *image.RGBA, y int) {
+	var a, b, sprites layer
+	shading := false
+	if p.width, p.cellHeight = p.columns()*8, 8; p.reg(regMode4)&mode4DoubleHeight == mode4DoubleHeight {
+		p.cellHeight = 16
+	}
+	if p.reg(regMode2)&mode2Display != 0 {
+		p.plane(&a, y, 0, int(p.reg(regPlaneA)&0x38)<<10)
+		p.plane(&b, y, 2, int(p.reg(regPlaneB)&0x07)<<13)
+		p.window(&a, y)
+		p.sprites(&sprites, y)
+		shading = p.reg(regMode4)&mode4Shadow != 0
+	}
+	for x := range picture.Rect.Dx() {
+		if x < 8 && p.reg(regMode1)&mode1BlankLeft != 0 {
+			a[x], b[x], sprites[x] = priority, 0, 0
+		}
+		picture.SetRGBA(x, y, p.mix(a[x], b[x], sprites[x], shading))
+	}
+}
+
+// covers reports whether a pixel shows in front of one from a layer further back.
+func covers(front, back uint8) bool {
+	return opaque(front) && (front&priority != 0 || back&priority == 0 || !opaque(back))
+}
+
+func (p *painter) mix(a, b, sprite uint8, shading bool) color.RGBA {
+	const shadow, normal, highlight = 0, 1, 2
+	const brightens, darkens = 0x3E, 0x3F
+	pixel, light := b, normal
+	if covers(a, b) {
+		pixel = a
+	}
+	if shading && (a|b)&priority == 0 {
+		light = shadow
+	}
+	switch {
+	case !covers(sprite, pixel):
+	case shading && sprite&colorMask == brightens:
+		light++
+	case shading && sprite&colorMask == darkens:
+		light = shadow
+	default:
+		if pixel = sprite; sprite&priority != 0 || sprite&0x0F == 0x0E {
+			light = normal
+		}
+	}
+	if !opaque(pixel) {
+		pixel = p.reg(regBackdrop)
+	}
+	bgr := p.word(cramAt + 2*int(pixel&colorMask))
+	level := func(shift int) uint8 {
+		n := bgr >> shift & 7
+		return levels[[...]uint16{shadow: n, normal: 2 * n, highlight: 7 + n}[light]]
+	}
+	return color.RGBA{level(1), level(5), level(9), 0xFF}
+}
+
+// Bits of a cell's or a sprite's attribute word.
+const (
+	tileMask = 0x07FF
+	flipX    = 0x0800
+	flipY    = 0x1000
+)
+
+// pixel returns one pixel of a cell.
+func (p *painter) pixel(attributes uint16, x, y int) uint8 {
+	x, y = x&7, y&(p.cellHeight-1)
+	if attributes&flipX != 0 {
+		x ^= 7
+	}
+	if attributes&flipY != 0 {
+		y ^= p.cellHeight - 1
+	}
+	pair := p.Memory[uint16((int(attributes&tileMask)*p.cellHeight+y)*4+x/2)]
+	return uint8(attributes>>8)&priority | uint8(attributes>>9)&0x30 | pair>>(4-x&1*4)&0x0F
+}
+
+// plane draws plane A (which is 0) or B (which is 2: the offset of its scroll values).
+func (p *painter) plane(out *layer, y, which, table int) {
+	row := y & [4]int{0, 7, ^7, ^0}[p.reg(regMode3)&3]
+	scrollX := int(p.word((int(p.reg(regHScroll)&0x3F)<<10 + row*4 + which) & 0xFFFF))
+	cells := [4]int{32, 64, 32, 128}
+	width, height := cells[p.reg(regPlaneSize)&3], cells[p.reg(regPlaneSize)>>4&3]
+	for x := range p.width {
+		scrollY := p.word(vsramAt + which)
+		if column := (x - scrollX&15) >> 4; p.reg(regMode3)&mode3ColumnScroll != 0 {
+			if column >= 0 {
+				scrollY = p.word(vsramAt + column*4 + which)
+			} else if scrollY = 0; p.wide() { // the part column at the left edge has no value of its own
+				scrollY = p.word(vsramAt+vsramSize-4) & p.word(vsramAt+vsramSize-2)
+			}
+		}
+		planeX, planeY := x-scrollX, y*p.cellHeight/8+int(scrollY)
+		cell := planeY/p.cellHeight&(height-1)*width + planeX>>3&(width-1)
+		out[x] = p.pixel(p.word(table+cell*2&0x1FFF), planeX, planeY)
+	}
+}
+
+// window draws the window over plane A.
+func (p *painter) window(out *layer, y int) {
+	const farSide = 0x80
+	across, down := p.reg(regWindowX), p.reg(regWindowY)
+	wholeLine := y >= int(down&0x1F)*8 == (down&farSide != 0)
+	table, width := int(p.reg(regWindow)&0x3E)<<10, 32
+	if p.wide() {
+		table, width = table&^0x800, 64
+	}
+	for x := range p.width {
+		if wholeLine || x >= int(across&0x1F)*16 == (across&farSide != 0) {
+			out[x] = p.pixel(p.word((table+(y/8*width+x/8)*2)&0xFFFF), x, y*p.cellHeight/8)
+		}
+	}
+}
+
+// sprites draws a line's sprites, within the chip's limits of sprites and pixels for a line.
+func (p *painter) sprites(out *layer, y int) {
+	const origin = 128
+	table, total := int(p.reg(regSprites)&0x7F)<<9, 2*p.columns()
+	if p.wide() {
+		table &^= 0x200
+	}
+	count, pixels, masked, canMask := total/4, p.width, false, p.crowded
+	for link, visited := 0, 0; visited < total && link < total && count > 0 && pixels > 0; visited++ {
+		at := table + link*8
+		size, attributes, left := p.Memory[at+2], p.word(at+4), int(p.word(at+6)&0x1FF)
+		width, height := int(size>>2&3+1)*8, int(size&3+1)*p.cellHeight
+		if row := (y+origin)*p.cellHeight/8 - int(p.word(at))&(64*p.cellHeight-1); row >= 0 && row < height {
+			// A sprite at x = 0 hides those after it, unless it is the first on the line.
+			masked, canMask = masked || left == 0 && canMask, left != 0
+			for x := 0; x < min(width, pixels) && !masked; x++ {
+				if to := left - origin + x; to >= 0 && to < p.width && !opaque(out[to]) {
+					out[to] = p.spritePixel(attributes, x, row, width, height)
+				}
+			}
+			count, pixels = count-1, pixels-width
+		}
+		if link = int(p.Memory[at+3] & 0x7F); link == 0 {
+			break
+		}
+	}
+	p.crowded = pixels <= 0
+}
+
+// spritePixel returns one pixel of a sprite, whose cells run down its columns.
+func (p *painter) spritePixel(attributes uint16, x, y, width, height int) uint8 {
+	if attributes&flipX != 0 {
+		x = width - 1 - x
+	}
+	if attributes&flipY != 0 {
+		y = height - 1 - y
+	}
+	tile := attributes + uint16(x/8*(height/p.cellHeight)+y/p.cellHeight)
+	return p.pixel(attributes&^(flipX|flipY|tileMask)|tile&tileMask, x, y)
+}
