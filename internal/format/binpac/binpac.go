@@ -1,0 +1,101 @@
+// Package binpac reads and writes Sega's BINPAC archives (.PAC, .MRG).
+package binpac
+
+import (
+	"cmp"
+	"encoding/binary"
+	"io"
+
+	"romgraft/internal/format/part"
+)
+
+// Magic lies at MagicAt in an archive.
+const (
+	Magic   = "BINPAC"
+	MagicAt = 0x0A
+)
+
+const (
+	tableAt         = 0x20
+	defaultNameSize = 128
+	maxNameSize     = 1024
+	tagSize         = 4
+	named, tagged   = 0x10, 0x01 // the byte at 8
+)
+
+// Entry is one file of an archive.
+type Entry struct {
+	Name         string // or its tag; only the tail of a name that was too long
+	Offset, Size int64
+}
+
+// Read lists an archive.
+func Read(r *io.SectionReader) ([]Entry, error) {
+	header, err := part.Read(r, 0, tableAt, "the archive's header")
+	if err != nil {
+		return nil, err
+	}
+	count, version := int64(int16(binary.LittleEndian.Uint16(header[4:]))), int64(binary.LittleEndian.Uint16(header[6:]))
+	nameSize := cmp.Or(int64(binary.LittleEndian.Uint32(header[0x14:])), defaultNameSize)
+	if header[8] == tagged {
+		nameSize = tagSize
+	}
+	if string(header[MagicAt:][:len(Magic)]) != Magic || count < 0 || version < 1 || version > 3 || nameSize > maxNameSize {
+		return nil, part.Damaged("the BINPAC header is not valid")
+	}
+	stride := 4*(version+1) + nameSize
+	table, err := part.Read(r, tableAt, count*stride, "the archive's table")
+	if err != nil {
+		return nil, err
+	}
+	entries := make([]Entry, count)
+	for i := range entries {
+		record := table[int64(i)*stride:]
+		e := Entry{part.String(record[8:8+nameSize], 0), int64(binary.LittleEndian.Uint32(record)), int64(binary.LittleEndian.Uint32(record[4:]))}
+		if e.Size > 0 && e.Offset < tableAt {
+			return nil, part.Damaged("the entry %q lies in the archive's header", e.Name)
+		}
+		entries[i] = e
+	}
+	return entries, nil
+}
+
+// HeaderOnly reports whether an archive ends exactly where its first entry's bytes would start.
+func HeaderOnly(r *io.SectionReader) bool {
+	header, err := part.Read(r, 0, tableAt+8, "")
+	return err == nil && r.Size() == int64(binary.LittleEndian.Uint32(header)) && binary.LittleEndian.Uint32(header[tableAt+4:]) > 0
+}
+
+// File is a file for Build.
+type File struct {
+	Name  string
+	Extra [2]uint32 // their meaning depends on the archive
+	Data  []byte
+}
+
+// Build makes an archive of version 3 with names of up to 128 bytes. alignment is a power of two above 4.
+func Build(alignment int, files []File) []byte {
+	const version, stride = 3, 16 + defaultNameSize
+	le := binary.LittleEndian
+	out := part.Pad(make([]byte, tableAt+len(files)*stride+4), alignment, 0)
+	le.PutUint32(out, uint32(len(out)))
+	le.PutUint16(out[4:], uint16(len(files)))
+	le.PutUint16(out[6:], version)
+	out[8], out[9] = named, named
+	copy(out[MagicAt:], Magic)
+	le.PutUint32(out[0x10:], uint32(alignment))
+	for i, file := range files {
+		if i > 0 {
+			// Sega's packer always leaves a gap, and fills it with the digit.
+			out = part.Pad(append(out, '0'), alignment, '0')
+		}
+		record := out[tableAt+i*stride:]
+		le.PutUint32(record, uint32(len(out)))
+		le.PutUint32(record[4:], uint32(len(file.Data)))
+		copy(record[8:], file.Name[max(0, len(file.Name)-defaultNameSize):])
+		le.PutUint32(record[stride-8:], file.Extra[0])
+		le.PutUint32(record[stride-4:], file.Extra[1])
+		out = append(out, file.Data...)
+	}
+	return out
+}

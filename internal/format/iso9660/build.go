@@ -1,0 +1,141 @@
+package iso9660
+
+import (
+	"encoding/binary"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"romgraft/internal/format/part"
+)
+
+// File is a file for Build.
+type File struct {
+	Path string // with slashes
+	Data []byte
+}
+
+// item is a file or a directory that is being laid out.
+type item struct {
+	name     string
+	sector   int
+	size     int
+	number   int // of a directory in the path table, from 1; 0 for a file
+	parent   *item
+	children []*item
+}
+
+// Build makes a volume whose files lie in the order given. cipher, if not nil, scrambles its table of contents.
+func Build(id string, files []File, cipher Cipher) []byte {
+	dirs, items := arrange(files)
+	const tablesAt = descriptorSector + 2
+	tableSize := len(pathTable(dirs, binary.LittleEndian))
+	next := tablesAt + 2*sectors(tableSize)
+	for _, dir := range dirs {
+		dir.sector, dir.size = next, len(dir.listing())
+		next += sectors(dir.size)
+	}
+	contentsEnd := next
+	for _, file := range items {
+		file.sector = next
+		next += sectors(file.size)
+	}
+
+	image := make([]byte, next*SectorSize)
+	at := func(sector int) []byte { return image[sector*SectorSize:] }
+	descriptor := at(descriptorSector)
+	copy(descriptor, fmt.Sprintf("%s\x01\x00%-32s%-32.32s", primaryMark, "PLAYSTATION", id))
+	copy(descriptor[volumeSizeAt:], both32(nil, next))
+	copy(descriptor[120:], both32(both16(both16(both16(nil, 1), 1), SectorSize), tableSize))
+	binary.LittleEndian.PutUint32(descriptor[140:], tablesAt)
+	binary.BigEndian.PutUint32(descriptor[148:], uint32(tablesAt+sectors(tableSize)))
+	copy(descriptor[rootRecordAt:], dirs[0].record("\x00"))
+	const noDate = "0000000000000000\x00"
+	copy(descriptor[190:], strings.Repeat(" ", 623)+strings.Repeat(noDate, 4)+"\x01")
+	copy(at(descriptorSector+1), "\xFFCD001\x01")
+	copy(at(tablesAt), pathTable(dirs, binary.LittleEndian))
+	copy(at(tablesAt+sectors(tableSize)), pathTable(dirs, binary.BigEndian))
+	for _, dir := range dirs {
+		copy(at(dir.sector), dir.listing())
+	}
+	for i, file := range items {
+		copy(at(file.sector), files[i].Data)
+	}
+	for sector := descriptorSector; cipher != nil && sector < contentsEnd; sector++ {
+		cipher(int64(sector), at(sector)[:SectorSize])
+	}
+	return image
+}
+
+// arrange returns the directories in the order of the path table, and an item for each file.
+func arrange(files []File) (dirs, items []*item) {
+	root := &item{name: "\x00"}
+	root.parent = root
+	known := map[string]*item{".": root}
+	var find func(string) *item
+	find = func(name string) *item {
+		if known[name] == nil {
+			parent := find(path.Dir(name))
+			known[name] = &item{name: path.Base(name), parent: parent}
+			parent.children = append(parent.children, known[name])
+		}
+		return known[name]
+	}
+	for _, file := range files {
+		it := find(file.Path)
+		it.name, it.size = it.name+";1", len(file.Data)
+		items = append(items, it)
+	}
+	dirs = []*item{root}
+	for i := 0; i < len(dirs); i++ {
+		dirs[i].number = i + 1
+		slices.SortFunc(dirs[i].children, func(a, b *item) int { return strings.Compare(a.name, b.name) })
+		for _, child := range dirs[i].children {
+			if child.children != nil {
+				dirs = append(dirs, child)
+			}
+		}
+	}
+	return dirs, items
+}
+
+func (it *item) listing() []byte {
+	out := append(it.record("\x00"), it.parent.record("\x01")...)
+	for _, child := range it.children {
+		record := child.record(child.name)
+		if len(out)%SectorSize+len(record) > SectorSize {
+			out = part.Pad(out, SectorSize, 0)
+		}
+		out = append(out, record...)
+	}
+	return part.Pad(out, SectorSize, 0)
+}
+
+func (it *item) record(name string) []byte {
+	var flags byte
+	if it.number != 0 {
+		flags = flagDirectory
+	}
+	out := both32(both32([]byte{0, 0}, it.sector), it.size)
+	out = append(out, 100, 1, 1, 0, 0, 0, 0, flags, 0, 0) // dated 1 January 2000
+	out = part.Pad(append(append(both16(out, 1), byte(len(name))), name...), 2, 0)
+	out[0] = byte(len(out))
+	return out
+}
+
+func pathTable(dirs []*item, order binary.AppendByteOrder) (out []byte) {
+	for _, dir := range dirs {
+		out = order.AppendUint32(append(out, byte(len(dir.name)), 0), uint32(dir.sector))
+		out = part.Pad(append(order.AppendUint16(out, uint16(dir.parent.number)), dir.name...), 2, 0)
+	}
+	return out
+}
+
+func both16(out []byte, n int) []byte {
+	return binary.BigEndian.AppendUint16(binary.LittleEndian.AppendUint16(out, uint16(n)), uint16(n))
+}
+
+func both32(out []byte, n int) []byte {
+	return binary.BigEndian.AppendUint32(binary.LittleEndian.AppendUint32(out, uint32(n)), uint32(n))
+}
