@@ -1,0 +1,102 @@
+// Package vcdiff writes and applies VCDIFF patches (RFC 3284), with the window checksums that xdelta3 adds.
+//
+// A patch is a list of windows. Each makes the next stretch of the target from three
+// sections: instructions, the bytes that they add, and the addresses that they copy from.
+package vcdiff
+
+// Magic starts a patch.
+const Magic = "\xD6\xC3\xC4\x00"
+
+// Flags of the header.
+const (
+	hasCompressor = 1 << iota
+	hasCodeTable
+	hasApplicationHeader
+)
+
+// Flags of a window.
+const (
+	fromSource = 1 << iota
+	fromTarget
+	hasChecksum
+)
+
+type operation uint8
+
+const (
+	opNone operation = iota
+	opAdd
+	opRun
+	opCopy
+)
+
+// instruction is half of an opcode. A size of 0 means that the size follows the opcode.
+type instruction struct {
+	op         operation
+	size, mode uint8
+}
+
+// The opcodes of single instructions whose size follows. Those with a built-in size come after each.
+const (
+	codeRun  = 0
+	codeAdd  = 1
+	codeCopy = 19 // plus 16 for each address mode
+)
+
+// codeTable returns the standard meaning of each opcode (section 5.6 of the RFC).
+func codeTable() [][2]instruction {
+	table := [][2]instruction{{{op: opRun}}}
+	for size := range uint8(18) {
+		table = append(table, [2]instruction{{opAdd, size, 0}})
+	}
+	for mode := range uint8(modes) {
+		table = append(table, [2]instruction{{opCopy, 0, mode}})
+		for size := uint8(4); size <= 18; size++ {
+			table = append(table, [2]instruction{{opCopy, size, mode}})
+		}
+	}
+	for mode := range uint8(modes) {
+		for added := uint8(1); added <= 4; added++ {
+			for copied := uint8(4); copied == 4 || copied <= 6 && mode < modeSame; copied++ {
+				table = append(table, [2]instruction{{opAdd, added, 0}, {opCopy, copied, mode}})
+			}
+		}
+	}
+	for mode := range uint8(modes) {
+		table = append(table, [2]instruction{{opCopy, 4, mode}, {opAdd, 1, 0}})
+	}
+	return table
+}
+
+// The ways to write an address.
+const (
+	modeSelf = 0 // as it is
+	modeHere = 1 // back from the byte being made
+	modeNear = 2 // on from one of the last four addresses
+	modeSame = 6 // as one byte that finds it among earlier ones
+	modes    = 9
+)
+
+// addressCache is the earlier addresses of a window, which writer and reader keep in step.
+type addressCache struct {
+	near [modeSame - modeNear]int64
+	same [(modes - modeSame) * 256]int64
+	next int
+}
+
+func (c *addressCache) remember(address int64) {
+	c.near[c.next], c.next = address, (c.next+1)%len(c.near)
+	c.same[address%int64(len(c.same))] = address
+}
+
+// appendInt writes seven bits to a byte, the highest first.
+func appendInt(out []byte, n int64) []byte {
+	shift := 0
+	for n>>shift >= 0x80 {
+		shift += 7
+	}
+	for ; shift > 0; shift -= 7 {
+		out = append(out, byte(n>>shift)|0x80)
+	}
+	return append(out, byte(n)&0x7F)
+}
