@@ -1,0 +1,89 @@
+package r5900
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The general registers that have a fixed job.
+const (
+	Zero = 0
+	AT   = 1
+	V0   = 2
+	A0   = 4
+	GP   = 28
+	SP   = 29
+	RA   = 31
+)
+
+var registerNames = [32]string{
+	"zero", "at", "v0", "v1", "a0", "a1", "a2", "a3", "t0", "t1", "t2", "t3", "t4", "t5", "t6", "t7",
+	"s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "t8", "t9", "k0", "k1", "gp", "sp", "fp", "ra",
+}
+
+// systemNames are the registers of COP0. The numbers without a name are reserved.
+var systemNames = [32]string{
+	"Index", "Random", "EntryLo0", "EntryLo1", "Context", "PageMask", "Wired", 8: "BadVAddr", "Count", "EntryHi",
+	"Compare", "Status", "Cause", "EPC", "PRId", "Config", 23: "BadPAddr", 28: "TagLo", "TagHi", "ErrorEPC",
+}
+
+// RegisterName returns the usual name of a general register.
+func RegisterName(n int) string { return registerNames[n] }
+
+var registerNumbers = func() map[string]int {
+	numbers := map[string]int{"s8": 30}
+	for n, name := range registerNames {
+		numbers[name], numbers["r"+strconv.Itoa(n)] = n, n
+	}
+	return numbers
+}()
+
+// Register returns the number of a general register: a0, $a0, $4 or r4, in either case.
+func Register(name string) (int, bool) {
+	if n, ok := registerNumbers[strings.ToLower(strings.TrimPrefix(name, "$"))]; ok {
+		return n, true
+	}
+	return numbered(name, "$")
+}
+
+// numbered reads a prefix and a number below 32.
+func numbered(name, prefix string) (int, bool) {
+	if len(name) <= len(prefix) || len(name) > len(prefix)+2 || !strings.EqualFold(name[:len(prefix)], prefix) {
+		return 0, false
+	}
+	n, err := strconv.ParseUint(name[len(prefix):], 10, 5)
+	return int(n), err == nil
+}
+
+// Register returns the number of a register of the kind. $4 is a register of every kind.
+func (k Kind) Register(name string) (int, bool) {
+	if k == GPR || k == Base {
+		return Register(name)
+	}
+	if n, ok := numbered(name, "$"); ok {
+		return n, true
+	}
+	name = strings.TrimPrefix(name, "$")
+	if k == SystemReg {
+		n := slices.IndexFunc(systemNames[:], func(known string) bool { return strings.EqualFold(known, name) })
+		return n, n >= 0 && name != ""
+	}
+	return numbered(name, k.prefix())
+}
+
+// prefix returns the letters before the number of a coprocessor's register.
+func (k Kind) prefix() string {
+	switch k {
+	case FPR:
+		return "f"
+	case FloatControl:
+		return "fcr"
+	case VF, VFLane, VFBroadcast:
+		return "vf"
+	case VI:
+		return "vi"
+	default:
+		return "$"
+	}
+}

@@ -1,0 +1,136 @@
+package r5900
+
+import (
+	"encoding/binary"
+	"fmt"
+)
+
+const nop = 0
+
+// Relocate returns code that, placed at to, does what code did at from. It
+// keeps every register, but a call returns to the copy. A branch to anywhere in
+// code, or to its end, goes to the same point of the copy. The length does not
+// depend on to, so a branch that leaves the code always takes the form that
+// reaches the whole region.
+func Relocate(code []byte, from, to uint32) ([]byte, error) {
+	r := relocation{from: from, size: uint32(len(code)), to: to, moved: map[uint32]uint32{}, entered: map[uint32]bool{}}
+	var words []Instruction
+	for offset := 0; offset < len(code); offset += Len {
+		address := from + uint32(offset)
+		in, ok := Decode(code[offset:])
+		if !ok || address%Len != 0 {
+			return nil, fmt.Errorf("there is no whole instruction at $%06X", address)
+		}
+		if target, ok := in.Destination(address); ok {
+			r.entered[target] = true
+		}
+		words = append(words, in)
+	}
+	// The first round learns where each instruction lands; the second uses that.
+	for _, r.final = range []bool{false, true} {
+		r.out = nil
+		for i := 0; i < len(words); i++ {
+			in, address := words[i], from+uint32(i)*Len
+			switch {
+			case !in.Form.Is(Delayed):
+				r.copy(in, address)
+			case i+1 == len(words):
+				r.problem = "is cut off from its delay slot, which is the next instruction"
+			case words[i+1].Form.Is(Delayed):
+				r.problem = "has another branch in its delay slot"
+			default:
+				i++
+				r.transfer(in, words[i], address)
+			}
+			if r.problem != "" {
+				return nil, fmt.Errorf("`%s` at $%06X %s", in.AppendText(nil, address, Style{}), address, r.problem)
+			}
+		}
+		r.moved[from+r.size] = r.here()
+	}
+	return r.out, nil
+}
+
+type relocation struct {
+	from, size, to uint32
+	moved          map[uint32]uint32 // old address to new
+	entered        map[uint32]bool   // old addresses that the code branches to
+	final          bool
+	out            []byte
+	problem        string
+}
+
+func (r *relocation) here() uint32 { return r.to + uint32(len(r.out)) }
+
+func (r *relocation) emit(word uint32) { r.out = binary.LittleEndian.AppendUint32(r.out, word) }
+
+func (r *relocation) copy(in Instruction, address uint32) {
+	r.moved[address] = r.here()
+	r.emit(in.Word)
+}
+
+// aim emits a branch or jump with another target.
+func (r *relocation) aim(word, target uint32) {
+	form := Lookup(word)
+	field := form.Fields[len(form.Fields)-1]
+	bits, err := field.Put(int64(target), r.here())
+	if err != nil && r.final {
+		r.problem = "cannot be moved: " + err.Error()
+	}
+	r.emit(word&^field.bits() | bits)
+}
+
+// skip emits a branch over its own slot, and over a jump with its slot.
+func (r *relocation) skip(word uint32) { r.aim(word, r.here()+4*Len) }
+
+func (r *relocation) transfer(in, slot Instruction, address uint32) {
+	j, jal, b := Named("j")[0].Value, Named("jal")[0].Value, Named("b")[0].Value
+	r.moved[address] = r.here()
+	target, fixed := in.Destination(address)
+	// A call to the end of the site is a call of the next routine, not of the rest of the hook.
+	offset := target - r.from
+	inside := offset < r.size || offset == r.size && !in.Form.Is(Links)
+	if inside {
+		target = r.moved[target]
+	}
+	switch {
+	case !fixed:
+		r.emit(in.Word)
+	case inside:
+		r.aim(in.Word, target)
+	case in.Always() && in.Form.Is(Links):
+		r.aim(jal, target)
+	case in.Always():
+		r.aim(j, target)
+	case in.Form.Is(Links) || r.entered[address+Len]:
+		// What follows the slot is reached by the return, or by the branch into the
+		// slot, so it has to be the way on.
+		r.skip(in.Word)
+		r.copy(slot, address+Len)
+		r.skip(b)
+		r.emit(nop)
+		r.aim(j, target)
+		r.emit(nop)
+		return
+	case in.Form.Is(Likely):
+		r.skip(opposite(in))
+		r.emit(nop)
+		r.aim(j, target)
+	default:
+		r.skip(opposite(in))
+		r.copy(slot, address+Len)
+		r.aim(j, target)
+		r.emit(nop)
+		return
+	}
+	r.copy(slot, address+Len)
+}
+
+// opposite returns the ordinary branch that is taken when in is not. The
+// condition lies in rt, unless the primary opcode has it.
+func opposite(in Instruction) uint32 {
+	if op := in.Word >> 26; op&4 != 0 {
+		return in.Word&^primary(0x10) ^ primary(1)
+	}
+	return in.Word&^(2<<16) ^ 1<<16
+}
