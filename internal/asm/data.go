@@ -34,6 +34,9 @@ func (s *Statement) Bits32(at Text, value Value) uint32 {
 // appendValue appends an expression as width bytes. It may be signed or unsigned.
 func (s *Statement) appendValue(out []byte, arg Text, width int) []byte {
 	value := s.Eval(arg)
+	if width == 8 {
+		return s.Unit.dialect.Order.AppendUint64(out, uint64(value.N))
+	}
 	bits := s.Bits32(arg, value)
 	if n, limit := int64(int32(bits)), int64(1)<<(8*width); value.Known && (n < -limit/2 || n >= limit) {
 		s.Errorf(arg, "the value is %d, but must be from %d to %d", value.N, -limit/2, limit-1).Nextf("use a larger size, or mask the value")
@@ -114,10 +117,12 @@ func space(s *Statement) {
 }
 
 // align pads with zeros until the address is offset past a multiple of boundary.
-func (s *Statement) align(boundary, offset int64) {
+func (s *Statement) align(boundary, offset int64) { s.alignWith([]byte{0}, boundary, offset) }
+
+func (s *Statement) alignWith(filler []byte, boundary, offset int64) {
 	if s.Unit.section != nil {
 		s.Unit.section.Alignment = max(s.Unit.section.Alignment, uint32(boundary))
-		s.fill([]byte{0}, (boundary+(offset-s.PC().N)%boundary)%boundary)
+		s.fill(filler, (boundary+(offset-s.PC().N)%boundary)%boundary)
 	}
 }
 

@@ -1,6 +1,8 @@
 package asm
 
 import (
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -177,14 +179,18 @@ func (e *evaluator) primary(c byte) Value {
 		return e.s.PC()
 	case c == '\'' || c == '"':
 		return e.characters()
-	case isDigit(c) || c == '$' || c == '%':
-		return e.number()
-	case startsName(c):
+	case startsName(c) || c == '%' && e.s.Unit.dialect.Functions != nil && e.i+1 < len(e.text.S) && isLetter(e.text.S[e.i+1]):
 		name := e.word()
 		if e.peek() == '(' {
 			return e.function(name)
 		}
+		if name.S == e.s.Unit.dialect.Here {
+			e.s.inSection(name)
+			return e.s.PC()
+		}
 		return e.s.symbol(name)
+	case isDigit(c) || c == '$' || c == '%':
+		return e.number()
 	case c == 0:
 		e.fail("a value is missing").Nextf("write a number, a symbol or an expression")
 	default:
@@ -212,6 +218,9 @@ func (e *evaluator) word() Text {
 
 func (e *evaluator) number() Value {
 	word := e.word()
+	if address, ok := e.s.numbered(word); ok {
+		return address
+	}
 	digits, base := word.S, 10
 	switch {
 	case digits[0] == '$':
@@ -237,6 +246,7 @@ func (e *evaluator) characters() Value {
 	if !ok {
 		e.fail("the string has no end").Nextf("close the quote")
 	}
+	text = e.s.unescape(e.text.From(e.i), text)
 	e.i += length
 	value := Value{Known: true, Bare: true, Text: text}
 	for i := range len(text) {
@@ -284,9 +294,15 @@ func (e *evaluator) function(name Text) (value Value) {
 		_, data, ok := e.s.open(e.text.Slice(start, e.i))
 		value = Value{N: int64(len(data)), Known: ok}
 	default:
+		own := e.s.Unit.dialect.Functions
+		if apply := own[strings.ToLower(name.S)]; apply != nil {
+			value = e.binary(1)
+			value.N, value.Text = apply(value.N), ""
+			break
+		}
 		e.i = name.At - e.text.At
 		e.fail("%s is not a function, and what follows it is not an address register", name.S).
-			Nextf("the functions are def, strlen and filesize")
+			Nextf("the functions are %s and filesize", strings.Join(append(slices.Sorted(maps.Keys(own)), "def", "strlen"), ", "))
 	}
 	e.close()
 	return value

@@ -193,7 +193,7 @@ func (r *reader) include() {
 	}
 	if path, data, ok := r.open(r.Args[0]); ok {
 		if r.Unit.included[path] == nil {
-			r.Unit.included[path] = splitLines(path, data)
+			r.Unit.included[path] = r.Unit.dialect.lines(path, data)
 		}
 		r.nested(r.Unit.included[path], nil)
 	}

@@ -66,11 +66,16 @@ func (s *Statement) nested(lines []line, call *macroCall) {
 }
 
 // directiveName drops the dot that GNU as users put before a directive.
-func directiveName(name string) string { return strings.TrimPrefix(name, ".") }
+func directiveName(name string) string {
+	if name == ".endmacro" { // armips
+		return "endm"
+	}
+	return strings.TrimPrefix(name, ".")
+}
 
 func (u *Unit) knows(name string) bool {
 	bare := directiveName(name)
-	return u.options.CPU.Knows(name) || u.options.Directives[name] != nil || u.macros[name] != nil ||
+	return u.options.CPU.Knows(name) || u.options.Directives[name] != nil || u.macros[name] != nil || u.dialect.Directives[name] != nil ||
 		directives[bare] != nil || tests[bare] != nil || slices.Contains(structural, bare)
 }
 
@@ -88,6 +93,8 @@ func (r *reader) statement() {
 		r.instruction()
 	} else if own := u.options.Directives[r.Name]; own != nil {
 		r.callersDirective(own)
+	} else if directive := u.dialect.Directives[r.Name]; directive != nil {
+		directive(&r.Statement)
 	} else if directive := directives[directiveName(r.Name)]; directive != nil {
 		directive(&r.Statement)
 	} else {
@@ -128,7 +135,8 @@ func (r *reader) structure() {
 func (r *reader) unknown() {
 	u := r.Unit
 	known := slices.Concat(slices.Collect(u.options.CPU.Mnemonics()), slices.Collect(maps.Keys(directives)),
-		slices.Collect(maps.Keys(u.options.Directives)), slices.Collect(maps.Keys(u.macros)), structural)
+		slices.Collect(maps.Keys(u.dialect.Directives)), slices.Collect(maps.Keys(u.options.Directives)),
+		slices.Collect(maps.Keys(u.macros)), structural)
 	m := r.Errorf(r.Op, "%q is not an instruction, a directive or a macro", r.Op.S).Suggest(r.Name, slices.Values(known))
 	if len(m.Steps) == 0 {
 		m.Nextf("if it is a label, put a colon after it; if it is a macro, define it before this line")

@@ -53,7 +53,7 @@ func (s *Statement) isLabel(word, rest Text) bool {
 		return false
 	}
 	next, _ := rest.cutWord()
-	if word.At > 0 {
+	if word.At > 0 || s.Unit.dialect.ColonLabels {
 		return next.S == "=" || strings.EqualFold(next.S, "equ")
 	}
 	// In the first column a word is a label, unless it can only be meant as an operation.
@@ -120,6 +120,16 @@ func (s *Statement) PC() Value {
 	return Value{}
 }
 
+// CodeBefore returns the instructions that lead up to the statement with no data between them.
+func (s *Statement) CodeBefore() []byte {
+	if section := s.Unit.section; section != nil && len(section.Spans) > 0 {
+		if last := section.Spans[len(section.Spans)-1]; last.Code {
+			return section.Bytes[last.Offset:]
+		}
+	}
+	return nil
+}
+
 // Wide reports whether an operand takes its long form: because it needs to, or did on an earlier pass.
 func (s *Statement) Wide(operand int, needed bool) bool {
 	if needed {
@@ -167,7 +177,7 @@ func (s *Statement) hasRoom(size int64) bool {
 // checkAlignment checks that an instruction can start here. It pads after an error, so that one mistake gives one message.
 func (s *Statement) checkAlignment() {
 	if pc := s.PC(); pc.N%int64(s.Unit.dialect.Alignment) != 0 {
-		s.Errorf(s.Op, "an instruction cannot start at $%X", pc.N).Nextf("put `even` or `align` after the data before it")
+		s.Errorf(s.Op, "an instruction cannot start at $%X", pc.N).Nextf("put %s after the data before it", s.Unit.dialect.aligner())
 		s.align(int64(s.Unit.dialect.Alignment), 0)
 	}
 }

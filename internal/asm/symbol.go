@@ -36,7 +36,7 @@ type symbol struct {
 func isLocal(name string) bool { return name[0] == '.' || name[0] == '@' }
 
 func (u *Unit) key(name string) symbolKey {
-	if isLocal(name) {
+	if isLocal(name) && (u.dialect.FileWide == nil || !u.dialect.FileWide(name)) {
 		return symbolKey{u.scope, name}
 	}
 	return symbolKey{"", name}
@@ -173,10 +173,16 @@ func (s *Statement) defineLabel() {
 	if label.S == "" {
 		return
 	}
+	u.labelled = true
+	numbered := u.dialect.ColonLabels && isNumber(label.S)
 	if s.Label.S = ""; s.inSection(label) {
-		s.define(label, symbol{value: Number(int64(len(u.section.Bytes))), section: u.section, address: true})
+		if numbered {
+			u.numbers[label.S]++
+			label.S = numberedName(label.S, u.numbers[label.S])
+		}
+		s.define(label, symbol{value: Number(int64(len(u.section.Bytes))), section: u.section, address: !numbered})
 	}
-	if !isLocal(label.S) {
+	if !numbered && !isLocal(label.S) {
 		u.scope = label.S
 	}
 }
@@ -190,6 +196,9 @@ func (u *Unit) settleSymbols() {
 		}
 	}
 }
+
+// HasLabels reports whether a line before the present one has a label.
+func (u *Unit) HasLabels() bool { return u.labelled }
 
 // Symbol returns a global label or constant of the last pass.
 func (u *Unit) Symbol(name string) (Value, bool) {

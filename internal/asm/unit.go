@@ -6,7 +6,6 @@
 package asm
 
 import (
-	"encoding/binary"
 	"iter"
 
 	"romgraft/internal/diag"
@@ -30,15 +29,6 @@ type CPU interface {
 	Mnemonics() iter.Seq[string]
 	// Assemble appends the statement's instruction to out, and reports faults through s.
 	Assemble(out []byte, s *Statement) []byte
-}
-
-// Dialect is what the sources for a CPU look like, apart from instructions.
-type Dialect struct {
-	Order     binary.AppendByteOrder
-	Alignment uint32 // of instructions
-	// Operators lists the binary operators by level, loosest first.
-	Operators [][]string
-	True      int64 // the value of a comparison that holds
 }
 
 // Files finds the files that a source includes.
@@ -87,6 +77,7 @@ type passState struct {
 	unsettled  bool
 	guessed    bool // an unknown name was met, which a later line may yet define
 	ended      bool
+	labelled   bool
 
 	section      *Section
 	sectionCount int
@@ -95,7 +86,8 @@ type passState struct {
 	statements   int
 	drift        int64 // how far this point of the section has moved since the last pass
 
-	scope       string // the last global label
+	scope       string         // the last global label
+	numbers     map[string]int // how often each number has been a label
 	aliases     map[string]string
 	macros      map[string]*macro
 	expansions  int
@@ -107,9 +99,10 @@ type passState struct {
 // New prepares the source text of the file at path.
 func New(path string, text []byte, options Options) *Unit {
 	u := &Unit{
-		options: options, dialect: options.CPU.Dialect(), source: splitLines(path, text),
+		options: options, dialect: options.CPU.Dialect(),
 		operators: map[string]int{}, included: map[string][]line{}, symbols: map[symbolKey]*symbol{},
 	}
+	u.source = u.dialect.lines(path, text)
 	for level, operators := range u.dialect.Operators {
 		for _, operator := range operators {
 			u.operators[operator] = level + 1
@@ -122,7 +115,7 @@ func New(path string, text []byte, options Options) *Unit {
 // that no Section moves and nothing that Lookup supplies changes.
 func (u *Unit) Pass() (settled bool) {
 	u.pass++
-	u.passState = passState{missing: map[string]bool{}, aliases: map[string]string{}, macros: map[string]*macro{}}
+	u.passState = passState{missing: map[string]bool{}, numbers: map[string]int{}, aliases: map[string]string{}, macros: map[string]*macro{}}
 	if u.options.Directives == nil {
 		u.Begin().Place(u.options.Origin)
 	}

@@ -31,6 +31,37 @@ type CPU interface {
 	Relocate(code []byte, from, to uint32) ([]byte, error)
 }
 
+// reader is the part of a CPU that reads code.
+type reader interface {
+	Decode(code []byte, address uint32) (Instruction, bool)
+	AppendText(out, code []byte, address uint32, style Style) ([]byte, int)
+}
+
+// inOrder returns a reader for one sweep through code. Where a CPU spreads an
+// address over several instructions, the reader shows it at the last of them.
+func inOrder(cpu CPU) reader {
+	if c, ok := cpu.(interface{ inOrder() reader }); ok {
+		return c.inOrder()
+	}
+	return cpu
+}
+
+// CheckEnd refuses a section that ends in a branch with no delay slot. It is for
+// those after which no known instruction comes: a patch may leave the slot to the game.
+func CheckEnd(cpu CPU, section *asm.Section) error {
+	last, step := len(section.Spans)-1, len(cpu.Nop())
+	if last < 0 || !section.Spans[last].Code || section.Spans[last].Len < step {
+		return nil
+	}
+	code, address := section.Bytes[len(section.Bytes)-step:], section.Range().End-uint32(step)
+	if in, ok := cpu.Decode(code, address); !ok || !in.Delayed {
+		return nil
+	}
+	text, _ := cpu.AppendText(nil, code, address, Style{})
+	return diag.Errorf("the code that starts here ends in `%s`, which has no delay slot", text).At(section.Pos).
+		Nextf("put a nop, or another instruction, after it")
+}
+
 // AnyRoom is room for a jump that reaches everywhere.
 const AnyRoom = 64
 
@@ -38,6 +69,9 @@ const AnyRoom = 64
 type Style struct {
 	// Names, if set, returns the name of an address, or "".
 	Names func(address uint32) string
+	// Relocated, if set, returns the name that a relocation gives to the operand of the
+	// instruction at an address, or "". It stands in for the address that the bytes show.
+	Relocated func(address uint32) string
 	// Exact prints as data whatever would not assemble back to the same bytes.
 	Exact bool
 }
@@ -69,6 +103,7 @@ func (r Reference) Transfers() bool { return r.Use == Branches || r.Use == Jumps
 type Instruction struct {
 	Len        int
 	References [2]Reference
+	Delayed    bool // the next instruction is its delay slot
 }
 
 // Destination returns the fixed address that the instruction branches, jumps or calls to.
@@ -76,7 +111,7 @@ func (in Instruction) Destination() (Reference, bool) {
 	return in.References[0], in.References[0].Transfers()
 }
 
-var cpus = map[string]CPU{"68000": M68000{}}
+var cpus = map[string]CPU{"68000": M68000{}, "r5900": R5900{}}
 
 // ByName returns the CPU that --cpu names.
 func ByName(name string) (CPU, error) {

@@ -15,14 +15,17 @@ type Line struct {
 	Bytes   notation.Hex `json:"bytes"`
 	Label   string       `json:"label,omitempty"`
 	Text    string       `json:"text"`
+	// Whole is set where Bytes are shown as one little-endian word.
+	Whole bool `json:"-"`
 }
 
 // Lines yields the listing of code, which lies at address.
 func Lines(cpu CPU, code []byte, address uint32, style Style) iter.Seq[Line] {
 	return func(yield func(Line) bool) {
+		sweep, whole := inOrder(cpu), hasWholeWords(cpu)
 		for offset := 0; offset < len(code); {
-			line := Line{Address: address + uint32(offset)}
-			text, length := cpu.AppendText(nil, code[offset:], line.Address, style)
+			line := Line{Address: address + uint32(offset), Whole: whole}
+			text, length := sweep.AppendText(nil, code[offset:], line.Address, style)
 			if line.Bytes, line.Text = code[offset:offset+length], string(text); style.Names != nil {
 				line.Label = style.Names(line.Address)
 			}
@@ -38,16 +41,26 @@ const bytesColumn = 26
 
 // String prints the line as WriteListing does.
 func (l Line) String() string {
-	return string(append(appendPrefix(nil, l.Address, l.Bytes), l.Text...))
+	return string(append(appendPrefix(nil, l.Address, l.Bytes, l.Whole), l.Text...))
 }
 
-func appendPrefix(out []byte, address uint32, code []byte) []byte {
+// wordLen is the length of all instructions of a CPU that has whole words.
+const wordLen = 4
+
+func hasWholeWords(cpu CPU) bool { return len(cpu.Nop()) == wordLen }
+
+func appendPrefix(out []byte, address uint32, code []byte, whole bool) []byte {
 	digits := []byte{byte(address >> 24), byte(address >> 16), byte(address >> 8), byte(address)}
 	if digits[0] == 0 {
 		digits = digits[1:]
 	}
 	out = append(appendHex(out, digits), ' ')
 	end := len(out) + bytesColumn + 1
+	if whole {
+		if end = len(out) + len(" 01234567  "); len(code) == wordLen {
+			return append(appendHex(append(out, ' '), []byte{code[3], code[2], code[1], code[0]}), "  "...)
+		}
+	}
 	for i := 0; i < len(code); i += 2 {
 		out = appendHex(append(out, ' '), code[i:min(i+2, len(code))])
 	}
@@ -69,12 +82,13 @@ func WriteListing(w io.Writer, cpu CPU, code []byte, address uint32, source bool
 		fmt.Fprintf(out, "\t%s\n", cpu.Origin(address))
 	}
 	var text []byte
+	sweep, whole := inOrder(cpu), hasWholeWords(cpu)
 	for offset, length := 0, 0; offset < len(code); offset += length {
 		here := address + uint32(offset)
-		text, length = cpu.AppendText(text[:0], code[offset:], here, Style{Exact: source})
+		text, length = sweep.AppendText(text[:0], code[offset:], here, Style{Exact: source})
 		line := append(out.AvailableBuffer(), '\t')
 		if !source {
-			line = appendPrefix(line[:0], here, code[offset:offset+length])
+			line = appendPrefix(line[:0], here, code[offset:offset+length], whole)
 		}
 		if _, err := out.Write(append(append(line, text...), '\n')); err != nil {
 			return err

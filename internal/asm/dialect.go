@@ -1,0 +1,152 @@
+package asm
+
+import (
+	"encoding/binary"
+	"strconv"
+	"strings"
+)
+
+// Dialect is what the sources for a CPU look like, apart from instructions.
+// What it leaves at zero is as in Motorola syntax.
+type Dialect struct {
+	Order     binary.AppendByteOrder
+	Alignment uint32 // of instructions
+	// Operators lists the binary operators by level, loosest first.
+	Operators [][]string
+	True      int64 // the value of a comparison that holds
+
+	// CLike adds comments after # and //, and between /* and */, and backslash escapes in strings.
+	CLike bool
+	// ColonLabels makes a label need its colon, even in the first column. A label
+	// may then be a number, which 1b and 1f find backwards and forwards.
+	ColonLabels bool
+	// FileWide, if set, picks the local labels that are seen past the global labels around them.
+	FileWide func(name string) bool
+	// Here, if set, is a name for the present address, besides *.
+	Here string
+	// Functions take one number. Their names are in lower case, and may start with %.
+	Functions map[string]func(int64) int64
+	// Directives come before the common ones. Their names are in lower case, with any dot.
+	Directives map[string]func(*Statement)
+}
+
+// lines splits a file, and rewrites what the rest of the assembler does not have to know about.
+func (d *Dialect) lines(path string, data []byte) []line {
+	lines := splitLines(path, data)
+	if d.CLike {
+		opened := -1 // the line on which an unfinished comment starts
+		for i := range lines {
+			text, inside := plainLine(lines[i].text, opened >= 0)
+			if !inside {
+				opened = -1
+			} else if opened < 0 {
+				opened = i
+			}
+			lines[i].text = text
+		}
+		if opened >= 0 {
+			lines[opened].text = `.error "the comment that starts with /* on this line has no */"`
+		}
+	}
+	return lines
+}
+
+// plainLine blanks comments and doubles escaped quotes, so that no column moves.
+// inside tells whether the line starts, and then whether it ends, within /* and */.
+func plainLine(text string, inside bool) (string, bool) {
+	if !inside && !strings.ContainsAny(text, `#/\`) {
+		return text, false
+	}
+	out, quote := []byte(text), byte(0)
+	for i := 0; i < len(out); i++ {
+		c, rest := out[i], text[i:]
+		switch {
+		case inside && strings.HasPrefix(rest, "*/"), !inside && quote == 0 && strings.HasPrefix(rest, "/*"):
+			out[i], out[i+1], inside = ' ', ' ', !inside
+			i++
+		case inside:
+			out[i] = ' '
+		case c == '\\' && len(rest) > 1:
+			if quote != 0 && rest[1] == quote {
+				out[i] = quote
+			}
+			i++
+		case quote != 0:
+			if c == quote {
+				quote = 0
+			}
+		case c == '"' || c == '\'':
+			quote = c
+		case c == '#' || c == ';' || strings.HasPrefix(rest, "//"):
+			return string(out[:i]), false
+		}
+	}
+	return string(out), inside
+}
+
+// unescape replaces the backslash escapes in the text of a string, if the dialect has them.
+func (s *Statement) unescape(at Text, text string) string {
+	if !s.Unit.dialect.CLike {
+		return text
+	}
+	var out []byte
+	for {
+		before, after, found := strings.Cut(text, `\`)
+		if out = append(out, before...); !found {
+			return string(out)
+		}
+		value, length := escaped(after)
+		if length == 0 {
+			s.Errorf(at, "the string has a backslash that starts no escape").Nextf(`write \\, \", \n, \r, \t, \0 or \x1B`)
+		}
+		out, text = append(out, value), after[length:]
+	}
+}
+
+// escaped reads what follows a backslash. The length is 0 if that is no escape.
+func escaped(text string) (value byte, length int) {
+	if text == "" {
+		return 0, 0
+	}
+	if i := strings.IndexByte(`abefnrtv\"'`, text[0]); i >= 0 {
+		return "\a\b\x1b\f\n\r\t\v\\\"'"[i], 1
+	}
+	start, base := 0, 8
+	if text[0] == 'x' {
+		start, base = 1, 16
+	}
+	for end := min(3, len(text)); end > start; end-- {
+		if n, err := strconv.ParseUint(text[start:end], base, 8); err == nil {
+			return byte(n), end
+		}
+	}
+	return 0, 0
+}
+
+func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
+
+// numberedName is the symbol of the n-th label that is written as this number.
+func numberedName(number string, n int) string { return "_" + number + "_" + strconv.Itoa(n) + "_" }
+
+// numbered returns the address of 1b or 1f, if word is such a reference.
+func (s *Statement) numbered(word Text) (Value, bool) {
+	u, last := s.Unit, len(word.S)-1
+	number, way := word.S[:last], strings.IndexByte("bf", word.S[last])
+	if !u.dialect.ColonLabels || way < 0 || !isNumber(number) {
+		return Value{}, false
+	}
+	name := numberedName(number, u.numbers[number]+way)
+	if u.pass > 1 && u.find(name) == nil {
+		s.Errorf(word, "there is no label %s %s this line", number, []string{"before", "after"}[way]).Nextf("put %s: where it should go", number)
+		return Value{}, true
+	}
+	return s.symbol(Text{name, word.At}), true
+}
+
+// aligner names the directive that makes room for an instruction.
+func (d *Dialect) aligner() string {
+	if d.Directives[".align"] != nil {
+		return "`.align`"
+	}
+	return "`even` or `align`"
+}

@@ -1,0 +1,126 @@
+package isa
+
+import "romgraft/internal/cpu/r5900"
+
+// uppers is what lui has left in the registers.
+type uppers struct {
+	half    [32]uint16
+	known   uint32 // a bit for each register
+	indexed uint32 // ... to which something unknown was added, as for an element of a table
+}
+
+// keptByCalls is s0-s7, gp, sp and fp.
+const keptByCalls = 0xFF<<16 | 7<<28
+
+// pairs reads code in order of address, and joins each lui to the instructions
+// that complete its address. What it knows at a branch forward is handed to the
+// target, since compilers put the halves in different blocks.
+type pairs struct {
+	cpu R5900
+	now uppers
+
+	branch     r5900.Instruction // the instruction before, if this is its delay slot
+	beforeSlot uppers
+	// ahead is a ring, by address, of what branches have handed on.
+	ahead [1024]uppers
+}
+
+func (c R5900) inOrder() reader { return &pairs{cpu: c} }
+
+func (p *pairs) handedTo(address uint32) *uppers {
+	return &p.ahead[address/r5900.Len%uint32(len(p.ahead))]
+}
+
+func (p *pairs) Decode(code []byte, address uint32) (Instruction, bool) {
+	in, data := p.next(code, address)
+	if in.Form == nil {
+		return Instruction{}, false
+	}
+	return describe(in, address, data), true
+}
+
+func (p *pairs) AppendText(out, code []byte, address uint32, style Style) ([]byte, int) {
+	in, data := p.next(code, address)
+	return appendR5900(out, code, address, in, data, style)
+}
+
+// next decodes an instruction, and returns the address of its data if that is known.
+func (p *pairs) next(code []byte, address uint32) (in r5900.Instruction, data Reference) {
+	if handed := p.handedTo(address); handed.known != 0 {
+		p.now.join(handed)
+		handed.known = 0
+	}
+	in, ok := r5900.Decode(code)
+	if !ok || address%r5900.Len != 0 {
+		p.now.known, p.branch.Form = 0, nil
+		return r5900.Instruction{Word: in.Word}, Reference{}
+	}
+	if base := in.RS(); p.now.known>>base&1 == 0 {
+		data = p.cpu.fromGP(in)
+	} else if data = completed(in, uint32(p.now.half[base])<<16); data.Use != "" && p.now.indexed>>base&1 != 0 {
+		data.Use, data.Size = Mentions, 0
+	}
+	p.now.apply(in)
+	if p.branch.Form != nil {
+		p.leave(address - r5900.Len)
+	}
+	if p.branch.Form = nil; in.Form.Is(r5900.Delayed) {
+		p.branch, p.beforeSlot = in, p.now
+	}
+	return in, data
+}
+
+// leave follows the branch at address, whose delay slot has been read.
+func (p *pairs) leave(address uint32) {
+	if p.branch.Form.Is(r5900.Links) {
+		p.now.known &= keptByCalls
+		return
+	}
+	if target, ok := p.branch.Destination(address); ok && target-(address+2*r5900.Len) < uint32(len(p.ahead)-1)*r5900.Len {
+		p.handedTo(target).join(&p.now)
+	}
+	if p.branch.Always() {
+		p.now.known = 0
+	} else if p.branch.Form.Is(r5900.Likely) {
+		p.now = p.beforeSlot
+	}
+}
+
+// join adds what is known on another way here. A register that has two values has none.
+func (u *uppers) join(other *uppers) {
+	for r := 0; other.known>>r != 0; r++ {
+		switch bit := uint32(1) << r; {
+		case other.known&bit == 0:
+		case u.known&bit == 0:
+			u.half[r], u.known, u.indexed = other.half[r], u.known|bit, u.indexed&^bit|other.indexed&bit
+		case u.half[r] != other.half[r]:
+			u.known &^= bit
+		}
+	}
+}
+
+func (u *uppers) apply(in r5900.Instruction) {
+	r := in.Written()
+	if r == r5900.Zero {
+		return
+	}
+	bit := uint32(1) << r
+	switch name := in.Form.Name; name {
+	case "lui":
+		u.half[r], u.known, u.indexed = uint16(in.Word), u.known|bit, u.indexed&^bit
+		return
+	case "addu", "daddu", "or":
+		from, other := in.RS(), in.RT()
+		if u.known>>from&1 == 0 {
+			from, other = other, from
+		}
+		if u.known>>from&1 != 0 && u.known>>other&1 == 0 && (other == r5900.Zero || name != "or") {
+			u.half[r], u.known, u.indexed = u.half[from], u.known|bit, u.indexed&^bit|u.indexed>>from&1<<r
+			if other != r5900.Zero {
+				u.indexed |= bit
+			}
+			return
+		}
+	}
+	u.known &^= bit
+}
