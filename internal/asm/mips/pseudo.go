@@ -1,8 +1,6 @@
 package mips
 
 import (
-	"strings"
-
 	"romgraft/internal/asm"
 	"romgraft/internal/cpu/r5900"
 )
