@@ -1,0 +1,177 @@
+// Package measure runs an experiment's trials on several builds of a game, and compares them.
+package measure
+
+import (
+	"context"
+	"encoding/binary"
+	"hash/fnv"
+	"io"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"romgraft/internal/diag"
+	"romgraft/internal/megadrive"
+	"romgraft/internal/script"
+)
+
+// DefaultMaxFrames is when a trial counts as hung: after ten minutes of NTSC play.
+const DefaultMaxFrames = 36_000
+
+// Experiment is what an experiment's script declares.
+type Experiment struct {
+	Name      string
+	About     string
+	Mods      []string
+	SetupEach bool
+	Factors   []Factor
+	Repeats   int
+	MaxFrames int
+	// HandlesExceptions is for a game that raises illegal instructions or address errors on purpose.
+	HandlesExceptions bool
+	Params            map[string]script.Scalar
+
+	chunk   *script.Chunk
+	library *script.Library
+}
+
+// Factor is something that trials differ in.
+type Factor struct {
+	Name   string
+	Levels []script.Scalar
+}
+
+var (
+	experimentKeys = []string{"about", "mods", "setup", "setup_each", "factors", "repeats", "trial", "params", "max_frames", "handles_exceptions"}
+	// reserved are the names that the trial's argument and the CSV have of their own.
+	reserved = []string{"build", "state", "repeat", "seed"}
+)
+
+// Load reads an experiment. Its script may use the console as it loads, so it is given one with the base in it.
+func Load(ctx context.Context, name string, chunk *script.Chunk, library *script.Library, base Build) (*Experiment, error) {
+	sandbox := script.New(ctx, script.Options{Library: library, Output: io.Discard, Symbols: base.Symbols, Steps: trialSteps})
+	bot := sandbox.Drive(megadrive.New(base.Cartridge, megadrive.Options{}), script.Out{})
+	bot.Before = func() error {
+		return diag.Errorf("the script runs frames as it loads").At(diag.Pos{File: chunk.Path}).Nextf("move that into setup or trial")
+	}
+	spec, err := sandbox.ReadSpec(chunk, experimentKeys...)
+	if err != nil {
+		return nil, err
+	}
+	e := &Experiment{
+		Name: name, Mods: spec.Strings("mods"), Repeats: spec.Count("repeats", 1), MaxFrames: spec.Count("max_frames", DefaultMaxFrames),
+		Params: map[string]script.Scalar{}, chunk: chunk, library: library,
+	}
+	about, _ := script.Get[lua.LString](spec, "about", `"what it measures"`)
+	each, _ := script.Get[lua.LBool](spec, "setup_each", "true")
+	handles, _ := script.Get[lua.LBool](spec, "handles_exceptions", "true")
+	e.About, e.SetupEach, e.HandlesExceptions = string(about), bool(each), bool(handles)
+	script.Get[*lua.LFunction](spec, "setup", "function() ... end")
+	if _, ok := script.Get[*lua.LFunction](spec, "trial", "function(t) ... end"); !ok && spec.Problems == nil {
+		spec.Errorf("trial", "the experiment has no trial").Nextf("add trial = function(t) ... return { result = value } end")
+	}
+	if table, ok := script.Get[*lua.LTable](spec, "params", "{ name = default }"); ok {
+		fields, err := script.Fields("params", table)
+		spec.Problems.Add(diag.Place(err, diag.Pos{File: chunk.Path}).Err())
+		for _, field := range fields {
+			e.Params[field.Name] = field.Value
+		}
+	}
+	if table, ok := script.Get[*lua.LTable](spec, "factors", "{ hold = { 4, 20 } }"); ok {
+		for name, levels := range script.Pairs(table) {
+			e.Factors = append(e.Factors, readFactor(spec, name, levels))
+		}
+	}
+	return e, spec.Problems.Err()
+}
+
+func readFactor(spec *script.Spec, name, levels lua.LValue) Factor {
+	factor := Factor{Name: name.String()}
+	list, valid := levels.(*lua.LTable)
+	if valid {
+		for _, level := range script.Pairs(list) {
+			scalar, ok := script.ScalarOf(level)
+			factor.Levels, valid = append(factor.Levels, scalar), valid && ok
+		}
+	}
+	if !valid || len(factor.Levels) == 0 || name.Type() != lua.LTString {
+		spec.Errorf(factor.Name, "the factor %s is not a list of numbers, strings or booleans", name).Nextf("write it as hold = { 4, 20 }")
+	} else if slices.Contains(reserved, factor.Name) {
+		spec.Errorf(factor.Name, "a factor cannot be called %s", name).Nextf("rename it; %s are taken", strings.Join(reserved, ", "))
+	}
+	return factor
+}
+
+// Set applies the settings that name the experiment's own parameters, as NAME=V or EXPERIMENT.NAME=V, and returns the others.
+func (e *Experiment) Set(settings []string) (others []string, err error) {
+	var problems diag.List
+	for _, setting := range settings {
+		key, text, _ := strings.Cut(setting, "=")
+		name := strings.TrimPrefix(key, e.Name+".")
+		value, ok := e.Params[name]
+		if !ok {
+			if near := diag.Nearest(name, maps.Keys(e.Params)); near != "" {
+				problems.Add(diag.Errorf("the experiment has no parameter %s", name).Nextf("did you mean %s?", near))
+			}
+			others = append(others, setting)
+			continue
+		}
+		if e.Params[name], ok = script.ParseScalar(value.Kind, text); !ok {
+			problems.Add(diag.Errorf("%s cannot be %q", key, text).At(diag.Pos{File: e.chunk.Path}).Nextf("give a value like its default, %v", value))
+		}
+	}
+	return others, problems.Err()
+}
+
+// Build is one ROM that trials run on.
+type Build struct {
+	Name      string
+	SHA1      string
+	Cartridge *megadrive.Cartridge
+	Symbols   map[string]uint32
+	Params    map[string]script.Scalar
+}
+
+// Trial is one combination of start state, factors and repeat, with what came of it on each build.
+type Trial struct {
+	Number   int // from 1
+	State    string
+	Factors  []script.Field
+	Repeat   int // from 1
+	Seed     uint32
+	Outcomes []Outcome
+
+	start int // the position of its state
+}
+
+// cells is the number of combinations of factors, or 0 if it is absurd.
+func (e *Experiment) cells() int {
+	const most = 1 << 31
+	cells := 1
+	for _, factor := range e.Factors {
+		if cells *= len(factor.Levels); cells > most/e.Repeats {
+			return 0
+		}
+	}
+	return cells
+}
+
+// trial works out a trial from its number. Repeats change fastest, then the last
+// factor. The seed does not depend on the number, so more repeats or states leave earlier trials as they were.
+func (e *Experiment) trial(number int, states []string, seed uint64) *Trial {
+	t := &Trial{Number: number, Repeat: (number-1)%e.Repeats + 1, Factors: make([]script.Field, len(e.Factors))}
+	rest := (number - 1) / e.Repeats
+	hash := fnv.New64a()
+	for i, factor := range slices.Backward(e.Factors) {
+		level := rest % len(factor.Levels)
+		t.Factors[i], rest = script.Field{Name: factor.Name, Value: factor.Levels[level]}, rest/len(factor.Levels)
+		_, _ = hash.Write(binary.BigEndian.AppendUint32(nil, uint32(level))) // a hash takes any bytes
+	}
+	t.start, t.State = rest, states[rest]
+	_, _ = hash.Write(binary.BigEndian.AppendUint64([]byte(t.State), uint64(t.Repeat)))
+	t.Seed = uint32(rand.NewPCG(hash.Sum64(), seed).Uint64() >> 33)
+	return t
+}

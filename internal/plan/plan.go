@@ -1,0 +1,160 @@
+// Package plan turns mods into checked edits. Every edit lies in a site whose
+// guard held, or in free space that was found to be filler, and no two overlap.
+package plan
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+	"maps"
+	"slices"
+
+	"romgraft/internal/asm"
+	"romgraft/internal/diag"
+	"romgraft/internal/notation"
+	"romgraft/internal/pack"
+	"romgraft/internal/script"
+)
+
+// Kind says what an edit is for.
+type Kind string
+
+// The kinds of edit.
+const (
+	Patch  Kind = "patch"  // a site, rewritten in place
+	Hook   Kind = "hook"   // a site, made to jump to free space
+	Free   Kind = "free"   // code or data in free space
+	Script Kind = "script" // bytes that a Lua mod wrote
+	Header Kind = "header" // the ROM's size and checksum
+)
+
+// Edit is one run of changed bytes.
+type Edit struct {
+	Owners   []string // mods; several only for a site with nested hooks
+	Kind     Kind
+	Site     string // its name, if it has one
+	File     string
+	Address  uint32
+	Offset   int64 // in the image
+	Old, New []byte
+	Spans    []asm.Span // which of New is code
+	Pos      diag.Pos
+}
+
+// Range returns the addresses that the edit takes.
+func (e Edit) Range() notation.Range { return notation.Span(e.Address, len(e.New)) }
+
+// HasCode reports whether the edit holds any instruction.
+func (e Edit) HasCode() bool {
+	return slices.ContainsFunc(e.Spans, func(span asm.Span) bool { return span.Code })
+}
+
+// Variable is RAM that a mod has been given.
+type Variable struct {
+	Owner string         `json:"owner"`
+	Name  string         `json:"name"`
+	Range notation.Range `json:"range"`
+}
+
+// Plan is everything that a build changes.
+type Plan struct {
+	*Target
+	Mods     []pack.Chosen
+	Edits    []Edit // by offset
+	RAM      []Variable
+	Size     int64             // of the new image
+	Symbols  map[string]uint32 // the pack's, and the labels of these mods
+	Messages diag.List         // warnings and notices
+}
+
+// filler is what an expanded ROM is padded with.
+const filler = 0xFF
+
+// planner is a Plan being made.
+type planner struct {
+	*Plan
+	ctx     context.Context
+	output  io.Writer // for what Lua mods print
+	free    *freeSpace
+	ram     *ramLayout
+	units   map[string]*unit
+	labels  map[string]map[string]uint32 // by mod
+	guarded map[string]*diag.Message     // the failed guards that have been reported, by site
+}
+
+// Make plans the mods that a request asks for.
+func (t *Target) Make(ctx context.Context, request pack.Request, output io.Writer) (*Plan, error) {
+	mods, messages := t.Pack.Select(t.Release, t.Exact, request)
+	if err := messages.Err(); err != nil {
+		return nil, err
+	}
+	p := &planner{
+		Plan: &Plan{Target: t, Mods: mods, Size: t.Image.Size, Messages: messages}, ctx: ctx, output: output,
+		labels: map[string]map[string]uint32{}, guarded: map[string]*diag.Message{},
+	}
+	for _, phase := range [][]func(){
+		{p.survey},
+		{p.runScripts, p.assemble},
+		{p.checkOverlaps, p.checkEntries},
+		{p.finishHeader, p.gatherSymbols},
+	} {
+		for _, step := range phase {
+			step()
+		}
+		if err := cmp.Or(ctx.Err(), p.Messages.Err()); err != nil {
+			return nil, err
+		}
+	}
+	slices.SortFunc(p.Edits, func(a, b Edit) int { return cmp.Compare(a.Offset, b.Offset) })
+	return p.Plan, nil
+}
+
+// gatherSymbols gives each label as mod.Label, and also bare unless two mods share it.
+func (p *planner) gatherSymbols() {
+	p.Symbols = p.PackSymbols()
+	bare, shared := map[string]uint32{}, map[string]bool{}
+	for mod, labels := range p.labels {
+		for name, address := range labels {
+			_, taken := bare[name]
+			p.Symbols[mod+"."+name], bare[name], shared[name] = address, address, taken
+		}
+	}
+	maps.DeleteFunc(bare, func(name string, _ uint32) bool { return shared[name] })
+	maps.Copy(p.Symbols, bare)
+}
+
+// Params returns the parameters as scripts see them: as mod.name, and also bare unless two mods share the name.
+func (p *Plan) Params() map[string]script.Scalar {
+	params, uses := map[string]script.Scalar{}, map[string]int{}
+	for _, mod := range p.Mods {
+		for name, value := range mod.Values {
+			params[mod.Name+"."+name], params[name] = value.Scalar(), value.Scalar()
+			uses[name]++
+		}
+	}
+	maps.DeleteFunc(params, func(name string, _ script.Scalar) bool { return uses[name] > 1 })
+	return params
+}
+
+// ROM returns the new image of a Mega Drive plan.
+func (p *Plan) ROM() []byte {
+	rom := slices.Concat(p.Image.ROM, bytes.Repeat([]byte{filler}, int(p.Size-p.Image.Size)))
+	for _, edit := range p.Edits {
+		copy(rom[edit.Offset:], edit.New)
+	}
+	return rom
+}
+
+// record adds an edit, and fills in where it lies and what it replaces.
+func (p *planner) record(edit Edit) {
+	space, err := p.Image.Space(edit.File)
+	if p.Messages.Add(err); err != nil || len(edit.New) == 0 {
+		return
+	}
+	edit.Offset, edit.Old = space.Offset(edit.Address), bytes.Repeat([]byte{filler}, len(edit.New))
+	if code, ok := space.Around(edit.Address); ok {
+		copy(edit.Old, code.From(edit.Address))
+	}
+	p.Edits = append(p.Edits, edit)
+}

@@ -1,0 +1,84 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"romgraft/internal/diag"
+	"romgraft/internal/notation"
+)
+
+// variable is one .ram line.
+type variable struct {
+	variableKey
+	size   int
+	pinned bool
+	at     uint32
+	pos    diag.Pos
+}
+
+type variableKey struct{ owner, name string }
+
+// ramLayout hands out a release's RAM. Every mod of the pack has its share
+// whether or not it is built, so that a state saved on one build suits another.
+type ramLayout struct {
+	free  ranges
+	given map[variableKey]notation.Range
+}
+
+// reserve gives room to the variables that have none yet, or too little, and reports whether there were any.
+func (l *ramLayout) reserve(variables []variable) (changed bool) {
+	for _, v := range variables {
+		if v.pinned {
+			l.free = l.free.without(notation.Span(v.at, v.size))
+		}
+	}
+	for _, v := range variables {
+		if _, placed := l.find(v); placed {
+			continue
+		}
+		if room, ok := l.free.lowest(v.size, uint32(min(v.size, 2)), anywhere); ok {
+			l.given[v.variableKey], l.free, changed = room, l.free.without(room), true
+		}
+	}
+	return changed
+}
+
+func (l *ramLayout) find(v variable) (notation.Range, bool) {
+	if v.pinned {
+		return notation.Span(v.at, v.size), true
+	}
+	room := l.given[v.variableKey]
+	return notation.Span(room.Start, v.size), room.Len() >= v.size
+}
+
+// recordRAM checks the variables of this build, and adds them to the plan.
+func (p *planner) recordRAM(variables []variable) {
+	var placed []variable
+	for _, v := range variables {
+		room, ok := p.ram.find(v)
+		switch {
+		case !ok:
+			p.Messages.Add(diag.Errorf("there is no RAM for %s of %s, which needs %s", v.name, v.owner, notation.Count(v.size, "byte")).At(v.pos).
+				Notef("the release %s has %v, with at most %d left in one piece once every mod of the pack has its share", p.Release.Name, p.Release.RAM, p.ram.free.largest(anywhere)).
+				Nextf("add a range that the game does not use to ram, at %v", p.Release.Pos))
+		case !rangesOf(p.Release.RAM...).covers(room):
+			p.Messages.Add(diag.Errorf("%s at %v lies outside the release's free RAM, %v", v.name, room, p.Release.RAM).At(v.pos).
+				Nextf("pin it there, or add its addresses to ram, at %v", p.Release.Pos))
+		default:
+			v.at = room.Start
+			placed = append(placed, v)
+		}
+	}
+	slices.SortStableFunc(placed, func(a, b variable) int { return cmp.Compare(a.at, b.at) })
+	for i, v := range placed {
+		p.RAM = append(p.RAM, Variable{v.owner, v.name, notation.Span(v.at, v.size)})
+		if i > 0 && p.RAM[i-1].Range.Overlaps(p.RAM[i].Range) {
+			other := placed[i-1]
+			p.Messages.Add(diag.Errorf("the RAM of %s and %s overlaps", other.owner, v.owner).At(v.pos).
+				Notef("%s of %s has %v (%v)", other.name, other.owner, p.RAM[i-1].Range, other.pos).
+				Notef("%s of %s has %v", v.name, v.owner, p.RAM[i].Range).
+				Nextf("move or drop one at=, or build without one of the mods"))
+		}
+	}
+}

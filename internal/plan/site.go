@@ -1,0 +1,244 @@
+package plan
+
+import (
+	"bytes"
+
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"romgraft/internal/diag"
+	"romgraft/internal/image"
+	"romgraft/internal/notation"
+	"romgraft/internal/pack"
+)
+
+// location is where a site lies in this image.
+type location struct {
+	space     *image.Space
+	addresses []uint32
+	err       error
+}
+
+func numbered(name string, i int) string { return name + "_" + strconv.Itoa(i+1) }
+
+// namedSite returns a site of the release. Name_2 is the second place of a site that has several.
+func (t *Target) namedSite(name string) *pack.Site {
+	if site := t.Release.Sites[name]; site != nil {
+		return site
+	}
+	whole := t.Release.Sites[name[:max(strings.LastIndexByte(name, '_'), 0)]]
+	if whole == nil || whole.Count == 1 {
+		return nil
+	}
+	for i, address := range t.locate(whole).addresses {
+		if numbered(whole.Name, i) == name {
+			return &pack.Site{Name: name, File: whole.File, At: &notation.Place{Offset: int64(address)}, Guard: whole.Guard, Pos: whole.Pos}
+		}
+	}
+	if t.locate(whole).err != nil {
+		return whole // which will say why it was not found
+	}
+	return nil
+}
+
+func describe(site *pack.Site) string { return strings.TrimSpace("the site " + site.Name) }
+
+func (t *Target) locate(site *pack.Site) location {
+	l, done := t.located[site]
+	if done {
+		return l
+	}
+	t.located[site] = location{err: diag.Errorf("%s is placed by itself", describe(site)).At(site.Pos).Nextf("give one of the sites an address")}
+	if l.space, l.err = t.Image.Space(site.File); l.err == nil && site.At != nil {
+		l.addresses, l.err = t.placed(*site.At)
+	} else if l.err == nil {
+		l.addresses, l.err = search(site, l.space)
+	}
+	l.err = diag.Place(l.err, site.Pos).Err()
+	t.located[site] = l
+	return l
+}
+
+func (t *Target) placed(place notation.Place) ([]uint32, error) {
+	base, isSymbol := t.Release.Symbols[place.Name]
+	addresses := []uint32{base}
+	if other := t.Release.Sites[place.Name]; other != nil {
+		l := t.locate(other)
+		if l.err != nil {
+			return nil, l.err
+		}
+		addresses = slices.Clone(l.addresses)
+	} else if place.Name != "" && !isSymbol {
+		return nil, diag.Errorf("there is no symbol %s", place.Name).Suggest(place.Name, maps.Keys(t.Release.Symbols))
+	}
+	for i := range addresses {
+		addresses[i] += uint32(place.Offset)
+	}
+	return addresses, nil
+}
+
+// search finds a site by its pattern, or by its guard if it has none.
+func search(site *pack.Site, space *image.Space) (addresses []uint32, err error) {
+	for _, segment := range space.Segments {
+		within := segment.Range()
+		if site.Within.Len() > 0 {
+			within = notation.Range{Start: max(within.Start, site.Within.Start), End: min(within.End, site.Within.End)}
+		}
+		data, _ := space.Read(within)
+		for offset := range matches(site, data) {
+			if address := within.Start + uint32(offset); address%site.Align == 0 {
+				addresses = append(addresses, address+uint32(site.Offset))
+			}
+		}
+	}
+	if len(addresses) == site.Count {
+		return addresses, nil
+	}
+	m := diag.Errorf("%s cannot be found", describe(site)).Notef("expected %s", notation.Count(site.Count, "place"))
+	if site.Find != nil {
+		m.Notes[0] += " with " + site.Find.String()
+	}
+	if site.Within.Len() > 0 {
+		m.Notes[0] += " in " + site.Within.String()
+	}
+	m.Notef("found    %d", len(addresses))
+	for _, address := range addresses[:min(len(addresses), 8)] {
+		m.Notes[1] += fmt.Sprintf(" $%06X", address)
+	}
+	return nil, m
+}
+
+func matches(site *pack.Site, data []byte) iter.Seq[int] {
+	if site.Find != nil {
+		return site.Find.In(data)
+	}
+	return func(yield func(int) bool) {
+		for offset := range len(data) - site.Guard.Size + 1 {
+			if site.Guard.Holds(data[offset:][:site.Guard.Size]) && !yield(offset) {
+				return
+			}
+		}
+	}
+}
+
+// check locates a site, and tests its guard at each place. The error is the caller's to add to.
+func (t *Target) check(site *pack.Site) (location, *diag.Message) {
+	l := t.locate(site)
+	if l.err != nil {
+		m := *diag.From(l.err)[0]
+		m.Notes, m.Steps = slices.Clone(m.Notes), slices.Clone(m.Steps)
+		return l, &m
+	}
+	for _, address := range l.addresses {
+		found, ok := l.space.Read(notation.Span(address, site.Guard.Size))
+		if !ok {
+			return l, diag.Errorf("%s at $%06X lies outside the image, which has %s", describe(site), address, l.space.Extent()).At(site.Pos)
+		}
+		if !site.Guard.Holds(found) {
+			return l, mismatch(site, address, found)
+		}
+	}
+	return l, nil
+}
+
+func mismatch(site *pack.Site, address uint32, found []byte) *diag.Message {
+	const bytesShown = 64
+	m := diag.Errorf("%s at $%06X holds something else", describe(site), address).At(site.Pos)
+	for _, pattern := range site.Guard.Patterns {
+		m.Notef("expected %v", pattern)
+	}
+	site.Guard.Digests.Pairs(image.DigestsOf(found), func(name, want, got string) {
+		m.Notef("expected %s %s", name, want).Notef("found    %s %s", name, got)
+	})
+	if len(found) <= bytesShown {
+		m.Notef("found    %v", notation.Hex(found))
+	}
+	return m
+}
+
+// guard checks a site that a mod is about to change. It reports a failure once, with the ways out.
+func (p *planner) guard(site *pack.Site, mod string) (location, bool) {
+	l, m := p.check(site)
+	if m == nil {
+		return l, true
+	}
+	key := site.Name + site.Pos.String()
+	if p.guarded[key] == nil {
+		p.guarded[key] = m.Nextf("start from a clean dump")
+		p.Messages.Add(m)
+		p.suggestOverride(m, site, l)
+	}
+	if !slices.Contains(p.Release.Always, mod) {
+		step := "or build the rest with --without " + strings.Join(p.dependents(mod), ",")
+		if m = p.guarded[key]; !slices.Contains(m.Steps, step) {
+			m.Steps = slices.Insert(m.Steps, 1, step)
+		}
+	}
+	return l, false
+}
+
+// dependents returns a mod, and those of this build that cannot do without it.
+func (p *planner) dependents(mod string) []string {
+	names := []string{mod}
+	for i := 0; i < len(names); i++ {
+		for _, other := range p.Mods {
+			if slices.Contains(other.Requires, names[i]) && !slices.Contains(names, other.Name) {
+				names = append(names, other.Name)
+			}
+		}
+	}
+	return names
+}
+
+func (p *planner) suggestOverride(m *diag.Message, site *pack.Site, l location) {
+	const longest = 64
+	if len(l.addresses) != 1 {
+		return
+	}
+	found, ok := l.space.Read(notation.Span(l.addresses[0], site.Guard.Size))
+	guard := fmt.Sprintf("bytes = %q", notation.Hex(found))
+	if len(found) > longest {
+		guard = fmt.Sprintf("size = %d, sha1 = %q", len(found), image.DigestsOf(found).SHA1)
+	}
+	switch {
+	case !ok:
+	case site.Name == "":
+		m.Nextf("or, if you know that the mod suits these bytes, write .expect %v", notation.Hex(found))
+	default:
+		m.Nextf("or, if you know that the mod suits these bytes, put this in the pack, or in one that extends it:\n"+
+			"        [release.%s.sites]\n        %s = { at = 0x%X, %s }", tomlKey(p.Release.Name), site.Name, l.addresses[0], guard)
+	}
+}
+
+func tomlKey(name string) string {
+	if strings.ContainsAny(name, ". ") {
+		return strconv.Quote(name)
+	}
+	return name
+}
+
+// checkNotHooked refuses an image in which a site jumps to the pack's free space.
+// More mods on top of it would be given the RAM and the room that the first ones use.
+func (t *Target) checkNotHooked(sites []*pack.Site) error {
+	for _, site := range sites {
+		l, failed := t.check(site)
+		if failed == nil || len(l.addresses) != 1 {
+			continue
+		}
+		found, _ := l.space.Read(notation.Span(l.addresses[0], site.Guard.Size))
+		in, _ := l.space.CPU.Decode(found, l.addresses[0])
+		to, goes := in.Destination()
+		inFree := slices.ContainsFunc(t.Release.Free, func(r notation.Range) bool { return r.Has(to.Address) }) ||
+			to.Address < t.Release.Expand && t.Image.Size == int64(t.Release.Expand)
+		if goes && inFree && bytes.Equal(found, hookEntry(l.space.CPU, notation.Span(l.addresses[0], len(found)), to.Address)) {
+			return diag.Errorf("the image already has hooks of the pack %s", t.Pack.Name).At(diag.Pos{File: t.Image.Path}).
+				Notef("%s at $%06X jumps to $%06X, in the pack's free space", describe(site), l.addresses[0], to.Address).
+				Nextf("start from the clean dump, and name all the mods that you want in one build")
+		}
+	}
+	return nil
+}

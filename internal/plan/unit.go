@@ -1,0 +1,123 @@
+package plan
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"romgraft/internal/asm"
+	"romgraft/internal/diag"
+	"romgraft/internal/isa"
+	"romgraft/internal/pack"
+)
+
+// unit is one mod's source being assembled.
+type unit struct {
+	*asm.Unit
+	planner *planner
+	mod     pack.Chosen
+	cpu     isa.CPU
+	path    string
+	symbols map[string]uint32 // the pack's
+	links   []link            // for each block, from the last pass
+
+	// What the present pass has met.
+	blocks    []*block
+	open      *block
+	variables []variable
+}
+
+func (p *planner) newUnit(mod pack.Chosen, cpu isa.CPU, symbols map[string]uint32) (*unit, error) {
+	path, text, err := mod.Source.Read()
+	if err != nil {
+		return nil, err
+	}
+	u := &unit{planner: p, mod: mod, cpu: cpu, path: path, symbols: symbols}
+	u.Unit = asm.New(path, text, asm.Options{
+		CPU: cpu.Syntax(), Files: modFiles{p.Pack, mod}, Constants: constants(mod), Lookup: u.lookup, Names: maps.Keys(symbols),
+		Directives: u.directives(), Outside: "put code and data inside .patch, .hook or .free",
+	})
+	return u, nil
+}
+
+// constants are a mod's parameters. A choice is its position, and name_choice is the position of each.
+func constants(mod pack.Chosen) map[string]asm.Value {
+	values := map[string]asm.Value{}
+	for name, value := range mod.Values {
+		values[name] = asm.Value{N: value.N, Known: true, Text: value.Text}
+		for i, choice := range mod.Params[name].Choices {
+			values[name+"_"+strings.ReplaceAll(choice, "-", "_")] = asm.Number(int64(i))
+		}
+	}
+	return values
+}
+
+// lookup finds what the mod's script has named, then what the mods that it requires have, then the pack's symbols.
+func (u *unit) lookup(name string) (asm.Value, bool) {
+	for _, mod := range append([]string{u.mod.Name}, u.mod.Requires...) {
+		if address, ok := u.planner.labels[mod][name]; ok {
+			return asm.Number(int64(address)), true
+		}
+		if other := u.planner.units[mod]; other != nil && other != u {
+			if value, ok := other.Symbol(name); ok {
+				return value, true
+			}
+		}
+	}
+	address, ok := u.symbols[name]
+	return asm.Number(int64(address)), ok
+}
+
+func (u *unit) pass() (settled bool) {
+	u.blocks, u.open, u.variables = nil, nil, nil
+	return u.Pass()
+}
+
+// modFiles is what a mod can read: its pack, the bundled packs beneath that, and the paths that the user gave it.
+type modFiles struct {
+	pack *pack.Pack
+	mod  pack.Chosen
+}
+
+// Open implements asm.Files.
+func (f modFiles) Open(name, from string) (string, []byte, error) {
+	for _, value := range f.mod.Values {
+		if inside, err := filepath.Rel(value.Text, name); value.FromUser && err == nil && filepath.IsLocal(inside) {
+			data, err := readUnder(value.Text, inside)
+			if err != nil {
+				return "", nil, diag.File("read", name, err)
+			}
+			return name, data, nil
+		}
+	}
+	home := cmp.Or(f.mod.Source, f.mod.Script).Source
+	for _, source := range f.pack.Sources {
+		if source.Dir == "" && strings.HasPrefix(from, source.Prefix) {
+			home = source
+		}
+	}
+	path, data, err := home.Open(name, from)
+	for _, source := range f.pack.Sources {
+		if err != nil && source.Dir == "" {
+			if path, data, err := source.Open(name, source.Prefix); err == nil {
+				return path, data, nil
+			}
+		}
+	}
+	return path, data, err
+}
+
+// readUnder reads a path itself (name is "."), or a file in that folder without following links out of it.
+func readUnder(path, name string) ([]byte, error) {
+	if name == "." {
+		return os.ReadFile(path)
+	}
+	root, err := os.OpenRoot(path)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return root.ReadFile(name)
+}

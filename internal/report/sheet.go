@@ -1,0 +1,114 @@
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/csv"
+	"encoding/json"
+	"io"
+	"math"
+	"os"
+	"slices"
+	"strings"
+
+	"romgraft/internal/diag"
+	"romgraft/internal/measure"
+	"romgraft/internal/script"
+)
+
+// Sheet is a CSV file whose columns are known only once its last row is. Until
+// then the rows wait in a temporary file, so that their number costs no memory.
+type Sheet struct {
+	columns []string
+	spool   *os.File
+	buffer  *bufio.Writer
+}
+
+// NewSheet starts a sheet. The caller defers Close.
+func NewSheet() (*Sheet, error) {
+	spool, err := os.CreateTemp("", "romgraft-rows-")
+	if err != nil {
+		return nil, diag.File("make a file in", os.TempDir(), err)
+	}
+	return &Sheet{spool: spool, buffer: bufio.NewWriter(spool)}, nil
+}
+
+// Close removes the temporary file.
+func (s *Sheet) Close() {
+	s.spool.Close()
+	_ = os.Remove(s.spool.Name()) // the system clears that folder in any case
+}
+
+// asText keeps a spreadsheet from taking a name for a formula.
+func asText(text string) string {
+	if text != "" && strings.Contains("=+-@\t\r", text[:1]) {
+		return "'" + text
+	}
+	return text
+}
+
+// Add adds a row. A name that comes twice in it has two columns.
+func (s *Sheet) Add(fields []script.Field) error {
+	row, filled := make([]string, len(s.columns)), make([]bool, len(s.columns))
+	for _, field := range fields {
+		i := 0
+		for i < len(s.columns) && (s.columns[i] != field.Name || filled[i]) {
+			i++
+		}
+		if i == len(s.columns) {
+			s.columns, row, filled = append(s.columns, field.Name), append(row, ""), append(filled, false)
+		}
+		if row[i], filled[i] = field.Value.String(), true; field.Value.Kind == script.String {
+			row[i] = asText(row[i])
+		}
+	}
+	return json.NewEncoder(s.buffer).Encode(row)
+}
+
+// WriteCSV writes the header and all the rows.
+func (s *Sheet) WriteCSV(w io.Writer) error {
+	out, header := csv.NewWriter(w), slices.Clone(s.columns)
+	for i, name := range header {
+		header[i] = asText(name)
+	}
+	err := cmp.Or(s.buffer.Flush(), out.Write(header))
+	for rows := json.NewDecoder(io.NewSectionReader(s.spool, 0, math.MaxInt64)); err == nil && rows.More(); {
+		var row []string
+		if err = rows.Decode(&row); err == nil {
+			err = out.Write(append(row, make([]string, len(header)-len(row))...))
+		}
+	}
+	out.Flush()
+	return cmp.Or(err, out.Error())
+}
+
+// design returns the columns that say which trial and build a row is.
+func design(t *measure.Trial, build string) []script.Field {
+	return slices.Concat(
+		[]script.Field{script.Text("build", build), script.Text("state", t.State)},
+		t.Factors,
+		[]script.Field{script.Numeric("repeat", int64(t.Repeat))},
+	)
+}
+
+// AddResults adds a trial's row for each build. A failed one has its failure and its number in place of results.
+func (s *Sheet) AddResults(t *measure.Trial, builds []measure.Build) (err error) {
+	for i, outcome := range t.Outcomes {
+		row := append(design(t, builds[i].Name), outcome.Results...)
+		if outcome.Failure != "" {
+			row = append(row, script.Text("failure", string(outcome.Failure)), script.Numeric("replay", int64(t.Number)))
+		}
+		err = cmp.Or(err, s.Add(row))
+	}
+	return err
+}
+
+// AddEvents adds a row for each event of a trial.
+func (s *Sheet) AddEvents(t *measure.Trial, builds []measure.Build) (err error) {
+	for i, outcome := range t.Outcomes {
+		for _, event := range outcome.Events {
+			err = cmp.Or(err, s.Add(append(design(t, builds[i].Name), event...)))
+		}
+	}
+	return err
+}

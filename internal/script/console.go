@@ -1,0 +1,177 @@
+package script
+
+import (
+	"errors"
+	"image"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"romgraft/internal/diag"
+	"romgraft/internal/megadrive"
+)
+
+// Console is what a script can do with a Mega Drive.
+type Console interface {
+	RunFrame()
+	FrameCount() int
+	SetPad(pad int, held megadrive.Buttons)
+	Read(address uint32, size int) uint32
+	Write(address uint32, size int, value uint32) error
+	Register(name string) (uint32, error)
+	SetRegister(name string, value uint32) error
+	Break(trigger megadrive.Trigger, address uint32, call func(megadrive.Hit)) (remove func())
+	Save() *megadrive.State
+	Load(*megadrive.State)
+	Picture() image.Image
+}
+
+// ErrExit is how a script ends when it calls client.exit.
+var ErrExit = errors.New("the script called client.exit")
+
+// Bot is a sandbox that drives a console.
+type Bot struct {
+	*Sandbox
+	// Before and After, if set, are called around each frame. An error from either stops the script.
+	Before, After func() error
+
+	console     Console
+	out         Out
+	held        [megadrive.Pads]megadrive.Buttons
+	breakpoints map[int]func()
+	states      map[int]*megadrive.State
+	nextID      int
+	running     *lua.LState // the thread whose frame is under way
+	advancing   *lua.LState // the last one to ask for a frame
+	failure     error       // of a callback in that frame
+}
+
+// Drive binds the console's modules. The caller defers Release.
+func (s *Sandbox) Drive(console Console, out Out) *Bot {
+	b := &Bot{Sandbox: s, console: console, out: out, breakpoints: map[int]func(){}, states: map[int]*megadrive.State{}}
+	s.Module("memory", s.MemoryFunctions(consoleMemory{console}, "_be"))
+	s.Module("joypad", map[string]lua.LGFunction{"set": b.setPad})
+	s.Module("emu", map[string]lua.LGFunction{
+		"frameadvance": func(L *lua.LState) int { b.Advance(L); return 0 },
+		"framecount":   func(L *lua.LState) int { return Return(L, lua.LNumber(console.FrameCount())) },
+		"getregister": func(L *lua.LState) int {
+			value, err := console.Register(L.CheckString(1))
+			s.Check(L, err)
+			return Return(L, lua.LNumber(value))
+		},
+		"setregister": func(L *lua.LState) int { s.Check(L, console.SetRegister(L.CheckString(1), Bits(L, 2))); return 0 },
+	})
+	s.Module("event", map[string]lua.LGFunction{
+		"on_bus_exec":    b.watch(megadrive.OnExecute),
+		"on_bus_read":    b.watch(megadrive.OnRead),
+		"on_bus_write":   b.watch(megadrive.OnWrite),
+		"unregisterbyid": b.unwatch,
+	})
+	s.Module("savestate", map[string]lua.LGFunction{"save": b.saveFile, "load": b.loadFile})
+	s.Module("memorysavestate", map[string]lua.LGFunction{"savecorestate": b.saveCore, "loadcorestate": b.loadCore, "removestate": b.removeCore})
+	s.Module("client", map[string]lua.LGFunction{
+		"screenshot": b.screenshot,
+		"exit":       func(L *lua.LState) int { s.Stop(L, ErrExit); return 0 },
+	})
+	return b
+}
+
+// Release takes the script's breakpoints off the console.
+func (b *Bot) Release() {
+	for _, remove := range b.breakpoints {
+		remove()
+	}
+}
+
+type consoleMemory struct{ Console }
+
+func (m consoleMemory) Read(address uint32, size int) (uint32, error) {
+	return m.Console.Read(address, size), nil
+}
+
+// BetweenFrames raises an error if the script is inside a breakpoint's callback.
+func (b *Bot) BetweenFrames(L *lua.LState) {
+	if b.running != nil {
+		b.Check(L, diag.Errorf("this cannot be done in the middle of a frame").Nextf("set a flag in the callback, and act on it after emu.frameadvance()"))
+	}
+}
+
+// Advance runs one frame for the script on thread L.
+func (b *Bot) Advance(L *lua.LState) {
+	b.BetweenFrames(L)
+	b.advancing = L
+	b.ask(L, b.dog.Context.Err)
+	b.ask(L, b.Before)
+	for i, held := range b.held {
+		b.console.SetPad(i+1, held)
+	}
+	clear(b.held[:])
+	b.running, b.failure = L, nil
+	b.console.RunFrame()
+	b.running = nil
+	if e, ok := errors.AsType[*lua.ApiError](b.failure); ok {
+		L.Error(e.Object, 0)
+	}
+	b.dog.feed()
+	b.ask(L, b.After)
+}
+
+// Running returns, during Before or After, the line that asked for the frame.
+func (b *Bot) Running() diag.Pos { return Caller(b.advancing) }
+
+func (b *Bot) ask(L *lua.LState, check func() error) {
+	if check == nil {
+		return
+	}
+	if err := check(); err != nil {
+		b.Stop(L, err)
+	}
+}
+
+func (b *Bot) setPad(L *lua.LState) int {
+	for key, value := range Pairs(L.CheckTable(1)) {
+		pad, name := L.OptInt(2, 1), key.String()
+		if len(name) > 3 && name[0] == 'P' && name[2] == ' ' { // BizHawk's "P2 Start"
+			pad, name = int(name[1]-'0'), name[3:]
+		}
+		button := slices.IndexFunc(megadrive.ButtonNames[:], func(known string) bool { return strings.EqualFold(known, name) })
+		switch {
+		case pad < 1 || pad > megadrive.Pads:
+			b.Check(L, diag.Errorf("there is no pad %d", pad).Nextf("use pad 1 or 2"))
+		case button < 0:
+			b.Check(L, diag.Errorf("there is no button %s", name).Suggest(name, slices.Values(megadrive.ButtonNames[:])))
+		case lua.LVAsBool(value):
+			b.held[pad-1] |= 1 << button
+		default:
+			b.held[pad-1] &^= 1 << button
+		}
+	}
+	return 0
+}
+
+func (b *Bot) watch(trigger megadrive.Trigger) lua.LGFunction {
+	return func(L *lua.LState) int {
+		callback, address := L.CheckFunction(1), Bits(L, 2)
+		if trigger == megadrive.OnExecute && address&1 != 0 {
+			b.Check(L, diag.Errorf("no instruction can start at the odd address $%06X", address).Nextf("check it with `romgraft dis`"))
+		}
+		b.nextID++
+		b.breakpoints[b.nextID] = b.console.Break(trigger, address, func(hit megadrive.Hit) {
+			// An error has to wait for the end of the frame, which cannot be abandoned half way.
+			if b.running != nil && b.failure == nil {
+				b.failure = b.running.CallByParam(lua.P{Fn: callback, Protect: true}, lua.LNumber(hit.Address), lua.LNumber(hit.Value), lua.LNumber(hit.Size))
+			}
+		})
+		return Return(L, lua.LNumber(b.nextID))
+	}
+}
+
+func (b *Bot) unwatch(L *lua.LState) int {
+	remove, ok := b.breakpoints[L.CheckInt(1)]
+	if ok {
+		remove()
+		delete(b.breakpoints, L.CheckInt(1))
+	}
+	return Return(L, lua.LBool(ok))
+}

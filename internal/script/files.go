@@ -1,0 +1,130 @@
+package script
+
+import (
+	"bytes"
+	"cmp"
+	"image"
+	"image/png"
+	"os"
+	"path/filepath"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"romgraft/internal/diag"
+	"romgraft/internal/megadrive"
+	"romgraft/internal/outfile"
+)
+
+// Out is the one folder in which a script's screenshots and states are kept.
+type Out struct {
+	Folder string   // empty for the current one
+	Inputs []string // files that must not be replaced
+}
+
+// PNG encodes a picture.
+func PNG(picture image.Image) ([]byte, error) {
+	var file bytes.Buffer
+	err := png.Encode(&file, picture)
+	return file.Bytes(), err
+}
+
+// path returns where a script's file lies, after checking that neither its name nor a link leads out.
+func (o Out) path(name string) (string, error) {
+	folder := cmp.Or(o.Folder, ".")
+	if !filepath.IsLocal(name) {
+		return "", diag.Errorf("%q lies outside the output folder", name).Nextf("give a plain file name, and choose the folder with --out")
+	}
+	if err := outfile.Folder(folder); err != nil {
+		return "", err
+	}
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return "", diag.File("open", folder, err)
+	}
+	defer root.Close()
+	if err = root.MkdirAll(filepath.Dir(name), 0o777); err == nil {
+		_, err = root.Stat(name)
+	}
+	if err != nil && !os.IsNotExist(err) {
+		return "", diag.File("use", filepath.Join(folder, name), err)
+	}
+	return filepath.Join(folder, name), nil
+}
+
+// write saves a file for the script. It replaces only a file of the same kind,
+// since the folder is by default the user's own and the script may be a stranger's.
+func (b *Bot) write(L *lua.LState, name string, data []byte) {
+	const magicLen = 8
+	path, err := b.out.path(name)
+	b.Check(L, err)
+	if old, err := os.ReadFile(path); err == nil && len(old) > 0 && !bytes.HasPrefix(old, data[:magicLen]) {
+		b.Check(L, diag.Errorf("%s is already there, and is another kind of file", path).Nextf("choose another name, or another folder with --out"))
+	}
+	b.Check(L, outfile.Save(b.dog.Context, path, data, b.out.Inputs...))
+}
+
+func (b *Bot) screenshot(L *lua.LState) int {
+	name := L.CheckString(1)
+	if !strings.EqualFold(filepath.Ext(name), ".png") {
+		name += ".png"
+	}
+	data, err := PNG(b.console.Picture())
+	b.Check(L, err)
+	b.write(L, name, data)
+	return 0
+}
+
+func (b *Bot) saveFile(L *lua.LState) int {
+	b.BetweenFrames(L)
+	data, err := b.console.Save().Encode()
+	b.Check(L, err)
+	b.write(L, L.CheckString(1), data)
+	return 0
+}
+
+// ReadState reads a state file.
+func ReadState(path string) (*megadrive.State, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, diag.File("read", path, err)
+	}
+	state, err := megadrive.DecodeState(data)
+	return state, diag.Place(err, diag.Pos{File: path}).Err()
+}
+
+func (b *Bot) loadFile(L *lua.LState) int {
+	b.BetweenFrames(L)
+	path, err := b.out.path(L.CheckString(1))
+	b.Check(L, err)
+	state, err := ReadState(path)
+	b.Check(L, err)
+	b.console.Load(state)
+	return 0
+}
+
+// maxCoreStates is about a gigabyte of them.
+const maxCoreStates = 8000
+
+func (b *Bot) saveCore(L *lua.LState) int {
+	if b.BetweenFrames(L); len(b.states) == maxCoreStates {
+		b.Check(L, diag.Errorf("the script holds %d states", maxCoreStates).Nextf("drop old ones with memorysavestate.removestate"))
+	}
+	b.nextID++
+	b.states[b.nextID] = b.console.Save()
+	return Return(L, lua.LNumber(b.nextID))
+}
+
+func (b *Bot) loadCore(L *lua.LState) int {
+	state := b.states[L.CheckInt(1)]
+	if b.BetweenFrames(L); state == nil {
+		b.Check(L, diag.Errorf("there is no state %v", L.Get(1)).Nextf("give a number that memorysavestate.savecorestate returned"))
+	}
+	b.console.Load(state)
+	return 0
+}
+
+func (b *Bot) removeCore(L *lua.LState) int {
+	delete(b.states, L.CheckInt(1))
+	return 0
+}

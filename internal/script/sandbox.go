@@ -1,0 +1,192 @@
+// Package script is the Lua sandbox. A script has no files, programs or network:
+// only the libraries here, and what its caller binds.
+package script
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"romgraft/internal/diag"
+)
+
+// Options says what a script may reach.
+type Options struct {
+	Library *Library  // for require; may be nil
+	Output  io.Writer // for print
+	Seed    uint64    // of math.random
+	Symbols map[string]uint32
+	Params  map[string]Scalar
+	// Steps is how many Lua instructions may run without a frame passing. Zero means DefaultSteps.
+	Steps int
+}
+
+// DefaultSteps takes a few seconds.
+const DefaultSteps = 200_000_000
+
+// Sandbox is one set of Lua globals.
+type Sandbox struct {
+	L       *lua.LState
+	options Options
+	dog     *watchdog
+	random  *rand.Rand
+	modules map[string]lua.LValue
+	chunks  map[string]*Chunk // by path, to show the line of an error
+	raised  *diag.Message     // the last error that Go code raised
+	missing string            // the last name that sym or param did not have
+}
+
+// New returns a sandbox with fresh globals. It ends its script when ctx does.
+func New(ctx context.Context, options Options) *Sandbox {
+	const depth, registry, maxRegistry = 200, 1 << 8, 1 << 20
+	s := &Sandbox{
+		L: lua.NewState(lua.Options{
+			SkipOpenLibs: true, CallStackSize: depth, MinimizeStackMemory: true,
+			RegistrySize: registry, RegistryMaxSize: maxRegistry, RegistryGrowStep: registry,
+		}),
+		options: options, dog: newWatchdog(ctx, options.Steps),
+		modules: map[string]lua.LValue{}, chunks: map[string]*Chunk{},
+	}
+	s.Seed(options.Seed)
+	s.openLibraries()
+	s.L.SetContext(s.dog)
+	s.names("sym", slices.Sorted(maps.Keys(options.Symbols)), func(name string) lua.LValue { return lua.LNumber(options.Symbols[name]) })
+	s.names("param", slices.Sorted(maps.Keys(options.Params)), func(name string) lua.LValue { return options.Params[name].Lua() })
+	return s
+}
+
+// Seed starts math.random afresh.
+func (s *Sandbox) Seed(seed uint64) { s.random = rand.New(rand.NewPCG(seed, 0x726f6d6772616674)) }
+
+func (s *Sandbox) openLibraries() {
+	for _, open := range []lua.LGFunction{lua.OpenBase, lua.OpenTable, lua.OpenString, lua.OpenMath, lua.OpenCoroutine} {
+		open(s.L)
+		s.L.SetTop(0)
+	}
+	for _, name := range []string{"dofile", "loadfile", "module", "_printregs"} {
+		s.L.SetGlobal(name, lua.LNil)
+	}
+	s.Function("print", s.print)
+	s.Function("require", s.require)
+	s.Function("collectgarbage", func(*lua.LState) int { return 0 }) // it would stop every console that is running
+	s.Module("math", map[string]lua.LGFunction{
+		"random":     s.mathRandom,
+		"randomseed": func(L *lua.LState) int { s.Seed(uint64(L.CheckInt64(1))); return 0 },
+	})
+	s.Module("string", map[string]lua.LGFunction{"rep": stringRep})
+	s.Module("bit", bitLibrary)
+	s.watchCoroutines()
+}
+
+// Function sets a global function.
+func (s *Sandbox) Function(name string, function lua.LGFunction) {
+	s.L.SetGlobal(name, s.L.NewFunction(function))
+}
+
+// Module adds functions to a global table, which it makes if need be.
+func (s *Sandbox) Module(name string, functions map[string]lua.LGFunction) *lua.LTable {
+	table, ok := s.L.GetGlobal(name).(*lua.LTable)
+	if !ok {
+		table = s.L.CreateTable(0, len(functions))
+		s.L.SetGlobal(name, table)
+	}
+	return s.L.SetFuncs(table, functions)
+}
+
+// names makes a table in which a missing name is nil, so that a script can test
+// for a mod's label, but is remembered to explain the error that may follow.
+func (s *Sandbox) names(global string, names []string, value func(string) lua.LValue) {
+	table, meta := s.L.CreateTable(0, len(names)), s.L.CreateTable(0, 1)
+	for _, name := range names {
+		table.RawSetString(name, value(name))
+	}
+	meta.RawSetString("__index", s.L.NewFunction(func(L *lua.LState) int {
+		s.missing = global + "." + L.Get(2).String()
+		return 0
+	}))
+	table.Metatable = meta
+	s.L.SetGlobal(global, table)
+}
+
+func (s *Sandbox) print(L *lua.LState) int {
+	pieces := make([]string, L.GetTop())
+	for i := range pieces {
+		pieces[i] = L.ToStringMeta(L.Get(i + 1)).String()
+	}
+	fmt.Fprintln(s.options.Output, strings.Join(pieces, "\t"))
+	return 0
+}
+
+func (s *Sandbox) mathRandom(L *lua.LState) int {
+	if L.GetTop() == 0 {
+		return Return(L, lua.LNumber(s.random.Float64()))
+	}
+	low, high := int64(1), L.CheckInt64(L.GetTop())
+	if L.GetTop() > 1 {
+		low = L.CheckInt64(1)
+	}
+	if high < low || high-low+1 <= 0 {
+		L.ArgError(L.GetTop(), "interval is empty")
+	}
+	return Return(L, lua.LNumber(low+s.random.Int64N(high-low+1)))
+}
+
+func stringRep(L *lua.LState) int {
+	const longest = 256 << 20
+	text, count := L.CheckString(1), max(L.CheckInt(2), 0)
+	if len(text) > 0 && count > longest/len(text) {
+		L.ArgError(2, "the result would be over 256 MiB")
+	}
+	return Return(L, lua.LString(strings.Repeat(text, count)))
+}
+
+// Return is the last line of a bound function that has one result.
+func Return(L *lua.LState, value lua.LValue) int {
+	L.Push(value)
+	return 1
+}
+
+// Run executes a chunk, and returns what it returns.
+func (s *Sandbox) Run(chunk *Chunk) (lua.LValue, error) { return s.Call(s.load(chunk)) }
+
+func (s *Sandbox) load(chunk *Chunk) *lua.LFunction {
+	s.chunks[chunk.Path] = chunk
+	return s.L.NewFunctionFromProto(chunk.proto)
+}
+
+// Call calls a function, and returns its first result. The error is a diag
+// message, or whatever Stop was given.
+func (s *Sandbox) Call(function *lua.LFunction, args ...lua.LValue) (lua.LValue, error) {
+	s.dog.feed()
+	err := s.L.CallByParam(lua.P{Fn: function, NRet: 1, Protect: true}, args...)
+	switch {
+	case s.dog.stopped != nil && !errors.Is(s.dog.stopped, ErrEndless):
+		return lua.LNil, s.dog.stopped
+	case err != nil:
+		return lua.LNil, s.explain(err, function)
+	}
+	result := s.L.Get(-1)
+	s.L.Pop(1)
+	return result, nil
+}
+
+// Stop ends the script with an error that pcall cannot hold back.
+func (s *Sandbox) Stop(L *lua.LState, err error) {
+	s.dog.stop(err)
+	L.RaiseError("stopped")
+}
+
+// Check raises err, if there is one, as a Lua error that keeps its notes and next steps.
+func (s *Sandbox) Check(L *lua.LState, err error) {
+	if err != nil {
+		s.raised = diag.From(err)[0]
+		L.RaiseError("%s", s.raised.Text)
+	}
+}

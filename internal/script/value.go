@@ -1,0 +1,204 @@
+package script
+
+import (
+	"encoding/json"
+	"iter"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"romgraft/internal/diag"
+	"romgraft/internal/notation"
+)
+
+// Kind is the type of a Scalar.
+type Kind uint8
+
+// The kinds. The zero Scalar is no value.
+const (
+	Nothing Kind = iota
+	Boolean
+	Number
+	String
+)
+
+// Scalar is a Lua value that can leave its sandbox.
+type Scalar struct {
+	Kind   Kind
+	Number float64 // 0 or 1 for a boolean
+	Text   string
+}
+
+// ScalarOf converts a boolean, a string or a finite number.
+func ScalarOf(value lua.LValue) (Scalar, bool) {
+	switch v := value.(type) {
+	case lua.LBool:
+		if v {
+			return Scalar{Kind: Boolean, Number: 1}, true
+		}
+		return Scalar{Kind: Boolean}, true
+	case lua.LNumber:
+		return Scalar{Kind: Number, Number: float64(v)}, !math.IsNaN(float64(v)) && !math.IsInf(float64(v), 0)
+	case lua.LString:
+		return Scalar{Kind: String, Text: string(v)}, true
+	}
+	return Scalar{}, false
+}
+
+// ParseScalar reads a value of some kind, as a user types it.
+func ParseScalar(kind Kind, text string) (Scalar, bool) {
+	switch kind {
+	case Boolean:
+		i := slices.Index([]string{"false", "true", "off", "on", "no", "yes", "0", "1"}, strings.ToLower(text))
+		return Scalar{Kind: Boolean, Number: float64(i % 2)}, i >= 0
+	case Number:
+		if n, err := notation.Int(text); err == nil {
+			return ScalarOf(lua.LNumber(n))
+		}
+		x, err := strconv.ParseFloat(text, 64)
+		value, finite := ScalarOf(lua.LNumber(x))
+		return value, finite && err == nil
+	}
+	return Scalar{Kind: String, Text: text}, true
+}
+
+// Lua converts back.
+func (s Scalar) Lua() lua.LValue {
+	switch s.Kind {
+	case Boolean:
+		return lua.LBool(s.Number != 0)
+	case Number:
+		return lua.LNumber(s.Number)
+	case String:
+		return lua.LString(s.Text)
+	}
+	return lua.LNil
+}
+
+func (s Scalar) String() string {
+	switch s.Kind {
+	case Boolean:
+		return strconv.FormatBool(s.Number != 0)
+	case Number:
+		return strconv.FormatFloat(s.Number, 'f', -1, 64)
+	}
+	return s.Text
+}
+
+// MarshalJSON writes the value as its own type.
+func (s Scalar) MarshalJSON() ([]byte, error) {
+	switch s.Kind {
+	case Nothing:
+		return []byte("null"), nil
+	case String:
+		return json.Marshal(s.Text)
+	}
+	return []byte(s.String()), nil
+}
+
+// Field is a named Scalar.
+type Field struct {
+	Name  string `json:"name"`
+	Value Scalar `json:"value"`
+}
+
+// Text returns a field that holds a string.
+func Text(name, text string) Field { return Field{name, Scalar{Kind: String, Text: text}} }
+
+// Numeric returns a field that holds a whole number.
+func Numeric(name string, n int64) Field {
+	return Field{name, Scalar{Kind: Number, Number: float64(n)}}
+}
+
+// Pairs yields a table's entries in the order in which they were written.
+func Pairs(table *lua.LTable) iter.Seq2[lua.LValue, lua.LValue] {
+	return func(yield func(lua.LValue, lua.LValue) bool) {
+		for key, value := table.Next(lua.LNil); key != lua.LNil && yield(key, value); {
+			key, value = table.Next(key)
+		}
+	}
+}
+
+// Fields reads a table of names and scalars. what names the table in a message.
+func Fields(what string, value lua.LValue) (fields []Field, err error) {
+	table, ok := value.(*lua.LTable)
+	if !ok {
+		return nil, diag.Errorf("%s is a %s, not a table", what, value.Type()).Nextf("write it as { goal = true, distance = 120 }")
+	}
+	for key, value := range Pairs(table) {
+		scalar, ok := ScalarOf(value)
+		if !ok || key.Type() != lua.LTString {
+			return nil, diag.Errorf("in %s, %s is %s", what, key, value).Nextf("give each name a boolean, a string or a finite number")
+		}
+		fields = append(fields, Field{key.String(), scalar})
+	}
+	return fields, nil
+}
+
+// Spec reads the table that an experiment or a proof returns, and collects what is wrong with it.
+type Spec struct {
+	Problems diag.List
+	table    *lua.LTable
+	chunk    *Chunk
+}
+
+// ReadSpec runs a chunk that has to return a table with no other keys than known.
+func (s *Sandbox) ReadSpec(chunk *Chunk, known ...string) (*Spec, error) {
+	value, err := s.Run(chunk)
+	if err != nil {
+		return nil, err
+	}
+	table, ok := value.(*lua.LTable)
+	if !ok {
+		return nil, diag.Errorf("the script returns no table").At(diag.Pos{File: chunk.Path}).Nextf("end it with return { ... }")
+	}
+	spec := &Spec{table: table, chunk: chunk}
+	for key := range Pairs(table) {
+		if !slices.Contains(known, key.String()) {
+			spec.Errorf(key.String(), "%s means nothing here", key).Suggest(key.String(), slices.Values(known))
+		}
+	}
+	return spec, nil
+}
+
+// Errorf adds a problem, at the first line that sets key.
+func (s *Spec) Errorf(key, format string, args ...any) *diag.Message {
+	sets := regexp.MustCompile(`\b` + regexp.QuoteMeta(key) + `\s*=`)
+	m := s.chunk.at(slices.IndexFunc(s.chunk.lines, sets.MatchString)+1, diag.Errorf(format, args...))
+	s.Problems = append(s.Problems, m)
+	return m
+}
+
+// Get returns a key's value if it has the type T. Any other but nil is a problem; example shows a right one.
+func Get[T lua.LValue](s *Spec, key, example string) (value T, ok bool) {
+	found := s.table.RawGetString(key)
+	if value, ok = found.(T); !ok && found != lua.LNil {
+		s.Errorf(key, "%s cannot be a %s", key, found.Type()).Nextf("write %s = %s", key, example)
+	}
+	return value, ok
+}
+
+// Strings returns a key's list of strings.
+func (s *Spec) Strings(key string) (list []string) {
+	if table, ok := Get[*lua.LTable](s, key, `{ "one", "two" }`); ok {
+		for _, item := range Pairs(table) {
+			list = append(list, item.String())
+		}
+	}
+	return list
+}
+
+// Count returns a key's whole number above zero, or fallback.
+func (s *Spec) Count(key string, fallback int) int {
+	n, ok := Get[lua.LNumber](s, key, strconv.Itoa(fallback))
+	if ok && (n < 1 || n > math.MaxInt32 || float64(n) != math.Trunc(float64(n))) {
+		s.Errorf(key, "%s is %v", key, n).Nextf("give a whole number from 1 up")
+	} else if ok {
+		return int(n)
+	}
+	return fallback
+}
