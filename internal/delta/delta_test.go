@@ -2,6 +2,8 @@ package delta
 
 import (
 	"bytes"
+	"context"
+	"io"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -27,7 +29,9 @@ func apply(data, source []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return patch.Apply(source)
+	var target bytes.Buffer
+	err = patch.Apply(context.Background(), &target, io.NewSectionReader(bytes.NewReader(source), 0, int64(len(source))))
+	return target.Bytes(), err
 }
 
 func TestCreateThenApplyIsTheIdentity(t *testing.T) {
@@ -43,6 +47,7 @@ func TestCreateThenApplyIsTheIdentity(t *testing.T) {
 		source, target := slices.Concat(file.Draw(t, "source")...), slices.Concat(file.Draw(t, "target")...)
 		roundTrip(t, IPS, source, target)
 		roundTrip(t, BPS, source, target)
+		roundTrip(t, XDelta, source, target)
 	})
 }
 

@@ -2,17 +2,12 @@
 package image
 
 import (
-	"crypto/md5"
-	"crypto/sha1"
-	"encoding/hex"
-	"fmt"
-	"hash/crc32"
+	"bytes"
 	"io"
-	"os"
 
 	"romgraft/internal/diag"
+	"romgraft/internal/disc"
 	"romgraft/internal/format/mdrom"
-	"romgraft/internal/isa"
 )
 
 // Platform is a console.
@@ -30,62 +25,73 @@ type Image struct {
 	Platform Platform
 	Form     string // how the dump is stored
 	Size     int64
-	ROM      []byte // of a Mega Drive image
+	ROM      []byte     // of a Mega Drive image
+	Tree     *disc.Tree // of a PS2 image
+
+	spaces   map[string]*Space
+	identity *Digests
 }
 
-// Open opens the dump at path, and tells what it is by its content.
+// Open opens the dump at path, and tells what it is by its content. The caller defers Close.
 func Open(path string) (*Image, error) {
-	file, err := os.Open(path)
+	tree, err := disc.Open(path)
 	if err != nil {
-		return nil, diag.File("read", path, err)
+		return nil, diag.Place(err, diag.Pos{File: path})
 	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, mdrom.MaxSize+1))
-	if err != nil {
-		return nil, diag.File("read", path, err)
+	if tree.Root.Kind() != disc.File {
+		return fromTree(path, tree), nil
 	}
-	if len(data) > mdrom.MaxSize || !mdrom.Is(data) {
-		return nil, diag.Errorf("this is not a Mega Drive ROM").At(diag.Pos{File: path}).
-			Notef(`expected "SEGA" at $100, or a start address inside the file`).
-			Nextf("give a plain dump (.bin, .md, .gen); unpack an archive first")
+	defer tree.Close()
+	var data []byte
+	if tree.Root.Size() <= mdrom.MaxSize {
+		if data, err = tree.Root.Bytes(); err != nil {
+			return nil, diag.Place(err, diag.Pos{File: path})
+		}
+	}
+	if !mdrom.Is(data) {
+		return nil, diag.Errorf("this is not a Mega Drive ROM, a PS2 disc or a file of one").At(diag.Pos{File: path}).
+			Notef(`expected "SEGA" at $100, an ISO 9660 volume at $8000, or an ELF header`).
+			Nextf("give a plain dump (.bin, .md, .gen or .iso); unpack an archive first")
 	}
 	return FromROM(path, data), nil
 }
 
+func fromTree(path string, tree *disc.Tree) *Image {
+	form, ok := map[disc.Kind]string{disc.Volume: "ISO 9660 disc", disc.Folder: "extracted folder", disc.Executable: "bare ELF"}[tree.Root.Kind()]
+	if !ok {
+		form = "single " + string(tree.Root.Kind()) + " file"
+	}
+	return &Image{Path: path, Platform: PS2, Form: form, Size: tree.Root.Size(), Tree: tree, spaces: map[string]*Space{}}
+}
+
+// FromDisc returns the image of a disc that is in memory.
+func FromDisc(path string, data []byte) (*Image, error) {
+	tree, err := disc.New(path, bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, err
+	}
+	return fromTree(path, tree), nil
+}
+
+// Close releases the image's file.
+func (i *Image) Close() {
+	if i.Tree != nil {
+		i.Tree.Close()
+	}
+}
+
+// Reader returns all the bytes of the image. A folder has none.
+func (i *Image) Reader() (*io.SectionReader, error) {
+	switch {
+	case i.Tree == nil:
+		return io.NewSectionReader(bytes.NewReader(i.ROM), 0, i.Size), nil
+	case i.Tree.Root.IsFolder():
+		return nil, diag.Errorf("%s is a folder, which can be read but not built on", i.Path).Nextf("give the disc image, or the bare executable")
+	}
+	return i.Tree.Root.Reader()
+}
+
 // FromROM returns the image of a Mega Drive ROM that is in memory.
 func FromROM(path string, rom []byte) *Image {
-	return &Image{Path: path, Platform: MegaDrive, Form: "plain ROM", Size: int64(len(rom)), ROM: rom}
-}
-
-// Digests identify data, in lower-case hex. An empty one is not known.
-type Digests struct {
-	CRC32 string `json:"crc32,omitempty"`
-	MD5   string `json:"md5,omitempty"`
-	SHA1  string `json:"sha1,omitempty"`
-}
-
-// DigestsOf computes all the digests of data.
-func DigestsOf(data []byte) Digests {
-	md5Sum, sha1Sum := md5.Sum(data), sha1.Sum(data)
-	return Digests{fmt.Sprintf("%08x", crc32.ChecksumIEEE(data)), hex.EncodeToString(md5Sum[:]), hex.EncodeToString(sha1Sum[:])}
-}
-
-// Pairs calls visit with the name and both values of each digest that d has, strongest first.
-func (d Digests) Pairs(found Digests, visit func(name, want, got string)) {
-	for _, pair := range [][3]string{{"sha1", d.SHA1, found.SHA1}, {"md5", d.MD5, found.MD5}, {"crc32", d.CRC32, found.CRC32}} {
-		if pair[1] != "" {
-			visit(pair[0], pair[1], pair[2])
-		}
-	}
-}
-
-// Identity returns the digests that releases are known by.
-func (i *Image) Identity() (Digests, error) { return DigestsOf(i.ROM), nil }
-
-// Space returns the address space of a file of the image. "" is the main one, and the only one of a ROM.
-func (i *Image) Space(file string) (*Space, error) {
-	if file != "" {
-		return nil, diag.Errorf("a ROM has no file %s", file).Nextf("name files only on discs")
-	}
-	return &Space{CPU: isa.M68000{}, Data: i.ROM, Segments: []Segment{{Size: len(i.ROM)}}}, nil
+	return &Image{Path: path, Platform: MegaDrive, Form: "plain ROM", Size: int64(len(rom)), ROM: rom, spaces: map[string]*Space{}}
 }

@@ -3,14 +3,17 @@ package outfile
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"romgraft/internal/diag"
@@ -23,7 +26,10 @@ type Set struct {
 	staged []staged
 }
 
-type staged struct{ path, temporary string }
+type staged struct {
+	name            string // as the user gave it
+	path, temporary string
+}
 
 // NewSet starts a set that may not replace any of inputs. The caller defers Discard.
 func NewSet(inputs ...string) *Set { return &Set{inputs: inputs} }
@@ -91,7 +97,7 @@ func (s *Set) WriteFile(path string, write func(*os.File) error) error {
 	if err != nil {
 		return diag.File("write", path, err)
 	}
-	s.staged = append(s.staged, staged{target, temporary})
+	s.staged = append(s.staged, staged{path, target, temporary})
 	err = write(file)
 	if closeErr := file.Close(); err == nil {
 		err = closeErr
@@ -121,15 +127,34 @@ func (s *Set) Bytes(path string, data []byte) error {
 	})
 }
 
-// Commit gives every staged file its name, unless the job has been cancelled.
+// Staged yields the name and the size of each file that Commit will make.
+func (s *Set) Staged() iter.Seq2[string, int64] {
+	return func(yield func(string, int64) bool) {
+		for _, file := range s.staged {
+			if info, err := os.Stat(file.temporary); err == nil && !yield(file.name, info.Size()) {
+				return
+			}
+		}
+	}
+}
+
+// Latest returns where the file that was staged last lies for now.
+func (s *Set) Latest() string { return s.staged[len(s.staged)-1].temporary }
+
+// Commit gives every staged file its name, unless the job has been cancelled. Of several for one name, the last counts.
 func (s *Set) Commit(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	for ; len(s.staged) > 0; s.staged = s.staged[1:] {
-		if err := os.Rename(s.staged[0].temporary, s.staged[0].path); err != nil {
-			return diag.File("write", s.staged[0].path, err)
+	done := map[string]bool{}
+	for _, file := range slices.Backward(s.staged) {
+		if done[file.path] {
+			continue
 		}
+		if err := os.Rename(file.temporary, file.path); err != nil {
+			return diag.File("write", file.name, err)
+		}
+		done[file.path] = true
 	}
 	return nil
 }
@@ -158,4 +183,28 @@ func Folder(path string) error {
 		return diag.File("make the folder", path, err)
 	}
 	return nil
+}
+
+// Inside returns the path for a file in a folder, and makes the folders on the way. The name may
+// come from a stranger, so neither it nor a link may lead out. An empty folder is the current one.
+func Inside(folder, name string) (string, error) {
+	folder = cmp.Or(folder, ".")
+	if !filepath.IsLocal(name) {
+		return "", diag.Errorf("%q lies outside the output folder", name).Nextf("give a plain file name, and choose the folder with --out")
+	}
+	if err := Folder(folder); err != nil {
+		return "", err
+	}
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return "", diag.File("open", folder, err)
+	}
+	defer root.Close()
+	if err = root.MkdirAll(filepath.Dir(name), 0o777); err == nil {
+		_, err = root.Stat(name)
+	}
+	if err != nil && !os.IsNotExist(err) {
+		return "", diag.File("use", filepath.Join(folder, name), err)
+	}
+	return filepath.Join(folder, name), nil
 }

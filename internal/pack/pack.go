@@ -175,6 +175,23 @@ func (p *Pack) Folders() (folders []asm.Folder) {
 	return folders
 }
 
+// FilesOnDisk returns the manifests and sources of a pack that is not bundled.
+func (p *Pack) FilesOnDisk() (paths []string) {
+	var files []*File
+	for _, source := range p.Sources {
+		files = append(files, &File{Source: source, Name: ManifestName})
+	}
+	for _, mod := range p.Mods {
+		files = append(files, mod.Source, mod.Script)
+	}
+	for _, file := range files {
+		if file != nil && file.Source.Dir != "" {
+			paths = append(paths, filepath.Join(file.Source.Dir, file.Name))
+		}
+	}
+	return paths
+}
+
 // Scripts returns the Lua files of a folder, such as "experiments", by name. A pack's own hide inherited ones.
 func (p *Pack) Scripts(folder string) map[string]File {
 	files := map[string]File{}

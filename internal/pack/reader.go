@@ -143,7 +143,10 @@ func (r *reader) digest(n *node, digits int) string {
 }
 
 func (r *reader) digests(table *node) image.Digests {
-	return image.Digests{CRC32: r.digest(table.get("crc32"), 8), MD5: r.digest(table.get("md5"), 32), SHA1: r.digest(table.get("sha1"), 40)}
+	return image.Digests{
+		CRC32: r.digest(table.get("crc32"), 8), MD5: r.digest(table.get("md5"), 32),
+		SHA1: r.digest(table.get("sha1"), 40), PCSX2: strings.ToUpper(r.digest(table.get("pcsx2_crc"), 8)),
+	}
 }
 
 // names reads a list of names, each of which has to be a key of one of the tables.

@@ -3,6 +3,7 @@ package pack
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
@@ -38,11 +39,13 @@ type Site struct {
 	At     *notation.Place
 	Find   *notation.Pattern
 	Within notation.Range // empty for the whole file
-	Count  int
-	Align  uint32
-	Offset int64 // from a match of Find to the site
-	Guard  Guard
-	Pos    diag.Pos
+	// InSymbol limits the search to a function, in place of Within.
+	InSymbol string
+	Count    int
+	Align    uint32
+	Offset   int64 // from a match of Find to the site
+	Guard    Guard
+	Pos      diag.Pos
 }
 
 // Guard is what a site has to hold: one of some patterns, or bytes with some digests.
@@ -62,7 +65,7 @@ func (g Guard) Holds(data []byte) bool {
 }
 
 // identityKeys say which dump a release is, so another release never inherits them.
-var identityKeys = []string{"sha1", "md5", "crc32", "about", "standin"}
+var identityKeys = []string{"sha1", "md5", "crc32", "pcsx2_crc", "about", "standin"}
 
 // inheritRelease returns a release's table laid over those that it extends, and their names.
 func (r *reader) inheritRelease(name string, releases *node, lineage []string) (*node, []string) {
@@ -133,10 +136,15 @@ func (r *reader) site(name string, n *node) *Site {
 	before := len(r.problems)
 	r.table(n, "at", "find", "within", "count", "align", "offset", "bytes", "size", "sha1", "md5", "crc32", "file", "about")
 	site := &Site{
-		Name: name, File: r.text(n.get("file")), At: r.place(n.get("at")), Find: r.pattern(n.get("find")), Within: r.span(n.get("within")),
+		Name: name, File: r.text(n.get("file")), At: r.place(n.get("at")), Find: r.pattern(n.get("find")),
 		Count: int(max(r.bounded(n.get("count"), 1), 1)), Align: max(r.bounded(n.get("align"), 1), 1), Offset: r.number(n.get("offset")),
 		Guard: Guard{Patterns: each(n.get("bytes"), r.pattern), Digests: r.digests(n), Size: int(r.bounded(n.get("size"), 1))},
 		Pos:   n.pos,
+	}
+	if within := n.get("within"); within != nil && within.kind == unstable.String && paramName.MatchString(strings.ReplaceAll(within.text, "::", "_")) {
+		site.InSymbol = within.text
+	} else {
+		site.Within = r.span(within)
 	}
 	guard := &site.Guard
 	if len(guard.Patterns) == 0 && guard.Size == 0 && site.Find != nil && site.Offset == 0 {

@@ -14,6 +14,8 @@ type Request struct {
 	Mods    []string // and bundles
 	Without []string
 	Set     []string // mod.param=value
+	// Shared is set where Set also serves other builds, so that it may name mods which this one lacks.
+	Shared bool
 }
 
 // Chosen is a mod with a value for each of its parameters.
@@ -60,7 +62,7 @@ func (p *Pack) Select(release *Release, exact bool, request Request) ([]Chosen, 
 		s.visit(name, nil, func(mod *Mod) { s.offer(mod, name) })
 	}
 	s.addRequired()
-	s.setValues(names, request.Set)
+	s.setValues(names, request)
 	var mods []Chosen
 	for _, name := range slices.Sorted(maps.Keys(s.chosen)) {
 		mods = append(mods, s.chosen[name])
@@ -179,9 +181,9 @@ func (s *selection) bundleValues(names []string, done map[string]map[string]offe
 	return all
 }
 
-func (s *selection) setValues(names, settings []string) {
+func (s *selection) setValues(names []string, request Request) {
 	values := s.bundleValues(names, map[string]map[string]offers{})
-	maps.Copy(values, s.userValues(settings))
+	maps.Copy(values, s.userValues(request))
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		name, param, _ := strings.Cut(key, ".")
 		if mod, ok := s.chosen[name]; ok && len(values[key]) > 1 {
@@ -200,9 +202,9 @@ func (s *selection) setValues(names, settings []string) {
 	}
 }
 
-func (s *selection) userValues(settings []string) map[string]offers {
+func (s *selection) userValues(request Request) map[string]offers {
 	values := map[string]offers{}
-	for _, setting := range settings {
+	for _, setting := range request.Set {
 		key, text, hasValue := strings.Cut(setting, "=")
 		param, err := findParam(s.pack.Mods, key)
 		var value Value
@@ -212,7 +214,7 @@ func (s *selection) userValues(settings []string) map[string]offers {
 			value, err = param.parse(key, text)
 		}
 		name, _, _ := strings.Cut(key, ".")
-		if _, built := s.chosen[name]; err == nil && !built && !s.offered[name] && s.messages.Err() == nil {
+		if _, built := s.chosen[name]; err == nil && !built && !request.Shared && !s.offered[name] && s.messages.Err() == nil {
 			err = diag.Errorf("--set %s is for %s, which is not in this build", setting, name).Nextf("add --mod %s", name)
 		}
 		if s.messages.Add(err); err != nil {

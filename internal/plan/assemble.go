@@ -17,17 +17,13 @@ import (
 
 // loadUnits prepares the sources of some mods.
 func (p *planner) loadUnits(mods []pack.Chosen) (units []*unit, problems diag.List) {
-	space, err := p.Image.Space("")
-	if err != nil {
-		return nil, diag.From(err)
-	}
 	symbols := p.PackSymbols()
 	p.units = map[string]*unit{}
 	for _, mod := range mods {
 		if mod.Source == nil {
 			continue
 		}
-		u, err := p.newUnit(mod, space.CPU, symbols)
+		u, err := p.newUnit(mod, symbols)
 		if problems.Add(err); err == nil {
 			p.units[mod.Name], units = u, append(units, u)
 		}
@@ -62,11 +58,7 @@ func (p *planner) survey() {
 		}
 	}
 	p.Messages.Add(p.checkNotHooked(sites))
-	if space, err := p.Image.Space(""); err == nil {
-		p.free = p.findFreeSpace(space, sites)
-	} else {
-		p.Messages.Add(err)
-	}
+	p.free = p.findFreeSpace(p.main, sites)
 }
 
 func variablesOf(units []*unit) (variables []variable) {
@@ -133,6 +125,7 @@ func (p *planner) recordBlocks(blocks []*block) {
 		}
 		edit := Edit{Owners: []string{b.unit.mod.Name}, Kind: Free, Address: b.section.Range().Start, New: b.section.Bytes, Spans: b.section.Spans, Pos: b.pos}
 		if b.kind == Free {
+			p.Messages.Add(isa.CheckEnd(b.unit.cpu, b.section))
 			p.record(edit)
 		}
 		if b.site == nil || b.site.Guard.Size == 0 {
@@ -167,6 +160,7 @@ func (p *planner) recordPatch(b *block, edit Edit, l location) {
 		edit.New = slices.Concat(edit.New, bytes.Repeat(nop, room/len(nop)))
 	}
 	edit.Kind, edit.File = Patch, b.site.File
+	p.checkRelocations(edit, l)
 	for _, address := range l.addresses {
 		if edit.Address = address; !samePlaces(b.unit.cpu, edit, l.addresses[0]) {
 			p.Messages.Add(diag.Errorf("%s has %d places, and this code suits only the first", describe(b.site), len(l.addresses)).At(b.pos).

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -60,6 +61,21 @@ func (p *planner) checkEntries() {
 	}
 }
 
+// checkRelocations refuses to change a word that the loader fills in afterwards.
+func (p *planner) checkRelocations(edit Edit, l location) {
+	const word = 4
+	for _, start := range l.addresses {
+		old, _ := l.space.Read(notation.Span(start, len(edit.New)))
+		for i := 0; l.space.Program != nil && i < len(old); i++ {
+			if r, ok := l.space.Program.RelocationAt((start + uint32(i)) &^ (word - 1)); ok && (old[i] != edit.New[i] || edit.Kind == Hook) {
+				p.Messages.Add(diag.Errorf("%s changes the word at $%06X, which the loader relocates", edit.Owner(), r.Site).At(edit.Pos).
+					Nextf("leave that word as it is, and change those around it"))
+				return
+			}
+		}
+	}
+}
+
 func landsInside(whose string, branch isa.Line, hook Edit) *diag.Message {
 	return diag.Errorf("%s branch at $%06X lands inside %v, which %s hooks", whose, branch.Address, hook.Range(), hook.Owner()).Notef("%v", branch)
 }
@@ -73,14 +89,29 @@ func (p *Plan) editAt(offset int64) *Edit {
 	return nil
 }
 
-// Hazards returns the addresses at which a console cannot be moved to another
-// build: inside changed code, where the other has no instruction or a different one.
-func (e Edit) Hazards() notation.Range {
-	hazards := e.Range()
-	if !e.HasCode() {
-		return notation.Range{}
-	} else if e.Kind != Free {
-		hazards.Start++
+// Differences returns the edits that only one of two plans has.
+func Differences(a, b *Plan) (edits []Edit) {
+	for _, sides := range [][2]*Plan{{a, b}, {b, a}} {
+		for _, edit := range sides[0].Edits {
+			if other := sides[1].editAt(edit.Offset); other == nil || other.Offset != edit.Offset || !bytes.Equal(other.New, edit.New) {
+				edits = append(edits, edit)
+			}
+		}
+	}
+	return edits
+}
+
+// Hazards returns the addresses at which a console cannot be moved from one
+// build to the other: inside code that differs. The start of a site is safe.
+func Hazards(a, b *Plan) (hazards []notation.Range) {
+	for _, edit := range Differences(a, b) {
+		inside := edit.Range()
+		if edit.Kind != Free {
+			inside.Start++
+		}
+		if edit.HasCode() {
+			hazards = append(hazards, inside)
+		}
 	}
 	return hazards
 }

@@ -146,6 +146,7 @@ func (u *unit) displace(s *asm.Statement) {
 		return
 	}
 	here := uint32(s.PC().N)
+	s.Fail(s.Op, isa.CheckEnd(u.cpu, b.section))
 	if inner := u.link().inner; inner != 0 {
 		s.Emit(u.cpu.Jump(here, inner, isa.AnyRoom), true)
 	} else if code, site, ok := b.span(); ok && wholeInstructions(code, site) == nil {
@@ -171,6 +172,7 @@ func (u *unit) end(s *asm.Statement, kind Kind) {
 		m.Nextf("follow it with .expect and the bytes that are there, or name a site of the manifest").Suggest("", maps.Keys(u.planner.Release.Sites))
 	}
 	if _, site, ok := b.span(); ok && b.kind == Hook {
+		s.Fail(s.Op, isa.CheckEnd(u.cpu, b.section))
 		s.Emit(u.cpu.Jump(uint32(s.PC().N), cmp.Or(u.link().outer, site.End), isa.AnyRoom), true)
 	}
 	b.closed, u.open = true, nil

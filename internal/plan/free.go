@@ -114,7 +114,7 @@ func (t *Target) findFreeSpace(space *image.Space, sites []*pack.Site) *freeSpac
 	}
 	for _, site := range sites {
 		for _, address := range t.locate(site).addresses {
-			if site.File == "" {
+			if t.locate(site).space == space {
 				free.take(notation.Span(address, site.Guard.Size))
 			}
 		}

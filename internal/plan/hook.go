@@ -75,11 +75,15 @@ func wholeInstructions(code isa.Code, site notation.Range) *diag.Message {
 	if site.Start%uint32(len(code.CPU.Nop())) != 0 {
 		return diag.Errorf("starts at $%06X, where no instruction can", site.Start).Nextf("check its address with `romgraft dis`")
 	}
-	last, end := site.Start, site.Start
+	last, end, delayed := site.Start, site.Start, false
 	for address, in := range code.Run(site.Start, site.End) {
-		last, end = address, address+uint32(in.Len)
+		last, end, delayed = address, address+uint32(in.Len), in.Delayed
 	}
-	switch {
+	switch before := site.Start - uint32(len(code.CPU.Nop())); {
+	case hasDelaySlot(code, before):
+		return diag.Errorf("starts in the delay slot of a branch").Notef("%v", lineAt(code, before)).Nextf("start it at that branch, or after the slot")
+	case delayed && end == site.End:
+		return diag.Errorf("splits a branch from its delay slot").Notef("%v", lineAt(code, last)).Nextf("take in the next instruction too")
 	case end < site.End:
 		return diag.Errorf("holds no valid instruction at $%06X", end).Nextf("check its address with `romgraft dis`; for data, use .patch")
 	case end > site.End:
@@ -87,6 +91,13 @@ func wholeInstructions(code isa.Code, site notation.Range) *diag.Message {
 			Nextf("make its guard %d bytes long", end-site.Start)
 	}
 	return nil
+}
+
+func hasDelaySlot(code isa.Code, address uint32) bool {
+	for _, in := range code.Run(address, address+1) {
+		return in.Delayed
+	}
+	return false
 }
 
 func lineAt(code isa.Code, address uint32) isa.Line {
@@ -102,6 +113,8 @@ func (p *planner) checkHookSite(b *block, l location) bool {
 	_, jumpFits := code.CPU.Reach(site.Start, site.Len())
 	switch {
 	case m != nil:
+	case l.space != p.main:
+		m = diag.Errorf("lies in %s, and only the main executable has free space", l.space.File).Nextf("use .patch")
 	case len(l.addresses) > 1:
 		m = diag.Errorf("has %d places", len(l.addresses)).Nextf("hook %s, %s and so on one by one", numbered(b.site.Name, 0), numbered(b.site.Name, 1))
 	case !jumpFits:
@@ -133,5 +146,6 @@ func (p *planner) recordChain(chain []*block) {
 				Nextf("give it exactly one, which is where the next hook runs; or build without one of the mods"))
 		}
 	}
+	p.checkRelocations(edit, p.locate(first.site))
 	p.record(edit)
 }

@@ -12,6 +12,7 @@ import (
 
 	"romgraft/internal/asm"
 	"romgraft/internal/diag"
+	"romgraft/internal/image"
 	"romgraft/internal/notation"
 	"romgraft/internal/pack"
 	"romgraft/internal/script"
@@ -26,6 +27,7 @@ const (
 	Hook   Kind = "hook"   // a site, made to jump to free space
 	Free   Kind = "free"   // code or data in free space
 	Script Kind = "script" // bytes that a Lua mod wrote
+	Text   Kind = "text"   // messages, in one copy of their file
 	Header Kind = "header" // the ROM's size and checksum
 )
 
@@ -76,6 +78,8 @@ type planner struct {
 	*Plan
 	ctx     context.Context
 	output  io.Writer // for what Lua mods print
+	main    *image.Space
+	texts   map[textFile]map[uint16]textEdit
 	free    *freeSpace
 	ram     *ramLayout
 	units   map[string]*unit
@@ -89,13 +93,18 @@ func (t *Target) Make(ctx context.Context, request pack.Request, output io.Write
 	if err := messages.Err(); err != nil {
 		return nil, err
 	}
+	main, err := t.Image.Space("")
+	if err != nil {
+		return nil, err
+	}
 	p := &planner{
+		main: main, texts: map[textFile]map[uint16]textEdit{},
 		Plan: &Plan{Target: t, Mods: mods, Size: t.Image.Size, Messages: messages}, ctx: ctx, output: output,
 		labels: map[string]map[string]uint32{}, guarded: map[string]*diag.Message{},
 	}
 	for _, phase := range [][]func(){
 		{p.survey},
-		{p.runScripts, p.assemble},
+		{p.runScripts, p.recordTexts, p.assemble},
 		{p.checkOverlaps, p.checkEntries},
 		{p.finishHeader, p.gatherSymbols},
 	} {
@@ -138,12 +147,39 @@ func (p *Plan) Params() map[string]script.Scalar {
 }
 
 // ROM returns the new image of a Mega Drive plan.
-func (p *Plan) ROM() []byte {
-	rom := slices.Concat(p.Image.ROM, bytes.Repeat([]byte{filler}, int(p.Size-p.Image.Size)))
+func (p *Plan) ROM() []byte { return p.Applied(p.Image.ROM) }
+
+// Applied returns the new image, given all the bytes of the old one.
+func (p *Plan) Applied(old []byte) []byte {
+	changed := slices.Concat(old, bytes.Repeat([]byte{filler}, int(p.Size-p.Image.Size)))
 	for _, edit := range p.Edits {
-		copy(rom[edit.Offset:], edit.New)
+		copy(changed[edit.Offset:], edit.New)
 	}
-	return rom
+	return changed
+}
+
+// Digests returns those of the new ROM, or the PCSX2 CRC of the new disc.
+func (p *Plan) Digests() image.Digests {
+	if main, err := p.Image.Space(""); err == nil && p.Image.Platform == image.PS2 {
+		return image.Digests{PCSX2: image.PCSX2CRC(p.Changed(main).Data)}
+	}
+	return image.DigestsOf(p.ROM())
+}
+
+// Changed returns a file of the image as the plan leaves it.
+func (p *Plan) Changed(space *image.Space) *image.Space {
+	changed := *space
+	if p.Image.Platform == image.MegaDrive {
+		changed.Data, changed.Segments = p.ROM(), []image.Segment{{Size: int(p.Size)}}
+		return &changed
+	}
+	changed.Data = slices.Clone(space.Data)
+	for _, edit := range p.Edits {
+		if at := edit.Offset - space.Base; at >= 0 && at < int64(len(space.Data)) {
+			copy(changed.Data[at:], edit.New)
+		}
+	}
+	return &changed
 }
 
 // record adds an edit, and fills in where it lies and what it replaces.
@@ -152,6 +188,12 @@ func (p *planner) record(edit Edit) {
 	if p.Messages.Add(err); err != nil || len(edit.New) == 0 {
 		return
 	}
+	if space.Base < 0 {
+		p.Messages.Add(diag.Errorf("%s cannot change %s, which is compressed or lies in a folder", edit.Owner(), space.File).At(edit.Pos).
+			Nextf("build on the disc image, and change only files that are stored as they are"))
+		return
+	}
+	edit.File = space.File
 	edit.Offset, edit.Old = space.Offset(edit.Address), bytes.Repeat([]byte{filler}, len(edit.New))
 	if code, ok := space.Around(edit.Address); ok {
 		copy(edit.Old, code.From(edit.Address))

@@ -37,7 +37,7 @@ func (p *planner) runScripts() {
 		if mod.Script == nil {
 			continue
 		}
-		options := script.Options{Library: library, Output: p.output, Symbols: symbols, Params: map[string]script.Scalar{}}
+		options := script.Options{Library: library, Output: p.output, Symbols: symbols, Lookup: p.main.Symbol, Params: map[string]script.Scalar{}}
 		for name, value := range mod.Values {
 			options.Params[name] = value.Scalar()
 		}
@@ -56,12 +56,12 @@ func (p *planner) runScript(mod pack.Chosen, options script.Options) error {
 	if err != nil {
 		return err
 	}
-	r := &scriptRun{Sandbox: script.New(p.ctx, options), planner: p, mod: mod, pos: diag.Pos{File: path}, written: map[uint32]byte{}}
-	if r.space, err = p.Image.Space(""); err != nil {
-		return err
-	}
+	r := &scriptRun{Sandbox: script.New(p.ctx, options), planner: p, mod: mod, space: p.main, pos: diag.Pos{File: path}, written: map[uint32]byte{}}
 	p.labels[mod.Name] = map[string]uint32{}
-	r.Module("memory", r.MemoryFunctions(r, "_be"))
+	r.Module("memory", r.MemoryFunctions(r, r.space.OrderSuffix()))
+	r.Module("messages", map[string]lua.LGFunction{"get": r.getText, "replace": r.replaceText})
+	r.Function("notice", func(L *lua.LState) int { p.Messages.Add(diag.Noticef("%s: %s", mod.Name, L.CheckString(1))); return 0 })
+	r.Function("refuse", r.refuse)
 	r.Module("image", map[string]lua.LGFunction{
 		"site": r.site, "expect": r.expect, "alloc": r.alloc, "read": r.readString, "write": r.writeString, "file": r.file,
 	}).RawSetString("size", lua.LNumber(p.Image.Size))
@@ -71,24 +71,26 @@ func (p *planner) runScript(mod pack.Chosen, options script.Options) error {
 	return err
 }
 
-func (r *scriptRun) byteAt(address uint32) (byte, error) {
-	if b, ok := r.written[address]; ok {
-		return b, nil
+func (r *scriptRun) load(address uint32, size int) (data []byte, err error) {
+	for i := range uint32(max(size, 0)) {
+		if b, ok := r.written[address+i]; ok {
+			data = append(data, b)
+		} else if old, ok := r.space.Read(notation.Span(address+i, 1)); ok {
+			data = append(data, old[0])
+		} else {
+			return nil, diag.Errorf("$%06X lies outside the image, which has %s", address+i, r.space.Extent()).Nextf("check the address")
+		}
 	}
-	if data, ok := r.space.Read(notation.Span(address, 1)); ok {
-		return data[0], nil
-	}
-	return 0, diag.Errorf("$%06X lies outside the image, which has %s", address, r.space.Extent()).Nextf("check the address")
+	return data, nil
 }
 
 // Read implements script.Memory.
-func (r *scriptRun) Read(address uint32, size int) (value uint32, err error) {
-	for i := 0; i < size && err == nil; i++ {
-		var b byte
-		b, err = r.byteAt(address + uint32(i))
-		value = value<<8 | uint32(b)
+func (r *scriptRun) Read(address uint32, size int) (uint32, error) {
+	data, err := r.load(address, size)
+	if err != nil {
+		return 0, err
 	}
-	return value, err
+	return r.space.Value(data), nil
 }
 
 // Write implements script.Memory.
@@ -96,11 +98,7 @@ func (r *scriptRun) Write(address uint32, size int, value uint32) error {
 	if limit := int64(1) << (8 * size); int64(int32(value)) < -limit/2 || int64(int32(value)) >= limit {
 		return diag.Errorf("%d does not fit %s", int32(value), notation.Count(size, "byte")).Nextf("limit the value, or mask it with bit.band")
 	}
-	data := make([]byte, size)
-	for i := range data {
-		data[i] = byte(value >> (8 * (size - 1 - i)))
-	}
-	return r.store(address, data)
+	return r.store(address, r.space.Bytes(value, size))
 }
 
 // store writes where a guard has held. It checks the guard of a site that the script has not asked for.
@@ -109,7 +107,7 @@ func (r *scriptRun) store(address uint32, data []byte) error {
 	if !r.guarded.covers(span) {
 		for _, site := range pack.Sorted(r.planner.Release.Sites) {
 			holdsIt := func(at uint32) bool { return notation.Span(at, site.Guard.Size).Overlaps(span) }
-			if site.File == "" && slices.ContainsFunc(r.planner.locate(site).addresses, holdsIt) {
+			if r.planner.locate(site).space == r.space && slices.ContainsFunc(r.planner.locate(site).addresses, holdsIt) {
 				r.claim(site)
 			}
 		}
@@ -128,6 +126,9 @@ func (r *scriptRun) claim(site *pack.Site) []uint32 {
 	l, ok := r.planner.guard(site, r.mod.Name)
 	if !ok {
 		r.Stop(r.L, errReported)
+	}
+	if l.space != r.space {
+		r.Check(r.L, diag.Errorf("%s lies in %s, and a script sees only the main executable", describe(site), site.File).Nextf("change it from a source, with .patch"))
 	}
 	for _, address := range l.addresses {
 		r.guarded = rangesOf(append(r.guarded, notation.Span(address, site.Guard.Size))...)
@@ -180,17 +181,19 @@ func (r *scriptRun) alloc(L *lua.LState) int {
 }
 
 func (r *scriptRun) readString(L *lua.LState) int {
-	var data []byte
-	for i := range L.CheckInt(2) {
-		b, err := r.byteAt(script.Bits(L, 1) + uint32(i))
-		r.Check(L, err)
-		data = append(data, b)
-	}
+	data, err := r.load(script.Bits(L, 1), L.CheckInt(2))
+	r.Check(L, err)
 	return script.Return(L, lua.LString(data))
 }
 
 func (r *scriptRun) writeString(L *lua.LState) int {
 	r.Check(L, r.store(script.Bits(L, 1), []byte(L.CheckString(2))))
+	return 0
+}
+
+// refuse is refuse(what, next): an error for the user of the mod, not for its author.
+func (r *scriptRun) refuse(L *lua.LState) int {
+	r.Stop(L, diag.Errorf("%s: %s", r.mod.Name, L.CheckString(1)).At(script.Caller(L)).Nextf("%s", L.OptString(2, "build without "+r.mod.Name)))
 	return 0
 }
 

@@ -54,7 +54,7 @@ func (t *Target) locate(site *pack.Site) location {
 	}
 	t.located[site] = location{err: diag.Errorf("%s is placed by itself", describe(site)).At(site.Pos).Nextf("give one of the sites an address")}
 	if l.space, l.err = t.Image.Space(site.File); l.err == nil && site.At != nil {
-		l.addresses, l.err = t.placed(*site.At)
+		l.addresses, l.err = t.placed(*site.At, l.space)
 	} else if l.err == nil {
 		l.addresses, l.err = search(site, l.space)
 	}
@@ -63,7 +63,7 @@ func (t *Target) locate(site *pack.Site) location {
 	return l
 }
 
-func (t *Target) placed(place notation.Place) ([]uint32, error) {
+func (t *Target) placed(place notation.Place, space *image.Space) ([]uint32, error) {
 	base, isSymbol := t.Release.Symbols[place.Name]
 	addresses := []uint32{base}
 	if other := t.Release.Sites[place.Name]; other != nil {
@@ -72,6 +72,11 @@ func (t *Target) placed(place notation.Place) ([]uint32, error) {
 			return nil, l.err
 		}
 		addresses = slices.Clone(l.addresses)
+	} else if place.Name != "" && !isSymbol && space.Program != nil {
+		symbol, err := space.Program.Resolve(place.Name)
+		if addresses[0] = symbol.Address; err != nil {
+			return nil, err
+		}
 	} else if place.Name != "" && !isSymbol {
 		return nil, diag.Errorf("there is no symbol %s", place.Name).Suggest(place.Name, maps.Keys(t.Release.Symbols))
 	}
@@ -83,10 +88,16 @@ func (t *Target) placed(place notation.Place) ([]uint32, error) {
 
 // search finds a site by its pattern, or by its guard if it has none.
 func search(site *pack.Site, space *image.Space) (addresses []uint32, err error) {
+	limit := site.Within
+	if site.InSymbol != "" {
+		if limit, err = space.Function(site.InSymbol); err != nil {
+			return nil, err
+		}
+	}
 	for _, segment := range space.Segments {
 		within := segment.Range()
-		if site.Within.Len() > 0 {
-			within = notation.Range{Start: max(within.Start, site.Within.Start), End: min(within.End, site.Within.End)}
+		if limit.Len() > 0 {
+			within = notation.Range{Start: max(within.Start, limit.Start), End: min(within.End, limit.End)}
 		}
 		data, _ := space.Read(within)
 		for offset := range matches(site, data) {
@@ -102,8 +113,8 @@ func search(site *pack.Site, space *image.Space) (addresses []uint32, err error)
 	if site.Find != nil {
 		m.Notes[0] += " with " + site.Find.String()
 	}
-	if site.Within.Len() > 0 {
-		m.Notes[0] += " in " + site.Within.String()
+	if limit.Len() > 0 {
+		m.Notes[0] += " in " + limit.String()
 	}
 	m.Notef("found    %d", len(addresses))
 	for _, address := range addresses[:min(len(addresses), 8)] {

@@ -54,10 +54,13 @@ func Fits(img *image.Image, p *pack.Pack) ([]*Target, error) {
 }
 
 // Closest returns the release with the most sites whose guards hold, and whether
-// any does. It lends names to an image that cannot be built on, such as a modded one.
+// enough do to call it the same game. It lends names to an image that cannot be built on, such as a modded one.
 func Closest(img *image.Image, p *pack.Pack) (closest *Target, related bool) {
 	if fits, _ := Fits(img, p); len(fits) > 0 {
 		return fits[0], true
+	}
+	if p.Platform != img.Platform {
+		return nil, false
 	}
 	most := -1
 	for _, release := range pack.Sorted(p.Releases) {
@@ -71,7 +74,7 @@ func Closest(img *image.Image, p *pack.Pack) (closest *Target, related bool) {
 			closest, most = t, holding
 		}
 	}
-	return closest, most > 0
+	return closest, most > 0 && 2*most >= len(closest.Release.Sites) || closest.checkNotHooked(pack.Sorted(closest.Release.Sites)) != nil
 }
 
 // probe returns why the image is not a derivative of the release, and how many probes it has.
@@ -147,12 +150,12 @@ func wrongImage(img *image.Image, p *pack.Pack, found image.Digests) error {
 	return m
 }
 
-// SiteSize returns the size of a site, or 0 if there is none of that name.
-func (t *Target) SiteSize(name string) int {
+// SiteAt returns the size and the file of a site. Any other name has neither.
+func (t *Target) SiteAt(name string) (size int, file string) {
 	if site := t.namedSite(name); site != nil {
-		return site.Guard.Size
+		return site.Guard.Size, site.File
 	}
-	return 0
+	return 0, ""
 }
 
 // Notice tells the user that the image is not the release's own dump, or is nil.

@@ -29,11 +29,12 @@ type unit struct {
 	variables []variable
 }
 
-func (p *planner) newUnit(mod pack.Chosen, cpu isa.CPU, symbols map[string]uint32) (*unit, error) {
+func (p *planner) newUnit(mod pack.Chosen, symbols map[string]uint32) (*unit, error) {
 	path, text, err := mod.Source.Read()
 	if err != nil {
 		return nil, err
 	}
+	cpu := p.main.CPU
 	u := &unit{planner: p, mod: mod, cpu: cpu, path: path, symbols: symbols}
 	u.Unit = asm.New(path, text, asm.Options{
 		CPU: cpu.Syntax(), Files: modFiles{p.Pack, mod}, Constants: constants(mod), Lookup: u.lookup, Names: maps.Keys(symbols),
@@ -67,6 +68,9 @@ func (u *unit) lookup(name string) (asm.Value, bool) {
 		}
 	}
 	address, ok := u.symbols[name]
+	if !ok {
+		address, ok = u.planner.main.Symbol(name)
+	}
 	return asm.Number(int64(address)), ok
 }
 

@@ -67,9 +67,25 @@ func Namer(symbols map[string]uint32) func(uint32) string {
 	return func(address uint32) string { return names[address] }
 }
 
+// SpaceNamer adds the symbols of a program to names.
+func SpaceNamer(space *image.Space, names func(uint32) string) func(uint32) string {
+	return func(address uint32) string {
+		if space.Program == nil {
+			return names(address)
+		}
+		if symbol, ok := space.Program.SymbolAt(address); ok {
+			return symbol.Qualified
+		}
+		if space.Program.Overlay { // its addresses are its own
+			return ""
+		}
+		return names(address)
+	}
+}
+
 // NewBuild describes a plan.
 func NewBuild(p *plan.Plan) *Build {
-	b := &Build{Subject: SubjectOf(p.Target), RAM: p.RAM, Size: p.Size}
+	b := &Build{Subject: SubjectOf(p.Target), RAM: p.RAM, Size: p.Size, Digests: p.Digests()}
 	for _, mod := range p.Mods {
 		built := BuiltMod{mod.Name, map[string]script.Scalar{}, mod.Evidence(p.Release)}
 		for name, value := range mod.Values {
@@ -77,10 +93,11 @@ func NewBuild(p *plan.Plan) *Build {
 		}
 		b.Mods = append(b.Mods, built)
 	}
-	style := isa.Style{Names: Namer(p.Symbols)}
+	names := Namer(p.Symbols)
 	for _, e := range p.Edits {
 		edit := Edit{e.Owner(), e.Kind, e.Site, e.Offset, e.Pos, Change{File: e.File, Address: e.Address, Old: e.Old, New: e.New}}
-		if space, err := p.Image.Space(e.File); err == nil {
+		if space, err := p.Image.Space(e.File); err == nil && e.Kind != plan.Text {
+			style := isa.Style{Names: SpaceNamer(space, names)}
 			edit.NewLines = Lines(space.CPU, e.New, e.Address, e.Spans, style)
 			if e.Kind != plan.Free {
 				edit.OldLines = Lines(space.CPU, e.Old, e.Address, []asm.Span{{Len: len(e.Old), Code: e.HasCode()}}, style)
@@ -150,6 +167,8 @@ func (b *Build) WriteText(w io.Writer) {
 	fmt.Fprintf(w, "%s, %s", notation.Count(len(b.Edits), "edit"), notation.Count(changed, "byte"))
 	if b.Digests.SHA1 != "" {
 		fmt.Fprintf(w, "; the result has SHA-1 %s", b.Digests.SHA1)
+	} else {
+		fmt.Fprintf(w, "; the new PCSX2 CRC is %s", b.Digests.PCSX2)
 	}
 	if fmt.Fprintln(w); b.DryRun {
 		fmt.Fprintln(w, "nothing was written")

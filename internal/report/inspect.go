@@ -25,7 +25,17 @@ type Info struct {
 	Header *mdrom.Header `json:"header,omitempty"`
 	// Checksum is what the header's checksum should be.
 	Checksum uint16    `json:"computed_checksum,omitempty"`
+	Boot     *Boot     `json:"boot,omitempty"`
 	Fits     []Subject `json:"fits"`
+}
+
+// Boot is the executable that a disc starts.
+type Boot struct {
+	Volume  string `json:"volume,omitempty"`
+	File    string `json:"file"`
+	Serial  string `json:"serial,omitempty"`
+	Version string `json:"version,omitempty"`
+	image.Digests
 }
 
 // WriteText implements Report.
@@ -47,6 +57,10 @@ func (i *Info) WriteText(w io.Writer) {
 		if h.Battery != nil {
 			t.Row("battery RAM", fmt.Sprintf("%v, %s bytes", h.Battery.Range, h.Battery.Lanes))
 		}
+	}
+	if b := i.Boot; b != nil {
+		t.Row("boots", strings.TrimSpace(strings.Join([]string{b.File, b.Serial, b.Version}, " ")))
+		b.Pairs(b.Digests, func(name, value, _ string) { t.Row("  "+name, value) })
 	}
 	for _, fit := range i.Fits {
 		t.Row("fits", fit.release())
@@ -88,6 +102,14 @@ type Diff struct {
 	OldSize int64    `json:"old_size"`
 	NewSize int64    `json:"new_size"`
 	Changes []Change `json:"changes"`
+	// Files is what differs between two discs apart from the bytes listed.
+	Files []FileChange `json:"files,omitempty"`
+}
+
+// FileChange is a file that was added, removed or resized, or a message that was changed.
+type FileChange struct {
+	File string `json:"file"`
+	What string `json:"what"`
 }
 
 // WriteText implements Report.
@@ -96,10 +118,13 @@ func (d *Diff) WriteText(w io.Writer) {
 		fmt.Fprintln(w, change.place())
 		change.writeLines(w)
 	}
+	for _, file := range d.Files {
+		fmt.Fprintf(w, "%s: %s\n", file.File, file.What)
+	}
 	if d.OldSize != d.NewSize {
 		fmt.Fprintf(w, "the size goes from %d to %d bytes\n", d.OldSize, d.NewSize)
 	}
-	if len(d.Changes) == 0 {
+	if len(d.Changes) == 0 && len(d.Files) == 0 && d.OldSize == d.NewSize {
 		fmt.Fprintln(w, "the images are the same")
 	}
 }
@@ -114,6 +139,7 @@ type References struct {
 type Reference struct {
 	File string  `json:"file,omitempty"`
 	Use  isa.Use `json:"use"`
+	In   string  `json:"in,omitempty"` // the nearest symbol before it
 	isa.Line
 }
 
@@ -121,7 +147,7 @@ type Reference struct {
 func (r *References) WriteText(w io.Writer) {
 	var t Table
 	for _, reference := range r.References {
-		t.Row(strings.TrimSpace(string(reference.Use)+"  "+reference.File), reference.String())
+		t.Row(string(reference.Use), strings.TrimSpace(reference.File+" "+reference.In), reference.String())
 	}
 	if t.Write(w); len(r.References) == 0 {
 		fmt.Fprintf(w, "nothing refers to $%06X by its address\n", r.Address)
@@ -190,7 +216,11 @@ func (p PatchInfo) WriteText(w io.Writer) {
 	if t.Row("format", string(p.Format)); p.Source != nil {
 		t.Row("source", fmt.Sprintf("%d bytes, CRC-32 %08x", p.Source.Size, p.Source.CRC32))
 		t.Row("target", fmt.Sprintf("%d bytes, CRC-32 %08x", p.Target.Size, p.Target.CRC32))
-	} else if p.Format == delta.IPS {
+	} else if x := p.XDelta; x != nil {
+		t.Row("source", fmt.Sprintf("at least %d bytes", x.SourceSize))
+		t.Row("target", fmt.Sprintf("%d bytes in %s", x.TargetSize, notation.Count(x.Windows, "window")))
+		t.Row("checksums", strconv.FormatBool(x.Checksums))
+	} else {
 		t.Row("records", strconv.Itoa(p.Records))
 	}
 	t.Write(w)

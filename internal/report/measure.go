@@ -213,3 +213,30 @@ func (r *Replay) WriteText(w io.Writer) {
 	}
 	r.Written.WriteText(w)
 }
+
+// Run is what came of running a ROM. As text it has nothing to add to what the script printed.
+type Run struct {
+	Frames  int    `json:"frames"`
+	Crash   string `json:"crash,omitempty"`
+	Printed string `json:"printed,omitempty"`
+	Written
+}
+
+// WriteText implements Report.
+func (*Run) WriteText(io.Writer) {}
+
+// Demo is a build, and the experiment that measures it.
+type Demo struct {
+	Build       *Build       `json:"build"`
+	Measurement *Measurement `json:"measurement"`
+	Written
+}
+
+// WriteText implements Report.
+func (d *Demo) WriteText(w io.Writer) {
+	for _, part := range []Report{d.Build, d.Measurement} {
+		part.WriteText(w)
+		fmt.Fprintln(w)
+	}
+	d.Written.WriteText(w)
+}

@@ -19,6 +19,11 @@ type Report interface {
 	WriteText(w io.Writer)
 }
 
+// Verdict is a Report that can be a failure.
+type Verdict interface {
+	Passed() bool
+}
+
 // Write prints a report, as text or as JSON.
 func Write(w io.Writer, r Report, asJSON bool) error {
 	if asJSON {

@@ -24,19 +24,31 @@ type Sheet struct {
 	buffer  *bufio.Writer
 }
 
-// NewSheet starts a sheet. The caller defers Close.
-func NewSheet() (*Sheet, error) {
-	spool, err := os.CreateTemp("", "romgraft-rows-")
-	if err != nil {
-		return nil, diag.File("make a file in", os.TempDir(), err)
+// NewSheet starts a sheet, or returns nil if none is wanted. A nil sheet drops its rows. The caller defers Close.
+func NewSheet(wanted bool) *Sheet {
+	if !wanted {
+		return nil
 	}
-	return &Sheet{spool: spool, buffer: bufio.NewWriter(spool)}, nil
+	return &Sheet{}
+}
+
+func (s *Sheet) open() (err error) {
+	if s.spool != nil {
+		return nil
+	}
+	if s.spool, err = os.CreateTemp("", "romgraft-rows-"); err != nil {
+		return diag.File("make a file in", os.TempDir(), err)
+	}
+	s.buffer = bufio.NewWriter(s.spool)
+	return nil
 }
 
 // Close removes the temporary file.
 func (s *Sheet) Close() {
-	s.spool.Close()
-	_ = os.Remove(s.spool.Name()) // the system clears that folder in any case
+	if s != nil && s.spool != nil {
+		s.spool.Close()
+		_ = os.Remove(s.spool.Name()) // the system clears that folder in any case
+	}
 }
 
 // asText keeps a spreadsheet from taking a name for a formula.
@@ -49,6 +61,12 @@ func asText(text string) string {
 
 // Add adds a row. A name that comes twice in it has two columns.
 func (s *Sheet) Add(fields []script.Field) error {
+	if s == nil {
+		return nil
+	}
+	if err := s.open(); err != nil {
+		return err
+	}
 	row, filled := make([]string, len(s.columns)), make([]bool, len(s.columns))
 	for _, field := range fields {
 		i := 0
@@ -67,6 +85,9 @@ func (s *Sheet) Add(fields []script.Field) error {
 
 // WriteCSV writes the header and all the rows.
 func (s *Sheet) WriteCSV(w io.Writer) error {
+	if s.spool == nil {
+		return nil
+	}
 	out, header := csv.NewWriter(w), slices.Clone(s.columns)
 	for i, name := range header {
 		header[i] = asText(name)

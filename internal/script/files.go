@@ -2,8 +2,6 @@ package script
 
 import (
 	"bytes"
-	"cmp"
-	"image"
 	"image/png"
 	"os"
 	"path/filepath"
@@ -22,41 +20,11 @@ type Out struct {
 	Inputs []string // files that must not be replaced
 }
 
-// PNG encodes a picture.
-func PNG(picture image.Image) ([]byte, error) {
-	var file bytes.Buffer
-	err := png.Encode(&file, picture)
-	return file.Bytes(), err
-}
-
-// path returns where a script's file lies, after checking that neither its name nor a link leads out.
-func (o Out) path(name string) (string, error) {
-	folder := cmp.Or(o.Folder, ".")
-	if !filepath.IsLocal(name) {
-		return "", diag.Errorf("%q lies outside the output folder", name).Nextf("give a plain file name, and choose the folder with --out")
-	}
-	if err := outfile.Folder(folder); err != nil {
-		return "", err
-	}
-	root, err := os.OpenRoot(folder)
-	if err != nil {
-		return "", diag.File("open", folder, err)
-	}
-	defer root.Close()
-	if err = root.MkdirAll(filepath.Dir(name), 0o777); err == nil {
-		_, err = root.Stat(name)
-	}
-	if err != nil && !os.IsNotExist(err) {
-		return "", diag.File("use", filepath.Join(folder, name), err)
-	}
-	return filepath.Join(folder, name), nil
-}
-
 // write saves a file for the script. It replaces only a file of the same kind,
 // since the folder is by default the user's own and the script may be a stranger's.
 func (b *Bot) write(L *lua.LState, name string, data []byte) {
 	const magicLen = 8
-	path, err := b.out.path(name)
+	path, err := outfile.Inside(b.out.Folder, name)
 	b.Check(L, err)
 	if old, err := os.ReadFile(path); err == nil && len(old) > 0 && !bytes.HasPrefix(old, data[:magicLen]) {
 		b.Check(L, diag.Errorf("%s is already there, and is another kind of file", path).Nextf("choose another name, or another folder with --out"))
@@ -69,9 +37,9 @@ func (b *Bot) screenshot(L *lua.LState) int {
 	if !strings.EqualFold(filepath.Ext(name), ".png") {
 		name += ".png"
 	}
-	data, err := PNG(b.console.Picture())
-	b.Check(L, err)
-	b.write(L, name, data)
+	var file bytes.Buffer
+	b.Check(L, png.Encode(&file, b.console.Picture()))
+	b.write(L, name, file.Bytes())
 	return 0
 }
 
@@ -95,7 +63,7 @@ func ReadState(path string) (*megadrive.State, error) {
 
 func (b *Bot) loadFile(L *lua.LState) int {
 	b.BetweenFrames(L)
-	path, err := b.out.path(L.CheckString(1))
+	path, err := outfile.Inside(b.out.Folder, L.CheckString(1))
 	b.Check(L, err)
 	state, err := ReadState(path)
 	b.Check(L, err)

@@ -23,6 +23,7 @@ type Options struct {
 	Output  io.Writer // for print
 	Seed    uint64    // of math.random
 	Symbols map[string]uint32
+	Lookup  func(name string) (uint32, bool) // if set, for the names that Symbols lacks
 	Params  map[string]Scalar
 	// Steps is how many Lua instructions may run without a frame passing. Zero means DefaultSteps.
 	Steps int
@@ -74,6 +75,11 @@ func (s *Sandbox) openLibraries() {
 		s.L.SetGlobal(name, lua.LNil)
 	}
 	s.Function("print", s.print)
+	s.Function("error", func(L *lua.LState) int { // the library's own blames the same line for levels 1 and 2
+		level := L.OptInt(2, 1)
+		L.Error(L.Get(1), level+min(level, 1))
+		return 0
+	})
 	s.Function("require", s.require)
 	s.Function("collectgarbage", func(*lua.LState) int { return 0 }) // it would stop every console that is running
 	s.Module("math", map[string]lua.LGFunction{
@@ -108,6 +114,11 @@ func (s *Sandbox) names(global string, names []string, value func(string) lua.LV
 		table.RawSetString(name, value(name))
 	}
 	meta.RawSetString("__index", s.L.NewFunction(func(L *lua.LState) int {
+		if global == "sym" && s.options.Lookup != nil {
+			if address, ok := s.options.Lookup(L.Get(2).String()); ok {
+				return Return(L, lua.LNumber(address))
+			}
+		}
 		s.missing = global + "." + L.Get(2).String()
 		return 0
 	}))

@@ -1,0 +1,10 @@
+// Command romgraft grafts mods onto Mega Drive and PS2 games, and shows what they do.
+package main
+
+import (
+	"os"
+
+	"romgraft/internal/cli"
+)
+
+func main() { os.Exit(cli.Main()) }

@@ -1,0 +1,127 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"romgraft/internal/delta"
+	"romgraft/internal/diag"
+	"romgraft/internal/image"
+	"romgraft/internal/outfile"
+	"romgraft/internal/pack"
+	"romgraft/internal/plan"
+	"romgraft/internal/report"
+)
+
+// BuildJob is `romgraft build`.
+type BuildJob struct {
+	Game
+	pack.Request
+	Output  string
+	Patches []string
+	DryRun  bool
+}
+
+// Build plans mods, and writes the image and patches.
+func (a *App) Build(ctx context.Context, job BuildJob) (*report.Build, error) {
+	formats := make([]delta.Format, len(job.Patches))
+	for i, path := range job.Patches {
+		var err error
+		if formats[i], err = delta.FormatFor(path); err != nil {
+			return nil, UsageError{diag.From(err)[0]}
+		}
+	}
+	target, err := a.target(job.Game)
+	if err != nil {
+		return nil, err
+	}
+	defer target.Image.Close()
+	if job.Mods, err = a.modsOrTheOnlyOne(target.Pack, job.Mods); err != nil {
+		return nil, err
+	}
+	if extension := filepath.Ext(job.Image); job.Output == "" && len(job.Patches) == 0 {
+		job.Output = strings.TrimSuffix(job.Image, extension) + "-modded" + extension
+	}
+	files := outfile.NewSet(inputsOf(target)...)
+	defer files.Discard()
+	if err := files.Check(append(job.Patches, job.Output)...); err != nil && !job.DryRun {
+		return nil, err
+	}
+	p, err := a.plan(ctx, target, job.Request)
+	if err != nil {
+		return nil, err
+	}
+	result := report.NewBuild(p)
+	if result.DryRun = job.DryRun; job.DryRun {
+		return result, nil
+	}
+	for i, path := range job.Patches {
+		if err := files.Write(path, func(w io.Writer) error { return a.writePatch(ctx, w, p, formats[i], path) }); err != nil {
+			return nil, err
+		}
+	}
+	if job.Output != "" {
+		if err := files.WriteFile(job.Output, func(file *os.File) error { return a.writeImage(ctx, file, p) }); err != nil {
+			return nil, err
+		}
+	}
+	return result, commit(ctx, files, &result.Written)
+}
+
+func (a *App) modsOrTheOnlyOne(p *pack.Pack, asked []string) ([]string, error) {
+	names := slices.Sorted(maps.Keys(p.Mods))
+	switch {
+	case len(asked) > 0:
+		return asked, nil
+	case len(names) == 1:
+		a.notify(diag.Noticef("building %s, the pack's only mod", names[0]))
+		return names, nil
+	}
+	names = slices.AppendSeq(names, maps.Keys(p.Bundles))
+	return nil, UsageError{diag.Errorf("no mod is named").Nextf("add --mod").Suggest("", slices.Values(names))}
+}
+
+// commit gives the staged files their names, and lists them.
+func commit(ctx context.Context, files *outfile.Set, written *report.Written) error {
+	for path, size := range files.Staged() {
+		written.Add(path, size)
+	}
+	return files.Commit(ctx)
+}
+
+// writeImage copies the image, in the way that lets the system clone it, and then makes the edits.
+func (a *App) writeImage(ctx context.Context, out *os.File, p *plan.Plan) error {
+	const chunk = 256 << 20
+	if p.Image.Platform == image.MegaDrive {
+		_, err := out.Write(p.ROM())
+		return err
+	}
+	if _, err := p.Image.Reader(); err != nil {
+		return err
+	}
+	in, err := os.Open(p.Image.Path)
+	if err != nil {
+		return diag.File("read", p.Image.Path, err)
+	}
+	defer in.Close()
+	step, done := a.Progress("copying", p.Size)
+	defer done()
+	for left := p.Size; left > 0 && err == nil; left -= chunk {
+		var copied int64
+		copied, err = io.CopyN(out, in, min(left, chunk))
+		step(copied)
+		err = cmp.Or(err, ctx.Err())
+	}
+	for _, edit := range p.Edits {
+		if err == nil {
+			_, err = out.WriteAt(edit.New, edit.Offset)
+		}
+	}
+	return err
+}

@@ -1,0 +1,57 @@
+package app
+
+import (
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+
+	"romgraft/internal/outfile"
+	"romgraft/internal/pack"
+	"romgraft/internal/report"
+	"romgraft/internal/standin"
+)
+
+// StandIn writes one of the stand-in games.
+func (a *App) StandIn(ctx context.Context, name, output string) (report.Written, error) {
+	data, err := standin.Build(name)
+	if err != nil {
+		return report.Written{}, err
+	}
+	return save(ctx, output, data)
+}
+
+// Demo builds the blue-line mod on the stand-in rink and measures it, by the same jobs as the commands.
+func (a *App) Demo(ctx context.Context, dir string) (*report.Demo, error) {
+	in := func(name string) string { return filepath.Join(dir, name) }
+	game, demo := Game{Image: in("rink.bin"), Pack: "nhl94"}, &report.Demo{}
+	if err := outfile.Folder(dir); err != nil {
+		return nil, err
+	}
+	var err error
+	if demo.Written, err = a.StandIn(ctx, "nhl94-retail", game.Image); err != nil {
+		return nil, err
+	}
+	demo.Build, err = a.Build(ctx, BuildJob{
+		Game: game, Request: pack.Request{Mods: []string{"blue-line"}}, Output: in("rink-blue-line.bin"), Patches: []string{in("blue-line.bps")},
+	})
+	if err != nil {
+		return nil, err
+	}
+	demo.Outputs, demo.Build.Outputs = append(demo.Outputs, demo.Build.Outputs...), nil
+	demo.Measurement, err = a.Measure(ctx, MeasureJob{Comparison: Comparison{Game: game}, Experiment: "blue-line-shots", Seed: 1, CSV: in("shots.csv"), Out: dir})
+	if err != nil {
+		return nil, err
+	}
+	files := outfile.NewSet()
+	defer files.Discard()
+	for i, name := range []string{"report.txt", "report.json"} {
+		if err := files.Write(in(name), func(w io.Writer) error { return report.Write(w, demo.Measurement, i == 1) }); err != nil {
+			return nil, err
+		}
+	}
+	if info, err := os.Stat(in("shots.csv")); err == nil {
+		demo.Add(in("shots.csv"), info.Size())
+	}
+	return demo, commit(ctx, files, &demo.Written)
+}

@@ -1,0 +1,222 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"image/png"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"romgraft/internal/diag"
+	"romgraft/internal/image"
+	"romgraft/internal/measure"
+	"romgraft/internal/megadrive"
+	"romgraft/internal/notation"
+	"romgraft/internal/outfile"
+	"romgraft/internal/plan"
+	"romgraft/internal/report"
+	"romgraft/internal/script"
+)
+
+// MeasureJob is `romgraft measure`.
+type MeasureJob struct {
+	Comparison
+	Experiment                  string
+	Sweep                       string // mod.param=A,B,C
+	Repeats, MaxFrames, Workers int    // 0 for the experiment's own, or all cores
+	States                      string
+	Console                     megadrive.Options
+	Seed                        uint64
+	By                          []string
+	CSV, Events, Out            string
+}
+
+func buildOf(name string, rom []byte, p *plan.Plan) measure.Build {
+	return measure.Build{Name: name, SHA1: image.DigestsOf(rom).SHA1, Cartridge: megadrive.NewCartridge(rom), Symbols: p.Symbols, Params: p.Params()}
+}
+
+// prepareMeasure loads the experiment, and makes its builds.
+func (a *App) prepareMeasure(ctx context.Context, target *plan.Target, job MeasureJob) (*measure.Job, error) {
+	if err := needsConsole(target.Image); err != nil {
+		return nil, err
+	}
+	name, chunk, library, err := findScript(target.Pack, "experiments", job.Experiment)
+	if err != nil {
+		return nil, err
+	}
+	e, err := measure.Load(ctx, name, chunk, library, measure.Build{Cartridge: megadrive.NewCartridge(target.Image.ROM), Symbols: target.PackSymbols()})
+	if err != nil {
+		return nil, err
+	}
+	e.Repeats, e.MaxFrames = cmp.Or(job.Repeats, e.Repeats), cmp.Or(job.MaxFrames, e.MaxFrames)
+	if job.Set, err = e.Set(job.Set); err != nil {
+		return nil, err
+	}
+	m := &measure.Job{
+		Experiment: e, Console: job.Console, Seed: job.Seed, Workers: cmp.Or(job.Workers, runtime.GOMAXPROCS(0)), By: job.By,
+		Out: script.Out{Folder: job.Out, Inputs: inputsOf(target)}, Output: a.Stderr,
+	}
+	if job.States != "" {
+		if m.States, err = readStates(job.States); err != nil {
+			return nil, err
+		}
+	}
+	return m, a.addBuilds(ctx, m, target, job)
+}
+
+func (a *App) addBuilds(ctx context.Context, m *measure.Job, target *plan.Target, job MeasureJob) error {
+	base, err := a.basePlan(ctx, target, job.Comparison)
+	if err != nil {
+		return err
+	}
+	baseROM := base.ROM()
+	m.Builds = []measure.Build{buildOf("base", baseROM, base)}
+	settings, err := sweepSettings(job.Sweep)
+	if err != nil {
+		return err
+	}
+	if len(job.Mods) == 0 && job.Sweep == "" && (job.Against != "" || len(m.Experiment.Mods) == 0) {
+		settings = nil
+	}
+	for _, setting := range settings {
+		request := job.request(m.Experiment.Mods)
+		name := strings.Join(slices.DeleteFunc(slices.Clone(request.Mods), func(mod string) bool { return slices.Contains(job.BaseMods, mod) }), "+")
+		if key, _, _ := strings.Cut(setting, "="); setting != "" {
+			request.Set = append(slices.DeleteFunc(slices.Clone(request.Set), func(other string) bool { return strings.HasPrefix(other, key+"=") }), setting)
+		}
+		p, err := a.plan(ctx, target, request)
+		if err != nil {
+			return err
+		}
+		m.Builds = append(m.Builds, buildOf(cmp.Or(setting, name, "modded"), p.ROM(), p))
+		m.Hazards = append(m.Hazards, plan.Hazards(base, p)...)
+	}
+	if job.Against != "" {
+		other, err := image.Open(job.Against)
+		if err != nil {
+			return err
+		}
+		if other.Close(); needsConsole(other) != nil {
+			return needsConsole(other)
+		}
+		m.Builds = append(m.Builds, buildOf(filepath.Base(job.Against), other.ROM, base))
+		const instruction = 10 // the longest, whose unchanged bytes may lie between changed ones
+		for _, change := range image.Changes(baseROM, other.ROM, instruction) {
+			m.Hazards = append(m.Hazards, notation.Range{Start: change.Start + 1, End: change.End})
+		}
+	}
+	return nil
+}
+
+// sweepSettings returns the setting that each modded build adds. Without a sweep there is one build, which adds none.
+func sweepSettings(sweep string) (settings []string, err error) {
+	key, values, ok := strings.Cut(sweep, "=")
+	if sweep == "" {
+		return []string{""}, nil
+	} else if !ok || values == "" {
+		return nil, UsageError{diag.Errorf("--sweep %s has no values", sweep).Nextf("write --sweep MOD.PARAM=A,B,C")}
+	}
+	for value := range strings.SplitSeq(values, ",") {
+		if setting := key + "=" + strings.TrimSpace(value); !slices.Contains(settings, setting) {
+			settings = append(settings, setting)
+		}
+	}
+	return settings, nil
+}
+
+// readStates reads the states in a folder, and passes over its other files.
+func readStates(dir string) (starts []measure.Start, err error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, diag.File("read", dir, err)
+	}
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if data, err := os.ReadFile(path); entry.IsDir() || err == nil && !megadrive.IsState(data) && filepath.Ext(path) != ".state" {
+			continue
+		}
+		state, err := script.ReadState(path)
+		if err != nil {
+			return nil, err
+		}
+		starts = append(starts, measure.Start{Name: strings.TrimSuffix(entry.Name(), ".state"), State: state})
+	}
+	if starts == nil {
+		return nil, diag.Errorf("the folder %s holds no states", dir).Nextf("save some with savestate.save in `romgraft run --script F --out %s`", dir)
+	}
+	return starts, nil
+}
+
+// Measure runs an experiment on the base and on each modded build.
+func (a *App) Measure(ctx context.Context, job MeasureJob) (*report.Measurement, error) {
+	target, err := a.target(job.Game)
+	if err != nil {
+		return nil, err
+	}
+	defer target.Image.Close()
+	files := outfile.NewSet(inputsOf(target, job.Against, job.Experiment)...)
+	defer files.Discard()
+	if err := files.Check(job.CSV, job.Events); err != nil {
+		return nil, err
+	}
+	m, err := a.prepareMeasure(ctx, target, job)
+	if err != nil {
+		return nil, err
+	}
+	rows, events := report.NewSheet(job.CSV != ""), report.NewSheet(job.Events != "")
+	defer rows.Close()
+	defer events.Close()
+	step, done := func(int64) {}, func() {}
+	m.Started = func(trials int) { step, done = a.Progress("trials", int64(trials)) }
+	m.Observe = func(t *measure.Trial) error {
+		step(1)
+		return cmp.Or(rows.AddResults(t, m.Builds), events.AddEvents(t, m.Builds))
+	}
+	result, err := m.Run(ctx)
+	if done(); err == nil && rows != nil {
+		err = files.Write(job.CSV, rows.WriteCSV)
+	}
+	if err == nil && events != nil {
+		err = files.Write(job.Events, events.WriteCSV)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &report.Measurement{Subject: report.SubjectOf(target), Result: result}, files.Commit(ctx)
+}
+
+// Replay runs one trial again, and saves each build's last picture.
+func (a *App) Replay(ctx context.Context, job MeasureJob, number int) (*report.Replay, error) {
+	target, err := a.target(job.Game)
+	if err != nil {
+		return nil, err
+	}
+	defer target.Image.Close()
+	m, err := a.prepareMeasure(ctx, target, job)
+	if err != nil {
+		return nil, err
+	}
+	t, pictures, err := m.Replay(ctx, number)
+	if err != nil {
+		return nil, err
+	}
+	replay := &report.Replay{Subject: report.SubjectOf(target), Trial: number, State: t.State, Factors: t.Factors, Repeat: t.Repeat, Seed: t.Seed}
+	files := outfile.NewSet(inputsOf(target)...)
+	defer files.Discard()
+	for i, build := range m.Builds {
+		replay.Builds = append(replay.Builds, report.Replayed{Build: build.Name, Outcome: t.Outcomes[i]})
+		path, err := outfile.Inside(job.Out, fmt.Sprintf("trial-%d-%s.png", number, strings.NewReplacer("/", "_", `\`, "_").Replace(build.Name)))
+		if err == nil {
+			err = files.Write(path, func(w io.Writer) error { return png.Encode(w, pictures[i]) })
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return replay, commit(ctx, files, &replay.Written)
+}

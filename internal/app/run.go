@@ -1,0 +1,168 @@
+package app
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"image/png"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"romgraft/internal/asm"
+	"romgraft/internal/diag"
+	"romgraft/internal/image"
+	"romgraft/internal/megadrive"
+	"romgraft/internal/outfile"
+	"romgraft/internal/pack"
+	"romgraft/internal/report"
+	"romgraft/internal/script"
+)
+
+// defaultFrames is how long a run lasts that has neither a script nor a number of frames.
+const defaultFrames = 600
+
+// RunJob is `romgraft run`.
+type RunJob struct {
+	Game
+	pack.Request
+	Console                         megadrive.Options
+	Frames                          *int
+	Script, State, SRAM, Screenshot string
+	Out                             string
+	Seed                            uint64
+}
+
+func needsConsole(img *image.Image) error {
+	if img.Platform != image.MegaDrive {
+		return diag.Errorf("romgraft has no console for %s images", img.Platform).At(diag.Pos{File: img.Path}).Nextf("use prove or call, which run single routines")
+	}
+	return nil
+}
+
+// cartridge returns the ROM to run, with any mods built in, and what a script may know about it.
+func (a *App) cartridge(ctx context.Context, job RunJob) ([]byte, script.Options, error) {
+	options := script.Options{Output: a.Stdout, Seed: job.Seed, Library: &script.Library{}}
+	v, err := a.view(job.Game)
+	if err != nil {
+		return nil, options, err
+	}
+	defer v.Close()
+	if err := needsConsole(v.Image); err != nil {
+		return nil, options, err
+	}
+	if options.Symbols = v.symbols; v.target != nil {
+		options.Library.Folders = v.target.Pack.Folders()
+	}
+	if len(job.Mods)+len(job.Set) == 0 {
+		return v.ROM, options, nil
+	}
+	target, err := identify(v.Image, job.Game)
+	if err != nil {
+		return nil, options, err
+	}
+	p, err := a.plan(ctx, target, job.Request)
+	if err != nil {
+		return nil, options, err
+	}
+	options.Symbols, options.Params = p.Symbols, p.Params()
+	return p.ROM(), options, nil
+}
+
+// Run runs a ROM on the console.
+func (a *App) Run(ctx context.Context, job RunJob) (*report.Run, error) {
+	rom, options, err := a.cartridge(ctx, job)
+	if err != nil {
+		return nil, err
+	}
+	inputs := []string{job.Image, job.Script, job.State}
+	files := outfile.NewSet(inputs...)
+	defer files.Discard()
+	if err := files.Check(job.Screenshot, job.SRAM); err != nil {
+		return nil, err
+	}
+	console := megadrive.New(megadrive.NewCartridge(rom), job.Console)
+	battery, err := prepare(console, job)
+	if err != nil {
+		return nil, err
+	}
+	var printed bytes.Buffer
+	if a.Stdout == nil {
+		options.Output = &printed
+	}
+	result := &report.Run{}
+	if job.Script != "" {
+		err = runScript(ctx, console, job, options, inputs, &result.Frames)
+	} else {
+		for ; result.Frames < *cmp.Or(job.Frames, new(defaultFrames)) && ctx.Err() == nil; result.Frames++ {
+			console.RunFrame()
+		}
+	}
+	if result.Crash, _ = console.Crash(); result.Crash != "" {
+		a.notify(diag.Warnf("the game seems to have crashed: %s", result.Crash))
+	}
+	if err == nil && job.Screenshot != "" {
+		err = files.Write(job.Screenshot, func(w io.Writer) error { return png.Encode(w, console.Picture()) })
+	}
+	if err == nil && job.SRAM != "" {
+		err = files.Bytes(job.SRAM, console.SaveBattery(battery))
+	}
+	if result.Printed = printed.String(); err != nil {
+		return nil, err
+	}
+	return result, commit(ctx, files, &result.Written)
+}
+
+// prepare loads the state and the save file, and returns the save file's bytes.
+func prepare(console *megadrive.Console, job RunJob) (battery []byte, err error) {
+	if job.State != "" {
+		state, err := script.ReadState(job.State)
+		if err != nil {
+			return nil, err
+		}
+		console.Load(state)
+	}
+	if job.SRAM == "" {
+		return nil, nil
+	}
+	if battery, err = os.ReadFile(job.SRAM); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, diag.File("read", job.SRAM, err)
+	}
+	return battery, diag.Place(console.LoadBattery(battery), diag.Pos{File: job.SRAM}).Err()
+}
+
+// looseScript compiles a script that is given by its path, and puts its folder first among those that it can require from.
+func looseScript(path string, library *script.Library) (*script.Chunk, error) {
+	text, err := readFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if root, err := os.OpenRoot(filepath.Dir(path)); err == nil {
+		prefix := strings.TrimSuffix(path, filepath.Base(path))
+		library.Folders = slices.Insert(library.Folders, 0, asm.Folder{FS: root.FS(), Prefix: prefix})
+	}
+	return script.Compile(path, text)
+}
+
+func runScript(ctx context.Context, console *megadrive.Console, job RunJob, options script.Options, inputs []string, frames *int) error {
+	chunk, err := looseScript(job.Script, options.Library)
+	if err != nil {
+		return err
+	}
+	bot := script.New(ctx, options).Drive(console, script.Out{Folder: job.Out, Inputs: inputs})
+	bot.Before = func() error {
+		if job.Frames != nil && *frames == *job.Frames {
+			return script.ErrExit
+		}
+		*frames++
+		return nil
+	}
+	if _, err = bot.Run(chunk); errors.Is(err, script.ErrExit) {
+		return nil
+	}
+	return err
+}

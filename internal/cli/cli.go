@@ -1,0 +1,148 @@
+// Package cli is the command line: flags, help and printing. The work is in package app.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"romgraft/internal/app"
+	"romgraft/internal/diag"
+	"romgraft/internal/notation"
+	"romgraft/internal/report"
+)
+
+// The exit statuses.
+const (
+	exitDone    = 0
+	exitRefused = 1
+	exitUsage   = 2
+)
+
+// errShown fails a command whose report has already said why.
+var errShown = errors.New("failed")
+
+// shell is one run of the program.
+type shell struct {
+	*app.App
+	asJSON bool
+	began  bool // the command line has been accepted
+}
+
+// Main runs the program, and returns its exit status.
+func Main() (status int) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+	defer func() {
+		if fault := recover(); fault != nil {
+			fmt.Fprintln(os.Stderr, diag.Errorf("romgraft has a bug: %v", fault).Nextf("please report it, with the command that you ran"))
+			status = exitRefused
+		}
+	}()
+	s := &shell{App: &app.App{
+		Stdout: os.Stdout, Stderr: os.Stderr, Progress: progressOn(os.Stderr),
+		Notify: func(m *diag.Message) { fmt.Fprintln(os.Stderr, m) },
+	}}
+	command, err := s.root().ExecuteContextC(ctx)
+	return s.finish(command, err, os.Stderr)
+}
+
+func (s *shell) finish(command *cobra.Command, err error, w io.Writer) int {
+	_, misused := errors.AsType[app.UsageError](err)
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, errShown):
+	case command.Context() != nil && command.Context().Err() != nil:
+		fmt.Fprintln(w, "interrupted; no unfinished file was left")
+	case misused || !s.began:
+		fmt.Fprintln(w, diag.From(err)[0].Nextf("see `%s --help`", command.CommandPath()))
+		return exitUsage
+	default:
+		fmt.Fprintln(w, diag.From(err))
+	}
+	return exitRefused
+}
+
+func (s *shell) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "romgraft",
+		Short:         "Graft mods onto Mega Drive and PS2 games, prove what they change, and measure them with bots",
+		Example:       "  romgraft demo",
+		SilenceErrors: true, SilenceUsage: true,
+	}
+	root.PersistentFlags().BoolVar(&s.asJSON, "json", false, "print the result as JSON")
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Making mods", []*cobra.Command{s.demo(), s.info(), s.mods(), s.newPack(), s.build(), s.patch()}},
+		{"Testing them", []*cobra.Command{s.measure(), s.run(), s.standIn()}},
+		{"Reading a game", []*cobra.Command{s.asm(), s.dis(), s.diff(), s.xref(), s.symbols(), s.dump(), s.search(), s.disc(), s.text()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
+		for _, command := range group.commands {
+			command.GroupID = group.title
+			root.AddCommand(command)
+		}
+	}
+	return root
+}
+
+// help is what a command says about itself. The words in capitals of use are its arguments.
+type help struct {
+	use, short, example string
+}
+
+// command makes a command that takes from least to most arguments, and prints the report that its job returns.
+func (s *shell) command(h help, least, most int, job func(ctx context.Context, args []string) (report.Report, error)) *cobra.Command {
+	return &cobra.Command{
+		Use: h.use, Short: h.short, Example: "  " + strings.ReplaceAll(h.example, "\n", "\n  "), DisableFlagsInUseLine: true,
+		Args: func(command *cobra.Command, args []string) error {
+			if len(args) < least || len(args) > most {
+				return diag.Errorf("%s cannot take %s", command.Name(), notation.Count(len(args), "argument")).Nextf("write %s", command.UseLine())
+			}
+			return nil
+		},
+		RunE: func(command *cobra.Command, args []string) error {
+			s.began = true
+			result, err := job(command.Context(), args)
+			if err == nil && result != nil {
+				err = report.Write(os.Stdout, result, s.asJSON)
+			}
+			if verdict, ok := result.(report.Verdict); ok && err == nil && !verdict.Passed() {
+				return errShown
+			}
+			return err
+		},
+	}
+}
+
+// many is no limit on the number of arguments.
+const many = 1 << 20
+
+// parent makes a command that only holds others.
+func parent(h help, children ...*cobra.Command) *cobra.Command {
+	command := &cobra.Command{
+		Use: h.use, Short: h.short, Example: "  " + h.example, Args: cobra.ArbitraryArgs,
+		RunE: func(command *cobra.Command, args []string) error {
+			var names []string
+			for _, child := range children {
+				names = append(names, child.Name())
+			}
+			given := strings.Join(args[:min(1, len(args))], "")
+			return diag.Errorf("%s has no command %q", command.Name(), given).Suggest(given, slices.Values(names))
+		},
+	}
+	command.AddCommand(children...)
+	return command
+}

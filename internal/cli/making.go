@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"romgraft/internal/app"
+	"romgraft/internal/report"
+)
+
+// optional returns argument i, or a fallback.
+func optional(args []string, i int, fallback string) string {
+	if i < len(args) {
+		return args[i]
+	}
+	return fallback
+}
+
+func (s *shell) demo() *cobra.Command {
+	return s.command(help{"demo [DIR]", "Build and measure a mod on the stand-in rink", "romgraft demo"},
+		0, 1, func(ctx context.Context, args []string) (report.Report, error) {
+			return s.Demo(ctx, optional(args, 0, "romgraft-demo"))
+		})
+}
+
+func (s *shell) info() *cobra.Command {
+	var game app.Game
+	command := s.command(help{"info IMAGE", "Show an image's hashes and header, and the packs that fit it", "romgraft info game.bin"},
+		1, 1, func(ctx context.Context, args []string) (report.Report, error) {
+			game.Image = args[0]
+			return s.Info(ctx, game)
+		})
+	command.Flags().StringVar(&game.Pack, "pack", "", "also try the pack in this `FOLDER`")
+	return command
+}
+
+func (s *shell) mods() *cobra.Command {
+	var name string
+	command := s.command(help{"mods [PACK]", "List a pack's mods, bundles, parameters and evidence", "romgraft mods nhl94"},
+		0, 1, func(_ context.Context, args []string) (report.Report, error) { return s.Mods(optional(args, 0, name)) })
+	command.Flags().StringVar(&name, "pack", "", "the `PACK`, as other commands name it")
+	return command
+}
+
+func (s *shell) newPack() *cobra.Command {
+	return s.command(help{"new DIR IMAGE", "Start a pack for an image", "romgraft new my-pack game.bin"},
+		2, 2, func(ctx context.Context, args []string) (report.Report, error) { return s.New(ctx, args[0], args[1]) })
+}
+
+func (s *shell) build() *cobra.Command {
+	var job app.BuildJob
+	command := s.command(help{
+		"build IMAGE --mod M... [-o OUT] [--patch FILE]...", "Graft mods onto an image",
+		"romgraft build nhl94.bin --mod blue-line --set blue-line.blp=12 -o new.bin --patch new.bps\nromgraft build game.bin --pack my-pack --mod hello --dry-run",
+	}, 1, 1, func(ctx context.Context, args []string) (report.Report, error) {
+		job.Image = args[0]
+		return s.Build(ctx, job)
+	})
+	gameFlags(command, &job.Game)
+	modFlags(command, &job.Request)
+	outputFlag(command, &job.Output, "write the new image to `OUT` (default, without --patch: NAME-modded beside the image)")
+	command.Flags().StringArrayVar(&job.Patches, "patch", nil, "write a patch `FILE`: .bps, .ips, .xdelta or .pnach")
+	command.Flags().BoolVar(&job.DryRun, "dry-run", false, "list every edit, and write nothing")
+	return command
+}
+
+func (s *shell) patch() *cobra.Command {
+	var output string
+	create := s.command(help{"create OLD NEW -o FILE", "Write the patch from one file to another", "romgraft patch create game.bin new.bin -o new.bps"},
+		2, 2, func(ctx context.Context, args []string) (report.Report, error) {
+			return s.CreatePatch(ctx, args[0], args[1], output)
+		})
+	outputFlag(create, &output, "the patch `FILE`: .bps, .ips or .xdelta")
+	apply := s.command(help{"apply IMAGE FILE... -o OUT", "Apply patches, in order", "romgraft patch apply game.bin new.bps -o new.bin"},
+		2, many, func(ctx context.Context, args []string) (report.Report, error) {
+			return s.ApplyPatches(ctx, args[0], args[1:], output)
+		})
+	outputFlag(apply, &output, "write the result to `OUT`")
+	require(create, "output")
+	require(apply, "output")
+	info := s.command(help{"info FILE", "Show what a patch says about itself", "romgraft patch info new.bps"},
+		1, 1, func(_ context.Context, args []string) (report.Report, error) { return s.PatchInfo(args[0]) })
+	return parent(help{"patch", "Create, apply and inspect patch files", "romgraft patch apply game.bin new.bps -o new.bin"}, create, apply, info)
+}

@@ -1,0 +1,61 @@
+package image
+
+import (
+	"bytes"
+	"crypto/md5"
+	"crypto/sha1"
+	"encoding/hex"
+	"fmt"
+	"hash/crc32"
+	"io"
+
+	"romgraft/internal/format/elf"
+)
+
+// Digests identify data, in lower-case hex. An empty one is not known.
+type Digests struct {
+	CRC32 string `json:"crc32,omitempty"`
+	MD5   string `json:"md5,omitempty"`
+	SHA1  string `json:"sha1,omitempty"`
+	// PCSX2 is the XOR of an executable's words, in upper case as PCSX2 shows it.
+	PCSX2 string `json:"pcsx2_crc,omitempty"`
+}
+
+// DigestsOf computes the digests of data.
+func DigestsOf(data []byte) Digests {
+	digests, _ := Digest(bytes.NewReader(data)) // memory can always be read
+	return digests
+}
+
+// Digest computes the digests of all that r holds.
+func Digest(r io.Reader) (Digests, error) {
+	crcSum, md5Sum, sha1Sum := crc32.NewIEEE(), md5.New(), sha1.New()
+	_, err := io.Copy(io.MultiWriter(crcSum, md5Sum, sha1Sum), r)
+	return Digests{CRC32: hex.EncodeToString(crcSum.Sum(nil)), MD5: hex.EncodeToString(md5Sum.Sum(nil)), SHA1: hex.EncodeToString(sha1Sum.Sum(nil))}, err
+}
+
+// PCSX2CRC returns the number by which PCSX2 knows an executable.
+func PCSX2CRC(executable []byte) string { return fmt.Sprintf("%08X", elf.CRC(executable)) }
+
+// Pairs calls visit with the name and both values of each digest that d has, strongest first.
+func (d Digests) Pairs(found Digests, visit func(name, want, got string)) {
+	for _, pair := range [][3]string{{"sha1", d.SHA1, found.SHA1}, {"md5", d.MD5, found.MD5}, {"crc32", d.CRC32, found.CRC32}, {"pcsx2_crc", d.PCSX2, found.PCSX2}} {
+		if pair[1] != "" {
+			visit(pair[0], pair[1], pair[2])
+		}
+	}
+}
+
+// Identity returns the digests that releases are known by: a ROM's, or those of a disc's boot executable.
+func (i *Image) Identity() (Digests, error) {
+	if i.identity == nil {
+		main, err := i.Space("")
+		if err != nil {
+			return Digests{}, err
+		}
+		if i.identity = new(DigestsOf(main.Data)); i.Platform == PS2 {
+			i.identity.PCSX2 = PCSX2CRC(main.Data)
+		}
+	}
+	return *i.identity, nil
+}

@@ -1,0 +1,25 @@
+// Package standin builds our own small games. They have the addresses and the
+// contracts of the real ones, and none of their content, so that packs can be tested.
+package standin
+
+import (
+	"maps"
+
+	"romgraft/internal/diag"
+	"romgraft/internal/standin/lmast"
+	"romgraft/internal/standin/rink"
+)
+
+var builders = map[string]func() ([]byte, error){
+	"nhl94-retail": rink.Build,
+	"lmast-pal":    func() ([]byte, error) { return lmast.Build(lmast.PAL) },
+	"lmast-jp":     func() ([]byte, error) { return lmast.Build(lmast.JP) },
+}
+
+// Build returns the image of a stand-in.
+func Build(name string) ([]byte, error) {
+	if build := builders[name]; build != nil {
+		return build()
+	}
+	return nil, diag.Errorf("there is no stand-in %q", name).Suggest("", maps.Keys(builders))
+}

@@ -1,0 +1,49 @@
+package testenv
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+//go:embed mame.lua
+var mameShim string
+
+// closingLine tells that the bot ended. MAME often crashes on exit, so its status does not.
+const closingLine = "the bot is done"
+
+// MAMERun is what came of running a bot in MAME.
+type MAMERun struct {
+	Printed string
+	CPU     time.Duration
+}
+
+// RunMAME runs a bot that keeps to emu.frameadvance, joypad.set, memory.read_*
+// and client.screenshot. Its screenshots go to dir, which should be new.
+func RunMAME(ctx context.Context, mame, rom, bot, dir string) (MAMERun, error) {
+	script := filepath.Join(dir, "bot.lua")
+	if err := os.WriteFile(script, []byte(strings.Replace(mameShim, "--[[BOT]]", bot, 1)), 0o600); err != nil {
+		return MAMERun{}, err
+	}
+	rom, err := filepath.Abs(rom)
+	if err != nil {
+		return MAMERun{}, err
+	}
+	command := exec.CommandContext(ctx, mame, "genesis", "-noreadconfig", "-cart", rom, "-ctrl1", "md6button", "-ctrl2", "md6button",
+		"-video", "none", "-sound", "none", "-nothrottle", "-skip_gameinfo", "-seconds_to_run", "600", "-autoboot_delay", "0", "-autoboot_script", script,
+		"-snapshot_directory", ".", "-nvram_directory", ".", "-cfg_directory", ".")
+	var out, problems bytes.Buffer
+	command.Dir, command.Env, command.Stdout, command.Stderr = dir, append(os.Environ(), "SDL_VIDEODRIVER=dummy"), &out, &problems
+	err = command.Run()
+	printed, _, done := strings.Cut(out.String(), closingLine)
+	if !done {
+		return MAMERun{}, fmt.Errorf("MAME did not finish the bot (%w): %s%s", err, printed, problems.Bytes())
+	}
+	return MAMERun{printed, command.ProcessState.UserTime() + command.ProcessState.SystemTime()}, nil
+}
