@@ -5,5 +5,5 @@ import "embed"
 
 // Files has a folder for each pack.
 //
-//go:embed nhl94
+//go:embed nhl94 lmast
 var Files embed.FS

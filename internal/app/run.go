@@ -55,22 +55,17 @@ func (a *App) cartridge(ctx context.Context, job RunJob) ([]byte, script.Options
 	if err := needsConsole(v.Image); err != nil {
 		return nil, options, err
 	}
+	main, p, err := a.withMods(ctx, v, job.Game, job.Request)
+	if err != nil {
+		return nil, options, err
+	}
 	if options.Symbols = v.symbols; v.target != nil {
 		options.Library.Folders = v.target.Pack.Folders()
 	}
-	if len(job.Mods)+len(job.Set) == 0 {
-		return v.ROM, options, nil
+	if p != nil {
+		options.Params = p.Params()
 	}
-	target, err := identify(v.Image, job.Game)
-	if err != nil {
-		return nil, options, err
-	}
-	p, err := a.plan(ctx, target, job.Request)
-	if err != nil {
-		return nil, options, err
-	}
-	options.Symbols, options.Params = p.Symbols, p.Params()
-	return p.ROM(), options, nil
+	return main.Data, options, nil
 }
 
 // Run runs a ROM on the console.

@@ -36,10 +36,14 @@ func (p *parsed) Set(text string) error {
 
 // number declares a flag for $BD44, 0xBD44 or decimal, from least up.
 func number[T int | uint32 | uint64](command *cobra.Command, into *T, name string, least int64, usage string) {
+	bounded(command, into, name, least, math.MaxUint32, usage)
+}
+
+func bounded[T int | uint32 | uint64](command *cobra.Command, into *T, name string, least, most int64, usage string) {
 	flag := &parsed{kind: "N", parse: func(text string) error {
 		n, err := notation.Int(text)
-		if err == nil && (n < least || n > math.MaxUint32) {
-			err = diag.Errorf("it must be from %d to %d", least, uint32(math.MaxUint32))
+		if err == nil && (n < least || n > most) {
+			err = diag.Errorf("it must be from %d to %d", least, most)
 		}
 		*into = T(n)
 		return err

@@ -103,6 +103,7 @@ func (r Reference) Transfers() bool { return r.Use == Branches || r.Use == Jumps
 type Instruction struct {
 	Len        int
 	References [2]Reference
+	Calls      bool // it is a call, also if through a register
 	Delayed    bool // the next instruction is its delay slot
 }
 

@@ -42,7 +42,7 @@ func (M68000) Decode(code []byte, address uint32) (Instruction, bool) {
 	if !ok {
 		return Instruction{}, false
 	}
-	out := Instruction{Len: in.Len}
+	out := Instruction{Len: in.Len, Calls: in.Form.Flow == m68k.Call}
 	if target, ok := in.Destination(); ok {
 		out.References[0] = Reference{Use: [...]Use{m68k.Branch: Branches, m68k.Jump: Jumps, m68k.Call: Calls}[in.Form.Flow], Address: target}
 		return out, true

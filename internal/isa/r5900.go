@@ -58,7 +58,7 @@ func (c R5900) Decode(code []byte, address uint32) (Instruction, bool) {
 
 // describe adds the facts of an instruction to the address of its data, if that is known.
 func describe(in r5900.Instruction, address uint32, data Reference) Instruction {
-	out := Instruction{Len: r5900.Len, Delayed: in.Form.Is(r5900.Delayed), References: [2]Reference{data}}
+	out := Instruction{Len: r5900.Len, Calls: in.Form.Is(r5900.Links), Delayed: in.Form.Is(r5900.Delayed), References: [2]Reference{data}}
 	if target, ok := in.Destination(address); ok {
 		use := Branches
 		if in.Form.Is(r5900.Links) {

@@ -27,7 +27,7 @@ type Experiment struct {
 	About     string
 	Mods      []string
 	SetupEach bool
-	Factors   []Factor
+	Factors   []script.List
 	Repeats   int
 	MaxFrames int
 	// HandlesExceptions is for a game that raises illegal instructions or address errors on purpose.
@@ -36,12 +36,6 @@ type Experiment struct {
 
 	chunk   *script.Chunk
 	library *script.Library
-}
-
-// Factor is something that trials differ in.
-type Factor struct {
-	Name   string
-	Levels []script.Scalar
 }
 
 var (
@@ -63,7 +57,7 @@ func Load(ctx context.Context, name string, chunk *script.Chunk, library *script
 	}
 	e := &Experiment{
 		Name: name, Mods: spec.Strings("mods"), Repeats: spec.Count("repeats", 1), MaxFrames: spec.Count("max_frames", DefaultMaxFrames),
-		Params: map[string]script.Scalar{}, chunk: chunk, library: library,
+		Factors: spec.Lists("factors"), Params: map[string]script.Scalar{}, chunk: chunk, library: library,
 	}
 	about, _ := script.Get[lua.LString](spec, "about", `"what it measures"`)
 	each, _ := script.Get[lua.LBool](spec, "setup_each", "true")
@@ -80,29 +74,12 @@ func Load(ctx context.Context, name string, chunk *script.Chunk, library *script
 			e.Params[field.Name] = field.Value
 		}
 	}
-	if table, ok := script.Get[*lua.LTable](spec, "factors", "{ hold = { 4, 20 } }"); ok {
-		for name, levels := range script.Pairs(table) {
-			e.Factors = append(e.Factors, readFactor(spec, name, levels))
+	for _, factor := range e.Factors {
+		if slices.Contains(reserved, factor.Name) {
+			spec.Errorf(factor.Name, "a factor cannot be called %s", factor.Name).Nextf("rename it; %s are taken", strings.Join(reserved, ", "))
 		}
 	}
 	return e, spec.Problems.Err()
-}
-
-func readFactor(spec *script.Spec, name, levels lua.LValue) Factor {
-	factor := Factor{Name: name.String()}
-	list, valid := levels.(*lua.LTable)
-	if valid {
-		for _, level := range script.Pairs(list) {
-			scalar, ok := script.ScalarOf(level)
-			factor.Levels, valid = append(factor.Levels, scalar), valid && ok
-		}
-	}
-	if !valid || len(factor.Levels) == 0 || name.Type() != lua.LTString {
-		spec.Errorf(factor.Name, "the factor %s is not a list of numbers, strings or booleans", name).Nextf("write it as hold = { 4, 20 }")
-	} else if slices.Contains(reserved, factor.Name) {
-		spec.Errorf(factor.Name, "a factor cannot be called %s", name).Nextf("rename it; %s are taken", strings.Join(reserved, ", "))
-	}
-	return factor
 }
 
 // Set applies the settings that name the experiment's own parameters, as NAME=V or EXPERIMENT.NAME=V, and returns the others.
@@ -152,7 +129,7 @@ func (e *Experiment) cells() int {
 	const most = 1 << 31
 	cells := 1
 	for _, factor := range e.Factors {
-		if cells *= len(factor.Levels); cells > most/e.Repeats {
+		if cells *= len(factor.Values); cells > most/e.Repeats {
 			return 0
 		}
 	}
@@ -166,8 +143,8 @@ func (e *Experiment) trial(number int, states []string, seed uint64) *Trial {
 	rest := (number - 1) / e.Repeats
 	hash := fnv.New64a()
 	for i, factor := range slices.Backward(e.Factors) {
-		level := rest % len(factor.Levels)
-		t.Factors[i], rest = script.Field{Name: factor.Name, Value: factor.Levels[level]}, rest/len(factor.Levels)
+		level := rest % len(factor.Values)
+		t.Factors[i], rest = script.Field{Name: factor.Name, Value: factor.Values[level]}, rest/len(factor.Values)
 		_, _ = hash.Write(binary.BigEndian.AppendUint32(nil, uint32(level))) // a hash takes any bytes
 	}
 	t.start, t.State = rest, states[rest]

@@ -40,6 +40,16 @@ func (b *mainBus) Acknowledge() {
 	b.cpu.SetInterrupt(b.vdp.Interrupt())
 }
 
+// Poll implements core.Poller, for the video chip's status.
+func (b *mainBus) Poll(address uint32) (core.Poll, bool) {
+	if address&videoMask != videoStart || address>>2&7 != videoControl || b.vdp.HalfCommand {
+		return core.Poll{}, false
+	}
+	c := (*Console)(b)
+	status := c.peekVideo(address)
+	return core.Poll{Value: status, Flickers: vdp.HBlank, Until: c.vdp.StatusLasts(c.now()) / mainClocks}, true
+}
+
 func (b *mainBus) Read8(address uint32) uint8 {
 	if address>>16 == soundPage {
 		return (*Console)(b).readSoundArea(uint16(address))

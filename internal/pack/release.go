@@ -45,7 +45,9 @@ type Site struct {
 	Align    uint32
 	Offset   int64 // from a match of Find to the site
 	Guard    Guard
-	Pos      diag.Pos
+	// Sealed asks that a patch be refused, as a hook is, if a branch lands on what it changes.
+	Sealed bool
+	Pos    diag.Pos
 }
 
 // Guard is what a site has to hold: one of some patterns, or bytes with some digests.
@@ -134,12 +136,12 @@ func (r *reader) probe(n *node, release *Release) *Site {
 
 func (r *reader) site(name string, n *node) *Site {
 	before := len(r.problems)
-	r.table(n, "at", "find", "within", "count", "align", "offset", "bytes", "size", "sha1", "md5", "crc32", "file", "about")
+	r.table(n, "at", "find", "within", "count", "align", "offset", "bytes", "size", "sha1", "md5", "crc32", "file", "sealed", "about")
 	site := &Site{
 		Name: name, File: r.text(n.get("file")), At: r.place(n.get("at")), Find: r.pattern(n.get("find")),
 		Count: int(max(r.bounded(n.get("count"), 1), 1)), Align: max(r.bounded(n.get("align"), 1), 1), Offset: r.number(n.get("offset")),
-		Guard: Guard{Patterns: each(n.get("bytes"), r.pattern), Digests: r.digests(n), Size: int(r.bounded(n.get("size"), 1))},
-		Pos:   n.pos,
+		Guard:  Guard{Patterns: each(n.get("bytes"), r.pattern), Digests: r.digests(n), Size: int(r.bounded(n.get("size"), 1))},
+		Sealed: r.flag(n.get("sealed")), Pos: n.pos,
 	}
 	if within := n.get("within"); within != nil && within.kind == unstable.String && paramName.MatchString(strings.ReplaceAll(within.text, "::", "_")) {
 		site.InSymbol = within.text

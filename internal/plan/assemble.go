@@ -161,6 +161,9 @@ func (p *planner) recordPatch(b *block, edit Edit, l location) {
 	}
 	edit.Kind, edit.File = Patch, b.site.File
 	p.checkRelocations(edit, l)
+	if b.site.Sealed {
+		p.checkSealed(edit, l)
+	}
 	for _, address := range l.addresses {
 		if edit.Address = address; !samePlaces(b.unit.cpu, edit, l.addresses[0]) {
 			p.Messages.Add(diag.Errorf("%s has %d places, and this code suits only the first", describe(b.site), len(l.addresses)).At(b.pos).

@@ -61,6 +61,21 @@ func (p *planner) checkEntries() {
 	}
 }
 
+// checkSealed refuses a patch if a branch from outside lands inside it, unless it leaves all from there on as it was.
+func (p *planner) checkSealed(edit Edit, l location) {
+	for _, start := range l.addresses {
+		code, _ := l.space.Around(start)
+		for _, address := range code.Entries(notation.Span(start, len(edit.New))) {
+			branch, _ := code.CPU.Decode(code.From(address), address)
+			to, _ := branch.Destination()
+			if !bytes.HasPrefix(code.From(to.Address), edit.New[to.Address-start:]) {
+				p.Messages.Add(diag.Errorf("the game's branch at $%06X lands on code that %s changes", address, edit.Owner()).At(edit.Pos).
+					Notef("%v", lineAt(code, address)).Nextf("build with --without %s, and tell the pack's author", edit.Owner()))
+			}
+		}
+	}
+}
+
 // checkRelocations refuses to change a word that the loader fills in afterwards.
 func (p *planner) checkRelocations(edit Edit, l location) {
 	const word = 4

@@ -64,6 +64,9 @@ func (p *planner) runScript(mod pack.Chosen, options script.Options) error {
 	r.Function("refuse", r.refuse)
 	r.Module("image", map[string]lua.LGFunction{
 		"site": r.site, "expect": r.expect, "alloc": r.alloc, "read": r.readString, "write": r.writeString, "file": r.file,
+		"is": func(L *lua.LState) int {
+			return script.Return(L, lua.LBool(slices.Contains(p.Release.Lineage, L.CheckString(1))))
+		},
 	}).RawSetString("size", lua.LNumber(p.Image.Size))
 	if _, err = r.Run(chunk); err == nil {
 		r.record()

@@ -190,22 +190,14 @@ type Replayed struct {
 	measure.Outcome
 }
 
-func fieldsText(fields []script.Field) string {
-	var pieces []string
-	for _, field := range fields {
-		pieces = append(pieces, field.Name+"="+field.Value.String())
-	}
-	return strings.Join(pieces, " ")
-}
-
 // WriteText implements Report.
 func (r *Replay) WriteText(w io.Writer) {
 	fmt.Fprintln(w, r.Subject)
-	fmt.Fprintf(w, "trial %d: state=%s %s repeat=%d seed=%d\n", r.Trial, r.State, fieldsText(r.Factors), r.Repeat, r.Seed)
+	fmt.Fprintf(w, "trial %d: state=%s %s repeat=%d seed=%d\n", r.Trial, r.State, script.FieldsText(r.Factors), r.Repeat, r.Seed)
 	for _, build := range r.Builds {
-		fmt.Fprintf(w, "%s, %s: %s%s\n", build.Build, notation.Count(build.Frames, "frame"), build.Failure, fieldsText(build.Results))
+		fmt.Fprintf(w, "%s, %s: %s%s\n", build.Build, notation.Count(build.Frames, "frame"), build.Failure, script.FieldsText(build.Results))
 		for _, event := range build.Events {
-			fmt.Fprintln(w, "  event:", fieldsText(event))
+			fmt.Fprintln(w, "  event:", script.FieldsText(event))
 		}
 		if build.Why != nil {
 			fmt.Fprintln(w, build.Why)

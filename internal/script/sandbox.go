@@ -37,6 +37,7 @@ type Sandbox struct {
 	L       *lua.LState
 	options Options
 	dog     *watchdog
+	source  rand.PCG
 	random  *rand.Rand
 	modules map[string]lua.LValue
 	chunks  map[string]*Chunk // by path, to show the line of an error
@@ -55,6 +56,7 @@ func New(ctx context.Context, options Options) *Sandbox {
 		options: options, dog: newWatchdog(ctx, options.Steps),
 		modules: map[string]lua.LValue{}, chunks: map[string]*Chunk{},
 	}
+	s.random = rand.New(&s.source)
 	s.Seed(options.Seed)
 	s.openLibraries()
 	s.L.SetContext(s.dog)
@@ -64,7 +66,7 @@ func New(ctx context.Context, options Options) *Sandbox {
 }
 
 // Seed starts math.random afresh.
-func (s *Sandbox) Seed(seed uint64) { s.random = rand.New(rand.NewPCG(seed, 0x726f6d6772616674)) }
+func (s *Sandbox) Seed(seed uint64) { s.source.Seed(seed, 0x726f6d6772616674) }
 
 func (s *Sandbox) openLibraries() {
 	for _, open := range []lua.LGFunction{lua.OpenBase, lua.OpenTable, lua.OpenString, lua.OpenMath, lua.OpenCoroutine} {

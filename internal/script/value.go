@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"iter"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -114,6 +113,15 @@ func Numeric(name string, n int64) Field {
 	return Field{name, Scalar{Kind: Number, Number: float64(n)}}
 }
 
+// FieldsText writes fields as a=1 b=2.
+func FieldsText(fields []Field) string {
+	var pieces []string
+	for _, field := range fields {
+		pieces = append(pieces, field.Name+"="+field.Value.String())
+	}
+	return strings.Join(pieces, " ")
+}
+
 // Pairs yields a table's entries in the order in which they were written.
 func Pairs(table *lua.LTable) iter.Seq2[lua.LValue, lua.LValue] {
 	return func(yield func(lua.LValue, lua.LValue) bool) {
@@ -137,68 +145,4 @@ func Fields(what string, value lua.LValue) (fields []Field, err error) {
 		fields = append(fields, Field{key.String(), scalar})
 	}
 	return fields, nil
-}
-
-// Spec reads the table that an experiment or a proof returns, and collects what is wrong with it.
-type Spec struct {
-	Problems diag.List
-	table    *lua.LTable
-	chunk    *Chunk
-}
-
-// ReadSpec runs a chunk that has to return a table with no other keys than known.
-func (s *Sandbox) ReadSpec(chunk *Chunk, known ...string) (*Spec, error) {
-	value, err := s.Run(chunk)
-	if err != nil {
-		return nil, err
-	}
-	table, ok := value.(*lua.LTable)
-	if !ok {
-		return nil, diag.Errorf("the script returns no table").At(diag.Pos{File: chunk.Path}).Nextf("end it with return { ... }")
-	}
-	spec := &Spec{table: table, chunk: chunk}
-	for key := range Pairs(table) {
-		if !slices.Contains(known, key.String()) {
-			spec.Errorf(key.String(), "%s means nothing here", key).Suggest(key.String(), slices.Values(known))
-		}
-	}
-	return spec, nil
-}
-
-// Errorf adds a problem, at the first line that sets key.
-func (s *Spec) Errorf(key, format string, args ...any) *diag.Message {
-	sets := regexp.MustCompile(`\b` + regexp.QuoteMeta(key) + `\s*=`)
-	m := s.chunk.at(slices.IndexFunc(s.chunk.lines, sets.MatchString)+1, diag.Errorf(format, args...))
-	s.Problems = append(s.Problems, m)
-	return m
-}
-
-// Get returns a key's value if it has the type T. Any other but nil is a problem; example shows a right one.
-func Get[T lua.LValue](s *Spec, key, example string) (value T, ok bool) {
-	found := s.table.RawGetString(key)
-	if value, ok = found.(T); !ok && found != lua.LNil {
-		s.Errorf(key, "%s cannot be a %s", key, found.Type()).Nextf("write %s = %s", key, example)
-	}
-	return value, ok
-}
-
-// Strings returns a key's list of strings.
-func (s *Spec) Strings(key string) (list []string) {
-	if table, ok := Get[*lua.LTable](s, key, `{ "one", "two" }`); ok {
-		for _, item := range Pairs(table) {
-			list = append(list, item.String())
-		}
-	}
-	return list
-}
-
-// Count returns a key's whole number above zero, or fallback.
-func (s *Spec) Count(key string, fallback int) int {
-	n, ok := Get[lua.LNumber](s, key, strconv.Itoa(fallback))
-	if ok && (n < 1 || n > math.MaxInt32 || float64(n) != math.Trunc(float64(n))) {
-		s.Errorf(key, "%s is %v", key, n).Nextf("give a whole number from 1 up")
-	} else if ok {
-		return int(n)
-	}
-	return fallback
 }

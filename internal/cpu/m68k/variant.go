@@ -6,6 +6,18 @@ type Variant struct {
 	Modes [2]Mode
 }
 
+// Quiet reports whether the variant changes nothing but data and address registers, flags and the program counter.
+func (v Variant) Quiet() bool {
+	switch f := v.Form; f.Name {
+	case "nop", "tst", "cmp", "cmpa", "cmpi", "cmpm", "btst", "bra", "b*", "jmp":
+		return true
+	case "chk", "divu", "divs": // they may trap
+		return false
+	default:
+		return !f.Privileged && len(f.Fields) > 0 && v.Modes[len(f.Fields)-1] <= AddrReg
+	}
+}
+
 // Variants returns every variant, in the order of its lowest first word, and
 // for each first word the position of its variant, or -1.
 func Variants() (variants []Variant, byWord []int) {

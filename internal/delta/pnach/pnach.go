@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+
+	"romgraft/internal/notation"
 )
 
 // When says how often PCSX2 applies a patch.
@@ -23,6 +25,7 @@ type Patch struct {
 	When    When
 	Address uint32
 	Bytes   []byte
+	Copy    notation.Range // memory to copy to Address, in place of Bytes
 }
 
 // File is a patch file.
@@ -53,6 +56,9 @@ func (f File) Bytes() []byte {
 			out = append(out, '\n')
 		}
 		out = appendComment(out, p.Comment)
+		if p.Copy.Len() > 0 { // the cheat devices' code 5, which takes two lines
+			out = fmt.Appendf(out, "patch=%d,EE,5%07X,extended,%08X\npatch=%[1]d,EE,%08[4]X,extended,00000000\n", p.When, p.Copy.Start, p.Copy.Len(), p.Address)
+		}
 		for address, data := p.Address, p.Bytes; len(data) > 0; {
 			// Each line is one store, which has to be aligned.
 			unit, size, value := "byte", 1, uint32(data[0])

@@ -123,8 +123,23 @@ func (v *VDP) Acknowledge() {
 	}
 }
 
-// StatusBits are the bits of the status word that the chip drives.
-const StatusBits = 0x03FF
+// StatusBits are the bits of the status word that the chip drives, and HBlank the one that changes on every line.
+const (
+	StatusBits = 0x03FF
+	HBlank     = 1 << 2
+)
+
+// StatusLasts returns a time before which no other bit of the status changes by itself.
+func (v *VDP) StatusLasts(now int64) int64 {
+	until := v.NextEvent()
+	lastLine := v.LineStart + int64(v.lines()-1-v.Line)*LineClocks
+	for _, change := range [...]int64{lastLine, v.BusyUntil, v.FIFO[0], v.FIFO[3]} {
+		if change > now {
+			until = min(until, change)
+		}
+	}
+	return until
+}
 
 // Status returns the status word, without the effect that reading it has.
 // The sprite overflow and collision bits, which come from drawing, stay clear.

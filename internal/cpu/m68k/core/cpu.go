@@ -58,27 +58,37 @@ type CPU struct {
 	// OnException, if set, hears of every exception other than an interrupt.
 	OnException func(Exception)
 
-	routines *[1 << 16]routine
+	// NoIdleSkip makes the CPU run every turn of a loop that only waits.
+	NoIdleSkip bool
+
+	trial trial
+	*tables
 	memory
 }
 
 // routine executes the instruction whose first word, op, has just been fetched.
 type routine func(c *CPU, op uint32)
 
-var dispatch = sync.OnceValue(func() *[1 << 16]routine {
-	var routines [1 << 16]routine
-	_, byWord := m68k.Variants()
+// tables is what the CPU looks up by first word.
+type tables struct {
+	routines [1 << 16]routine
+	quiet    [1 << 16]bool
+}
+
+var dispatch = sync.OnceValue(func() *tables {
+	t := new(tables)
+	variants, byWord := m68k.Variants()
 	for word, variant := range byWord {
-		if routines[word] = invalid; variant >= 0 {
-			routines[word] = variantRoutines[variant]
+		if t.routines[word] = invalid; variant >= 0 {
+			t.routines[word], t.quiet[word] = variantRoutines[variant], variants[variant].Quiet()
 		}
 	}
-	return &routines
+	return t
 })
 
 // New returns a CPU with no pages mapped.
 func New(bus Bus) *CPU {
-	c := &CPU{routines: dispatch(), system: FlagSupervisor | interruptMask, z: 1}
+	c := &CPU{tables: dispatch(), system: FlagSupervisor | interruptMask, z: 1}
 	c.bus = bus
 	for page := range Pages {
 		c.Map(page, nil, nil)
@@ -124,14 +134,17 @@ func (c *CPU) runToFault() {
 				c.trap(VectorTrace, 34)
 			}
 		default:
-			c.limit = c.until
+			if !c.NoIdleSkip {
+				c.skipIdle()
+			}
+			c.limit = min(c.until, c.Cycles+tryEvery)
 			c.loop()
 		}
 	}
 }
 
 func (c *CPU) loop() {
-	routines := c.routines
+	routines := &c.routines
 	for c.Cycles < c.limit {
 		pc := c.PC
 		if set := c.breakpoints[uint8(pc>>16)]; set != nil && set.has(pc) {

@@ -69,6 +69,9 @@ func (m *memory) Map(page int, read, write *Page) {
 	m.Watch(Write, page, m.watched[Write][page])
 }
 
+// MapCode sets a page to fetch instructions from, and leaves its data to the Bus.
+func (m *memory) MapCode(page int, code *Page) { m.code[page] = code }
+
 // Mapped returns the memory behind an address, or nil.
 func (m *memory) Mapped(kind Access, address uint32) *Page { return m.mapped[kind][uint8(address>>16)] }
 
@@ -187,6 +190,9 @@ func (c *CPU) pop16() uint32 {
 }
 
 func (c *CPU) readSlowly(address uint32, size m68k.Size) (value uint32) {
+	if c.trial.on {
+		return c.tryRead(address, size)
+	}
 	if size != m68k.Byte && address&1 != 0 {
 		panic(addressError{address: address, read: true})
 	}

@@ -1,0 +1,39 @@
+local DIRECTIONS = { "Up", "Down", "Left", "Right" }
+local SINKING = 6
+
+return {
+  about = "a bot that wanders blindly through the first level for ten seconds",
+  mods  = { "easy" },
+
+  setup_each = true, -- more-lives acts before the level starts, so each build gets there by itself
+  setup = function()
+    -- Tap Start until a game has begun, and then wait until the level's clock runs.
+    for frame = 1, 1000 do
+      if memory.read_u8(sym.Lives) > 0 then break end
+      joypad.set({ Start = frame % 20 < 10 }, 1)
+      emu.frameadvance()
+    end
+    local ticks = 0
+    event.on_bus_write(function() ticks = ticks + 1 end, sym.TimeFrames)
+    while ticks < 120 do emu.frameadvance() end
+    keep("level-1")
+  end,
+
+  factors = { stride = { 20, 40 } }, -- frames between changes of direction
+  repeats = 50,
+
+  trial = function(t)
+    local lives = tonumber(string.format("%x", memory.read_u8(sym.Lives)))
+    local direction
+    for frame = 0, 599 do
+      if frame % t.stride == 0 then direction = DIRECTIONS[math.random(#DIRECTIONS)] end
+      joypad.set({ [direction] = true }, 1)
+      emu.frameadvance()
+      if memory.read_u8(sym.PlayerDying) > 0 then
+        record { cause = memory.read_u8(sym.PlayerAction) == SINKING and "sank" or "hit", frame = frame }
+        return { alive = false, lives = lives - 1 }
+      end
+    end
+    return { alive = true, lives = lives }
+  end,
+}

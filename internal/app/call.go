@@ -1,0 +1,121 @@
+package app
+
+import (
+	"cmp"
+	"context"
+
+	"romgraft/internal/diag"
+	"romgraft/internal/format/ramdump"
+	"romgraft/internal/image"
+	"romgraft/internal/outfile"
+	"romgraft/internal/pack"
+	"romgraft/internal/plan"
+	"romgraft/internal/prove"
+	"romgraft/internal/report"
+	"romgraft/internal/script"
+)
+
+// CallJob is `romgraft call`.
+type CallJob struct {
+	Game
+	pack.Request
+	Where                         string
+	Inputs, Outputs, Stubs, Exits []string
+	RAM, CSV                      string
+}
+
+// readRAM reads a dump of a console's main memory, and returns where that starts.
+func readRAM(path string, platform image.Platform) (ram []byte, start uint32, err error) {
+	size := ramdump.PS2Size
+	if platform == image.MegaDrive {
+		size, start = 64<<10, 0xFF0000
+	}
+	if ram, err = readLimited(path); err == nil {
+		ram, err = ramdump.Read(ram, size)
+	}
+	return ram, start, diag.Place(err, diag.Pos{File: path}).Err()
+}
+
+// withMods returns the main program of a view as some mods leave it, and adds their labels to the view.
+func (a *App) withMods(ctx context.Context, v *view, game Game, request pack.Request) (*image.Space, *plan.Plan, error) {
+	main, err := v.Space("")
+	if err != nil || len(request.Mods)+len(request.Set) == 0 {
+		return main, nil, err
+	}
+	if v.target, err = identify(v.Image, game); err != nil {
+		return nil, nil, err
+	}
+	p, err := a.plan(ctx, v.target, request)
+	if err != nil {
+		return nil, nil, err
+	}
+	v.symbols = p.Symbols
+	return p.Changed(main), p, nil
+}
+
+func (a *App) prepareCall(ctx context.Context, v *view, job CallJob) (*prove.Call, error) {
+	space, _, err := a.withMods(ctx, v, job.Game, job.Request)
+	if err != nil {
+		return nil, err
+	}
+	if v.Tree != nil && space.Program == nil {
+		return nil, diag.Errorf("%s is not a program", job.Image).Nextf("give the disc, or its executable")
+	}
+	call := &prove.Call{Space: space, Resolve: v.span, Inputs: job.Inputs, Outputs: job.Outputs, Stubs: job.Stubs}
+	var problems diag.List
+	for i, where := range append([]string{job.Where}, job.Exits...) {
+		at, err := v.span(where)
+		if problems.Add(err); i == 0 {
+			call.Entry = at.Start
+		} else {
+			call.Exits = append(call.Exits, at.Start)
+		}
+	}
+	if job.RAM != "" {
+		call.RAM, call.RAMAt, err = readRAM(job.RAM, v.Platform)
+		problems.Add(err)
+	}
+	return call, problems.Err()
+}
+
+// Call runs one routine over a grid of inputs.
+func (a *App) Call(ctx context.Context, job CallJob) (*report.Calls, error) {
+	const mostPrinted = 1 << 20
+	v, err := a.view(job.Game)
+	if err != nil {
+		return nil, err
+	}
+	defer v.Close()
+	files, rows := outfile.NewSet(job.Image, job.RAM), report.NewSheet(job.CSV != "")
+	defer files.Discard()
+	defer rows.Close()
+	call, err := a.prepareCall(ctx, v, job)
+	if err := cmp.Or(err, files.Check(job.CSV)); err != nil {
+		return nil, err
+	}
+	result := &report.Calls{StandIn: v.target != nil && v.target.Release.StandIn}
+	warning, err := call.Run(ctx, func(fields []script.Field) error {
+		var row []int64
+		for _, field := range fields {
+			if row = append(row, int64(field.Value.Number)); result.Cases == 0 {
+				result.Columns = append(result.Columns, field.Name)
+			}
+		}
+		if result.Cases++; rows == nil && result.Cases > mostPrinted {
+			return diag.Errorf("more than %d cases are too many to print", mostPrinted).Nextf("write them to a file with --csv")
+		} else if rows == nil {
+			result.Rows = append(result.Rows, row)
+		}
+		return rows.Add(fields)
+	})
+	if a.notify(warning); result.StandIn {
+		a.notify(diag.Noticef("these figures come from a stand-in, not from the real game"))
+	}
+	if err == nil && rows != nil {
+		err = files.Write(job.CSV, rows.WriteCSV)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return result, commit(ctx, files, &result.Written)
+}

@@ -1,0 +1,145 @@
+package app
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"romgraft/internal/diag"
+	"romgraft/internal/image"
+	"romgraft/internal/notation"
+	"romgraft/internal/pack"
+	"romgraft/internal/plan"
+	"romgraft/internal/prove"
+	"romgraft/internal/report"
+)
+
+// Prove runs proofs: those that are named, or else all of the pack's that are about this build.
+func (a *App) Prove(ctx context.Context, c Comparison, names []string) (*report.Proofs, error) {
+	target, err := a.target(c.Game)
+	if err != nil {
+		return nil, err
+	}
+	defer target.Image.Close()
+	all := len(names) == 0
+	if c.Shared = true; all {
+		names = slices.Sorted(maps.Keys(target.Pack.Scripts("proofs")))
+	}
+	result := &report.Proofs{Subject: report.SubjectOf(target)}
+	var problems diag.List
+	for _, name := range names {
+		proved, err := a.proveOne(ctx, target, c, name, all)
+		if proved != nil {
+			result.Proofs = append(result.Proofs, proved)
+		}
+		for _, m := range diag.From(err) { // several proofs may trip over one guard
+			if !slices.ContainsFunc(problems, func(old *diag.Message) bool { return old.Error() == m.Error() }) {
+				problems = append(problems, m)
+			}
+		}
+	}
+	if problems == nil && result.Proofs == nil {
+		problems.Add(diag.Errorf("the pack %s has no proof for these mods on %s", target.Pack.Name, target.Release.Name).Nextf("add one as proofs/NAME.lua"))
+	}
+	return result, problems.Err()
+}
+
+// proveOne returns nil for a proof that is optional, and not about this build.
+func (a *App) proveOne(ctx context.Context, target *plan.Target, c Comparison, name string, optional bool) (*prove.Result, error) {
+	var proof prove.Proof
+	var err error
+	if proof.Name, proof.Chunk, proof.Library, err = findScript(target.Pack, "proofs", name); err != nil {
+		return nil, err
+	}
+	base, err := a.basePlan(ctx, target, c)
+	if err != nil {
+		return nil, err
+	}
+	main, _ := target.Image.Space("") // the plan has been made from it
+	sides := prove.Sides{Old: base.Changed(main), Symbols: base.Symbols, Params: base.Params()}
+	mods, err := proof.Mods(ctx, sides)
+	if err != nil {
+		return nil, err
+	}
+	if optional && !isAbout(target, c, mods) {
+		a.notify(diag.Noticef("skipping %s, whose mods are not in this build", proof.Name))
+		return nil, nil
+	}
+	modded, err := a.plan(ctx, target, c.request(mods))
+	if err != nil {
+		return nil, err
+	}
+	sides.New, sides.Symbols, sides.Params = modded.Changed(main), modded.Symbols, modded.Params()
+	for _, edit := range plan.Differences(base, modded) {
+		if edit.File == main.File && edit.Kind != plan.Header {
+			sides.Changed = append(sides.Changed, edit.Range())
+		}
+	}
+	for _, edit := range slices.Concat(base.Edits, modded.Edits) {
+		if edit.File == main.File && edit.HasCode() {
+			sides.Code = append(sides.Code, edit.Range())
+		}
+	}
+	for _, variable := range modded.RAM {
+		sides.RAM = append(sides.RAM, variable.Range)
+	}
+	if c.Against != "" {
+		if err := against(&sides, c.Against); err != nil {
+			return nil, err
+		}
+	}
+	v := &view{Image: target.Image, target: target, symbols: modded.Symbols}
+	sides.Resolve = v.span
+	return proof.Run(ctx, sides, v.style(main), a.Stderr, func(total int64) (func(int64), func()) { return a.Progress(proof.Name, total) })
+}
+
+// isAbout reports whether a proof's mods are for this release, and all in the build that the user asks for.
+func isAbout(target *plan.Target, c Comparison, mods []string) bool {
+	asked, _ := target.Pack.Select(target.Release, target.Exact, c.request(mods))
+	return !slices.ContainsFunc(mods, func(name string) bool {
+		mod := target.Pack.Mods[name]
+		return mod != nil && (!mod.For(target.Release) || mod.Exact && !target.Exact ||
+			!slices.ContainsFunc(asked, func(chosen pack.Chosen) bool { return chosen.Name == name }))
+	})
+}
+
+// against puts an image that was built by other means on the new side. All that differs in it counts as its code.
+func against(sides *prove.Sides, path string) error {
+	const gap = 32 // unchanged bytes, such as zeros, that may lie within new code
+	other, err := image.Open(path)
+	if err != nil {
+		return err
+	}
+	defer other.Close()
+	if sides.New, err = other.Space(""); err != nil {
+		return err
+	}
+	if sides.New.CPU.Name() != sides.Old.CPU.Name() {
+		return diag.Errorf("%s is for another console", path).Nextf("give a build of the same game")
+	}
+	sides.Changed = nil
+	for _, segment := range sides.Old.Segments {
+		code, ok := sides.New.Around(segment.Address)
+		if !ok {
+			return diag.Errorf("%s has nothing at $%06X", path, segment.Address).Nextf("give a build of the same game")
+		}
+		for _, change := range image.Changes(sides.Old.Code(segment).Bytes, code.From(segment.Address), gap) {
+			step := uint32(len(code.CPU.Nop()))
+			sides.Changed = append(sides.Changed, notation.Range{Start: (segment.Address + change.Start) / step * step, End: segment.Address + change.End})
+		}
+	}
+	sides.Code = slices.Concat(sides.Code, sides.Changed)
+	return nil
+}
+
+// span resolves a place in the main program. Only a site has a length.
+func (v *view) span(where string) (notation.Range, error) {
+	at, err := v.resolve("", where)
+	if main, _ := v.Space(""); err == nil && at.space != main {
+		err = diag.Errorf("%s lies in %s, and only the boot executable can be run", where, at.space.File).Nextf("choose a routine of the executable")
+	}
+	if _, isPacks := v.symbols[where]; !isPacks {
+		at.size = 0
+	}
+	return notation.Span(at.address, at.size), err
+}

@@ -1,0 +1,132 @@
+package prove
+
+import (
+	"errors"
+	"slices"
+
+	"romgraft/internal/cpu/m68k"
+	"romgraft/internal/cpu/m68k/core"
+)
+
+// After the sixteen registers come the five flags, and the rest of the status register.
+var m68000Slots = []string{"d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "a0", "a1", "a2", "a3", "a4", "a5", "a6", "a7", "c", "v", "z", "n", "x", "sr"}
+
+const (
+	firstFlag  = 16
+	flagCount  = 5
+	systemSlot = firstFlag + flagCount
+
+	m68000Stack = 0xFFFFFE00
+	// Junk pointers go where the console has only mirrors of its RAM. Here that is memory of its own, which nothing else can be in.
+	junkPointers = 0xE00000
+)
+
+type m68000 struct {
+	*core.CPU
+	memory *memory
+	fault  *core.Exception
+}
+
+func newM68000(m *memory) *m68000 {
+	c := &m68000{memory: m}
+	c.CPU = core.New((*m68000Bus)(c))
+	c.OnException = func(e core.Exception) { c.fault = &e }
+	for page := 0; page*core.PageSize < min(len(m.space.Data), 4<<20); page++ {
+		code := new(core.Page)
+		copy(code[:], m.space.Data[page*core.PageSize:])
+		c.MapCode(page, code)
+	}
+	return c
+}
+
+func (*m68000) slots() []string { return m68000Slots }
+
+func (*m68000) named(name string) []int {
+	flags := []int{firstFlag, firstFlag + 1, firstFlag + 2, firstFlag + 3, firstFlag + 4}
+	switch slot := slices.Index(m68000Slots, name); {
+	case name == "ccr":
+		return flags
+	case name == "sr":
+		return append(flags, systemSlot)
+	case name == "sp":
+		return []int{core.SP}
+	case slot >= 0:
+		return []int{slot}
+	}
+	return nil
+}
+
+func (c *m68000) whole(slot int) wide { return wide{uint64(c.get(slot))} }
+
+func (c *m68000) get(slot int) int64 {
+	switch {
+	case slot < firstFlag:
+		return int64(c.R[slot])
+	case slot == systemSlot:
+		return int64(c.SR() >> flagCount)
+	}
+	return int64(c.SR() >> (slot - firstFlag) & 1)
+}
+
+func (c *m68000) set(slot int, value int64) {
+	switch bit := uint16(1) << max(slot-firstFlag, 0); {
+	case slot < firstFlag:
+		c.R[slot] = uint32(value)
+	case slot == systemSlot:
+		c.SetSR(c.SR()&(bit-1) | uint16(value)<<flagCount)
+	default:
+		c.SetSR(c.SR()&^bit | uint16(value&1)*bit)
+	}
+}
+
+func (c *m68000) reset(seed uint64, aligned bool) {
+	state := core.State{SR: core.FlagSupervisor | 0x0300 | uint16(mix(seed))&0x1F}
+	for i := range state.R {
+		if state.R[i] = uint32(mix(seed * uint64(i+2))); i >= core.A0 && seed != 0 {
+			state.R[i] = state.R[i]&0xFF00FFFF | junkPointers | uint32(i)<<16
+		}
+		if aligned {
+			state.R[i] &^= 1
+		}
+	}
+	state.R[core.SP] = m68000Stack
+	c.SetState(state)
+	c.memory.write(c.address(m68000Stack), 4, returnAddress)
+}
+
+func (c *m68000) pc() uint32          { return c.PC & m68k.AddressMask }
+func (c *m68000) jump(address uint32) { c.PC = address }
+func (*m68000) midBranch() bool       { return false }
+func (*m68000) spare() uint32         { return junkPointers }
+func (*m68000) result() int           { return 0 }
+func (*m68000) stack() int            { return core.SP }
+
+func (*m68000) address(raw uint32) uint32 { return raw & m68k.AddressMask }
+
+func (c *m68000) step() (bool, error) {
+	c.fault = nil
+	if c.Step(); c.fault == nil || !c.fault.IsFault() {
+		return false, nil
+	}
+	return c.fault.Vector == core.VectorAddressError, errors.New(c.fault.String())
+}
+
+func (c *m68000) leave() {
+	c.PC = c.memory.read(c.address(c.R[core.SP]), 4)
+	c.R[core.SP] += 4
+}
+
+type m68000Bus m68000
+
+func (b *m68000Bus) Acknowledge()                       {}
+func (b *m68000Bus) Read8(address uint32) uint8         { return b.memory.load(address) }
+func (b *m68000Bus) Write8(address uint32, value uint8) { b.memory.written[address] = value }
+
+func (b *m68000Bus) Read16(address uint32) uint16 {
+	return uint16(b.Read8(address))<<8 | uint16(b.Read8(address+1))
+}
+
+func (b *m68000Bus) Write16(address uint32, value uint16) {
+	b.Write8(address, uint8(value>>8))
+	b.Write8(address+1, uint8(value))
+}

@@ -1,0 +1,89 @@
+// Package prove runs pieces of a game's code on a bare CPU: old against new over
+// every combination of some inputs, or one routine for its results.
+package prove
+
+import (
+	"romgraft/internal/image"
+	"romgraft/internal/notation"
+)
+
+// memory is what a piece of code sees: its own writes, over a RAM dump if there
+// is one, over the program, over junk.
+type memory struct {
+	space   *image.Space
+	dump    []byte
+	dumpAt  uint32
+	seed    uint64 // of the junk; 0 makes it zeros
+	written map[uint32]byte
+	// watched is the changed data, and touched tells that the code has read from it.
+	watched []notation.Range
+	touched bool
+	// unset, if it is not nil, collects the addresses that were read although nothing gave them a value.
+	unset map[uint32]bool
+}
+
+// mix is SplitMix64's finaliser.
+func mix(x uint64) uint64 {
+	x = (x ^ x>>30) * 0xBF58476D1CE4E5B9
+	x = (x ^ x>>27) * 0x94D049BB133111EB
+	return x ^ x>>31
+}
+
+// given returns a byte that does not come from junk.
+func (m *memory) given(address uint32) (byte, bool) {
+	if b, ok := m.written[address]; ok {
+		return b, true
+	}
+	if offset := address - m.dumpAt; uint64(offset) < uint64(len(m.dump)) {
+		return m.dump[offset], true
+	}
+	for _, segment := range m.space.Segments {
+		if segment.Range().Has(address) {
+			return m.space.Data[segment.Offset+int(address-segment.Address)], true
+		}
+	}
+	return 0, false
+}
+
+// peek reads a byte for a script or a comparison.
+func (m *memory) peek(address uint32) byte {
+	b, ok := m.given(address)
+	if !ok && m.seed != 0 {
+		return byte(mix(m.seed + uint64(address)))
+	}
+	return b
+}
+
+// load reads a byte for the code.
+func (m *memory) load(address uint32) byte {
+	m.touched = m.touched || within(m.watched, address)
+	if m.unset != nil {
+		if _, ok := m.given(address); !ok {
+			m.unset[address] = true
+		}
+	}
+	return m.peek(address)
+}
+
+func within(ranges []notation.Range, address uint32) bool {
+	for _, r := range ranges {
+		if r.Has(address) {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *memory) read(address uint32, size int) uint32 {
+	var data [4]byte
+	for i := range size {
+		data[i] = m.peek(address + uint32(i))
+	}
+	return m.space.Value(data[:size])
+}
+
+func (m *memory) write(address uint32, size int, value uint32) {
+	for i, b := range m.space.Bytes(value, size) {
+		m.written[address+uint32(i)] = b
+	}
+}

@@ -1,0 +1,159 @@
+package prove
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"romgraft/internal/cpu/r5900"
+	"romgraft/internal/cpu/r5900/core"
+	"romgraft/internal/notation"
+)
+
+// After the general registers come those of the FPU, and then the others.
+const (
+	firstFloat = 32
+	slotHI     = iota + 63
+	slotLO
+	slotSA
+	slotACC
+	slotFCR
+
+	// The stack and spare memory lie past the console's 32 MiB, so that they hide nothing in a RAM dump.
+	pastRAM    = 0x02000000
+	r5900Stack = pastRAM + 0x00F00000
+)
+
+var r5900Slots = func() (names []string) {
+	for n := range firstFloat {
+		names = append(names, r5900.RegisterName(n))
+	}
+	for n := range 32 {
+		names = append(names, fmt.Sprintf("f%d", n))
+	}
+	return append(names, "hi", "lo", "sa", "acc", "fcr31")
+}()
+
+type ee struct {
+	core.CPU
+	memory *memory
+}
+
+func newR5900(m *memory) *ee {
+	c := &ee{memory: m}
+	c.Memory = (*eeMemory)(c)
+	return c
+}
+
+func (*ee) slots() []string { return r5900Slots }
+
+func (*ee) named(name string) []int {
+	if n, ok := r5900.Register(name); ok {
+		return []int{n}
+	}
+	if slot := slices.Index(r5900Slots, name); slot >= 0 {
+		return []int{slot}
+	}
+	return nil
+}
+
+// register returns a slot, which has either 128 bits or 32.
+func (c *ee) register(slot int) (*core.Quad, *uint32) {
+	switch {
+	case slot < firstFloat:
+		return &c.GPR[slot], nil
+	case slot < slotHI:
+		return nil, &c.FPR[slot-firstFloat]
+	case slot <= slotLO:
+		return [...]*core.Quad{&c.HI, &c.LO}[slot-slotHI], nil
+	}
+	return nil, [...]*uint32{&c.SA, &c.ACC, &c.FCR31}[slot-slotSA]
+}
+
+func (c *ee) whole(slot int) wide {
+	quad, word := c.register(slot)
+	if quad == nil {
+		return wide{uint64(*word)}
+	}
+	return *quad
+}
+
+func (c *ee) get(slot int) int64 { return int64(int32(c.whole(slot)[0])) }
+
+func (c *ee) set(slot int, value int64) {
+	if quad, word := c.register(slot); word != nil {
+		*word = uint32(value)
+	} else if slot != 0 {
+		quad[0] = uint64(int32(value))
+	}
+}
+
+func (c *ee) reset(seed uint64, aligned bool) {
+	c.State = core.State{}
+	for slot := 1; slot < slotSA; slot++ {
+		junk := mix(seed * uint64(slot+1))
+		if aligned {
+			junk &^= 15
+		}
+		// The low half is a 32-bit value, as in compiled code.
+		if c.set(slot, int64(junk)); slot < firstFloat || slot >= slotHI {
+			quad, _ := c.register(slot)
+			quad[1] = mix(junk)
+		}
+	}
+	c.set(r5900.SP, r5900Stack)
+	c.set(r5900.RA, returnAddress)
+	if program := c.memory.space.Program; program.GP != 0 {
+		c.set(r5900.GP, int64(program.GP))
+	}
+}
+
+func (c *ee) pc() uint32          { return c.PC }
+func (c *ee) jump(address uint32) { c.PC = address }
+func (c *ee) midBranch() bool     { return c.InSlot }
+func (c *ee) leave()              { c.PC = uint32(c.get(r5900.RA)) }
+func (*ee) spare() uint32         { return pastRAM }
+func (*ee) result() int           { return r5900.V0 }
+func (*ee) stack() int            { return r5900.SP }
+
+// address takes the uncached and the kernel views of main memory to the plain one.
+func (*ee) address(raw uint32) uint32 {
+	const ramSize = 32 << 20
+	if view := raw >> 28; raw&0x0FFFFFFF < ramSize && (view == 2 || view == 3 || view == 8 || view == 0xA) {
+		return raw % ramSize
+	}
+	return raw
+}
+
+func (c *ee) step() (bool, error) {
+	err := c.Step()
+	fault, ok := errors.AsType[*core.Fault](err)
+	return ok && fault.Cause == core.Misaligned, err
+}
+
+type eeMemory ee
+
+func (m *eeMemory) Fetch(address uint32) (uint32, error) {
+	code, ok := m.memory.space.Read(notation.Span(address, 4))
+	if ok && m.memory.dump == nil {
+		return m.memory.space.Value(code), nil
+	}
+	if _, ok := m.memory.given(address); !ok || address == 0 {
+		return 0, errors.New("there is no code there")
+	}
+	return m.memory.read(address, 4), nil
+}
+
+func (m *eeMemory) Load(address uint32, size int) (value core.Quad, err error) {
+	for i := range size {
+		value[i/8] |= uint64(m.memory.load((*ee)(m).address(address)+uint32(i))) << (i % 8 * 8)
+	}
+	return value, nil
+}
+
+func (m *eeMemory) Store(address uint32, size int, value core.Quad) error {
+	for i := range size {
+		m.memory.written[(*ee)(m).address(address)+uint32(i)] = byte(value[i/8] >> (i % 8 * 8))
+	}
+	return nil
+}

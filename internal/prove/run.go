@@ -1,0 +1,195 @@
+package prove
+
+import (
+	"cmp"
+	"context"
+	"io"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"romgraft/internal/diag"
+	"romgraft/internal/isa"
+	"romgraft/internal/script"
+)
+
+// Result is what a proof found.
+type Result struct {
+	Name    string `json:"name"`
+	About   string `json:"about,omitempty"`
+	Cases   int    `json:"cases"`
+	Changed int    `json:"changed"`
+	Failed  int    `json:"failed"`
+	// Reached counts the cases that ran new code or read new data. If none does, all fail.
+	Reached int      `json:"reached"`
+	Ranges  []Range  `json:"ranges"`
+	Omitted int      `json:"ranges_omitted,omitempty"`
+	Failure *Failure `json:"first_failure,omitempty"`
+}
+
+// Range is changed cases: every combination of some values of each input.
+type Range struct {
+	Inputs  []script.Field `json:"inputs"`
+	Cases   int            `json:"cases"`
+	Example string         `json:"example"` // what differs in the first of them
+}
+
+// Failure is a case that failed, with the instructions that each side ran.
+type Failure struct {
+	Inputs   []script.Field `json:"inputs"`
+	Why      *diag.Message  `json:"why"`
+	OldTrace []isa.Line     `json:"old_trace"`
+	NewTrace []isa.Line     `json:"new_trace"`
+}
+
+// run is a proof being run.
+type run struct {
+	Result
+	*script.Sandbox
+	path                string
+	sides               Sides
+	route               route
+	inputs              grid
+	registers           [][]int // for each input, the slots that it is named after
+	scratch             []bool
+	setup, allow, check *lua.LFunction
+	old, next           *machine
+	views               map[*machine]*view
+	seen                seen
+	values              *lua.LTable // the present case
+}
+
+// Run runs every case on both sides. A proof that fails is a Result; the error is for one that cannot be run.
+func (p Proof) Run(ctx context.Context, sides Sides, style isa.Style, output io.Writer, progress func(total int64) (step func(int64), done func())) (*Result, error) {
+	const reportEvery = 4096
+	sandbox, spec, err := p.load(ctx, sides, output)
+	if err != nil {
+		return nil, err
+	}
+	r := &run{Result: Result{Name: p.Name}, Sandbox: sandbox, path: p.Chunk.Path, sides: sides, old: newMachine(sides.Old), next: newMachine(sides.New)}
+	r.views = map[*machine]*view{r.old: r.newView(r.old), r.next: r.newView(r.next)}
+	r.seen, r.values = seen{slots: make([]bool, len(r.old.slots())), addresses: map[uint32]bool{}}, r.L.NewTable()
+	r.next.memory.watched = sides.Changed
+	if err := r.read(spec); err != nil {
+		return nil, err
+	}
+	if r.Cases, err = r.inputs.size(); err != nil {
+		return nil, diag.Place(err, diag.Pos{File: r.path})
+	}
+	step, done := progress(int64(r.Cases))
+	defer done()
+	var changed boxes
+	positions := make([]int, len(r.inputs))
+	for n := range r.Cases {
+		if r.inputs.locate(n, positions); n%reportEvery == 0 {
+			step(int64(min(reportEvery, r.Cases-n)))
+		}
+		if err := cmp.Or(ctx.Err(), r.runCase(n, positions, &changed, style)); err != nil {
+			return nil, err
+		}
+	}
+	if r.Reached == 0 && r.Failure == nil {
+		why := diag.Errorf("no case reaches the new code").At(diag.Pos{File: r.path}).Nextf("check the proof's mods, entry and inputs")
+		r.Failed, r.Failure = r.Cases, &Failure{Why: why}
+	}
+	r.group(&changed)
+	return &r.Result, nil
+}
+
+// both runs a case on each side.
+func (r *run) both(n int, positions []int, traced bool) (old, next ending, err error) {
+	for i, input := range r.inputs {
+		r.values.RawSetString(input.Name, input.Values[positions[i]].Lua())
+	}
+	// Junk may be used as a pointer. Where that alone makes the old code fault, the case gets junk that is aligned.
+	aligned := false
+	if old, err = r.side(r.old, n, positions, aligned, traced); old.misaligned {
+		aligned = true
+		old, err = r.side(r.old, n, positions, aligned, traced)
+	}
+	if err == nil {
+		next, err = r.side(r.next, n, positions, aligned, traced)
+	}
+	if err == nil && next.misaligned && !aligned {
+		if old, err = r.side(r.old, n, positions, true, traced); err == nil {
+			next, err = r.side(r.next, n, positions, true, traced)
+		}
+	}
+	return old, next, err
+}
+
+func (r *run) side(m *machine, n int, positions []int, aligned, traced bool) (ending, error) {
+	m.begin(mix(uint64(n)+1)|1, aligned)
+	for i, slots := range r.registers {
+		m.setValue(slots, int64(r.inputs[i].Values[positions[i]].Number))
+	}
+	if r.setup != nil {
+		r.Seed(uint64(n))
+		if _, err := r.Call(r.setup, r.views[m].table, r.values); err != nil {
+			return ending{}, err
+		}
+	}
+	return m.execute(&r.route, traced)
+}
+
+func (r *run) runCase(n int, positions []int, changed *boxes, style isa.Style) error {
+	old, next, err := r.both(n, positions, false)
+	if err != nil {
+		return err
+	}
+	if next.reached || r.next.memory.touched {
+		r.Reached++
+	}
+	var why *diag.Message
+	switch {
+	case old.fault != nil:
+		why = diag.Errorf("the old code cannot be run: %v", old.fault).Nextf("give it what it needs, with inputs, setup or stubs")
+	case next.fault != nil:
+		why = diag.Errorf("the new code fails: %v", next.fault).Nextf("correct the mod")
+	default:
+		differences := r.differences()
+		if len(differences) > 0 {
+			r.Changed++
+			changed.add(positions, func() string { return r.describe(differences) })
+		}
+		if why, err = r.judge(differences); err != nil {
+			return err
+		}
+	}
+	if why == nil {
+		return nil
+	}
+	if r.Failed++; r.Failure == nil {
+		old, next, err = r.both(n, positions, true)
+		old.trace, next.trace = aroundParting(old.trace, next.trace)
+		r.Failure = &Failure{r.inputs.fields(positions), diag.Place(why, diag.Pos{File: r.path})[0], r.old.listing(old.trace, style), r.next.listing(next.trace, style)}
+	}
+	return err
+}
+
+// aroundParting cuts two long traces down to where they part.
+func aroundParting(old, next []uint32) (a, b []uint32) {
+	const before, longest = 12, 60
+	same := 0
+	for same < min(len(old), len(next)) && old[same] == next[same] {
+		same++
+	}
+	from := 0
+	if max(len(old), len(next)) > longest {
+		from = max(same-before, 0)
+	}
+	return old[from:min(len(old), from+longest)], next[from:min(len(next), from+longest)]
+}
+
+func (r *run) group(changed *boxes) {
+	const listed = 40
+	changed.join(len(r.inputs))
+	r.Ranges, r.Omitted = []Range{}, max(0, len(changed.list)-listed)+changed.dropped
+	for _, b := range changed.list[:min(len(changed.list), listed)] {
+		group := Range{Cases: 1, Example: b.example}
+		for i, input := range r.inputs {
+			values := input.Values[b.from[i] : b.to[i]+1]
+			group.Inputs, group.Cases = append(group.Inputs, script.Text(input.Name, describe(values))), group.Cases*len(values)
+		}
+		r.Ranges = append(r.Ranges, group)
+	}
+}

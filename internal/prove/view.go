@@ -1,0 +1,79 @@
+package prove
+
+import (
+	"maps"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"romgraft/internal/script"
+)
+
+// view is a machine as a script sees it: registers as fields, and the memory functions. It notes what the script reads.
+type view struct {
+	*machine
+	table *lua.LTable
+	seen  *seen
+}
+
+// seen is what an allow function has read, on either side.
+type seen struct {
+	slots     []bool
+	pc        bool
+	addresses map[uint32]bool
+}
+
+// Read implements script.Memory.
+func (v *view) Read(address uint32, size int) (uint32, error) {
+	for i := range uint32(size) {
+		v.seen.addresses[v.address(address+i)] = true
+	}
+	return v.memory.read(v.address(address), size), nil
+}
+
+// Write implements script.Memory.
+func (v *view) Write(address uint32, size int, value uint32) error {
+	v.memory.write(v.address(address), size, value)
+	return nil
+}
+
+func (r *run) newView(m *machine) *view {
+	v := &view{machine: m, table: r.L.NewTable(), seen: &r.seen}
+	functions := r.MemoryFunctions(v, m.memory.space.OrderSuffix())
+	for _, name := range slices.Sorted(maps.Keys(functions)) {
+		v.table.RawSetString(name, r.L.NewFunction(func(L *lua.LState) int {
+			if L.Get(1) == v.table { // cpu:read_u8(a) as well as cpu.read_u8(a)
+				L.Remove(1)
+			}
+			return functions[name](L)
+		}))
+	}
+	named := map[string][]int{}
+	slotsOf := func(L *lua.LState) []int {
+		name := L.CheckString(2)
+		if named[name] == nil {
+			if named[name] = m.find(name); named[name] == nil {
+				r.Check(L, m.unknown(name))
+			}
+		}
+		return named[name]
+	}
+	v.table.Metatable = r.L.SetFuncs(r.L.NewTable(), map[string]lua.LGFunction{
+		"__index": func(L *lua.LState) int {
+			if L.Get(2) == lua.LString("pc") {
+				r.seen.pc = true
+				return script.Return(L, lua.LNumber(m.pc()))
+			}
+			slots := slotsOf(L)
+			for _, slot := range slots {
+				r.seen.slots[slot] = true
+			}
+			return script.Return(L, lua.LNumber(m.value(slots)))
+		},
+		"__newindex": func(L *lua.LState) int {
+			m.setValue(slotsOf(L), L.CheckInt64(3))
+			return 0
+		},
+	})
+	return v
+}

@@ -1,0 +1,103 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"romgraft/internal/isa"
+	"romgraft/internal/notation"
+	"romgraft/internal/prove"
+	"romgraft/internal/script"
+)
+
+// Proofs is the results of some proofs.
+type Proofs struct {
+	Subject
+	Proofs []*prove.Result `json:"proofs"`
+}
+
+// Passed implements Verdict.
+func (p *Proofs) Passed() bool {
+	return !slices.ContainsFunc(p.Proofs, func(r *prove.Result) bool { return r.Failed > 0 })
+}
+
+// WriteText implements Report.
+func (p *Proofs) WriteText(w io.Writer) {
+	fmt.Fprintln(w, p.Subject)
+	for _, r := range p.Proofs {
+		verdict := "holds"
+		if r.Failed > 0 {
+			verdict = "FAILS"
+		}
+		fmt.Fprintf(w, "\n%s %s: %s, %d changed, %d failed\n", r.Name, verdict, notation.Count(r.Cases, "case"), r.Changed, r.Failed)
+		if r.About != "" {
+			fmt.Fprintln(w, " ", r.About)
+		}
+		writeRanges(w, r)
+		if r.Failure != nil {
+			writeFailure(w, r.Failure)
+		}
+	}
+}
+
+func writeRanges(w io.Writer, r *prove.Result) {
+	t := Table{Indent: "  "}
+	for i, group := range r.Ranges {
+		var names, values []string
+		for _, input := range group.Inputs {
+			names, values = append(names, input.Name), append(values, input.Value.Text)
+		}
+		if i == 0 {
+			t.Row(append(names, "changed", "in the first")...)
+		}
+		t.Row(append(values, fmt.Sprint(group.Cases), group.Example)...)
+	}
+	if t.Write(w); r.Omitted > 0 {
+		fmt.Fprintf(w, "  and %d more\n", r.Omitted)
+	}
+}
+
+func writeFailure(w io.Writer, f *prove.Failure) {
+	if f.Inputs != nil {
+		fmt.Fprintf(w, "\nThe first case that fails has %s\n", script.FieldsText(f.Inputs))
+	}
+	fmt.Fprintln(w, f.Why)
+	t := Table{Indent: "  "}
+	for i := range max(len(f.OldTrace), len(f.NewTrace)) {
+		if i == 0 {
+			t.Row("old", "new")
+		}
+		cells := make([]string, 2)
+		for side, trace := range [][]isa.Line{f.OldTrace, f.NewTrace} {
+			if i < len(trace) {
+				cells[side] = fmt.Sprintf("%06X  %s", trace[i].Address, trace[i].Text)
+			}
+		}
+		t.Row(cells...)
+	}
+	t.Write(w)
+}
+
+// Calls is a routine's results over a grid of inputs.
+type Calls struct {
+	StandIn bool      `json:"stand_in"`
+	Cases   int       `json:"cases"`
+	Columns []string  `json:"columns"`
+	Rows    [][]int64 `json:"rows"` // none if they went to a file
+	Written
+}
+
+// WriteText implements Report.
+func (c *Calls) WriteText(w io.Writer) {
+	if c.Rows != nil {
+		t := Table{Align: strings.Repeat("r", len(c.Columns))}
+		t.Row(c.Columns...)
+		for _, row := range c.Rows {
+			t.Row(strings.Fields(strings.Trim(fmt.Sprint(row), "[]"))...)
+		}
+		t.Write(w)
+	}
+	c.Written.WriteText(w)
+}

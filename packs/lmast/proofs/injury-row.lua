@@ -1,0 +1,17 @@
+local function row(case)
+  local bonus = case.age >= 35 and 100 or case.age >= 30 and 50 or 0
+  return case.fatigue + bonus, math.floor((case.fatigue + bonus) / 100)
+end
+
+return {
+  about   = "row 11 becomes row 10, and nothing else changes",
+  mods    = { "injury-row" },
+  entry   = "InjuryRow",
+  inputs  = { fatigue = range(0, 1000), age = { 20, 29, 30, 34, 35, 40 }, practice = { -1, 0, 138 } },
+  scratch = { "v0", "v1", "at", "hi", "lo" },
+  setup   = function(cpu, case)
+    cpu.a1, cpu.v0, cpu.a2 = row(case), 100, case.practice
+  end,
+  allow   = function(case, old, new) return old.a1 == 11 and new.a1 == 10 end,
+  check   = function(case, new) return new.a1 == math.min(select(2, row(case)), 10) end,
+}
