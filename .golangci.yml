@@ -31,6 +31,9 @@ linters:
         # Files that are written are closed, and checked, in package outfile.
         - (*os.File).Close
         - (*os.Root).Close
+    gocritic:
+      disabled-checks:
+        - captLocal # L is what Lua's API calls its state
     revive:
       rules:
         - name: exported

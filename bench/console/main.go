@@ -56,13 +56,13 @@ func run(ctx context.Context, frames, rounds int) error {
 		}
 		var ours, theirs []time.Duration
 		for range rounds {
-			command := exec.CommandContext(ctx, program, "run", rom, "--script", script)
+			command := exec.CommandContext(ctx, program, "run", rom, "--script", script, "--pad", "3")
 			if out, err := command.CombinedOutput(); err != nil {
 				return fmt.Errorf("%w: %s", err, out)
 			}
 			// MAME's time to start is taken off; ours is not.
-			idle, idleErr := testenv.RunMAME(ctx, mame, rom, source(0), dir)
-			whole, err := testenv.RunMAME(ctx, mame, rom, source(frames), dir)
+			idle, idleErr := testenv.RunMAME(ctx, mame, rom, source(0), dir, true)
+			whole, err := testenv.RunMAME(ctx, mame, rom, source(frames), dir, true)
 			if err := errors.Join(idleErr, err); err != nil {
 				return err
 			}
@@ -74,4 +74,6 @@ func run(ctx context.Context, frames, rounds int) error {
 	return nil
 }
 
-func median(times []time.Duration) time.Duration { return slices.Sorted(slices.Values(times))[len(times)/2] }
+func median(times []time.Duration) time.Duration {
+	return slices.Sorted(slices.Values(times))[len(times)/2]
+}

@@ -98,7 +98,7 @@ func (v *view) reference(space *image.Space, referrer isa.Referrer) report.Refer
 	start := referrer.Address
 	if space.Program != nil {
 		start -= min(context, start-code.Address)
-		if symbol, ok := space.Program.SymbolBefore(referrer.Address); ok {
+		if symbol, ok := space.Program.SymbolBefore(referrer.Address); ok && referrer.Use != isa.PointsTo {
 			r.In = fmt.Sprintf("%s+0x%X", symbol.Qualified, referrer.Address-symbol.Address)
 		}
 	}

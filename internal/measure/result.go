@@ -188,9 +188,10 @@ func (s *summary) addEvent(build int, event, design []script.Field) {
 	group.Count++
 	for _, field := range event {
 		sum := EventSum{field.Name, Share, field.Value.Number, 1}
-		if field.Value.Kind == script.Number {
+		switch field.Value.Kind {
+		case script.Number:
 			sum.Kind = Mean
-		} else if field.Value.Kind == script.String {
+		case script.String:
 			sum.Name, sum.Sum = field.Name+"="+field.Value.Text, 1
 		}
 		if i := slices.IndexFunc(group.Sums, func(old EventSum) bool { return old.Name == sum.Name }); i >= 0 {

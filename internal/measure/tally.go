@@ -151,9 +151,10 @@ func (c *comparison) metrics(builds []Build) (metrics []Metric) {
 	for _, key := range append(c.columns, column{failureName, script.String}) {
 		for _, value := range c.values(key) {
 			metric := Metric{Name: key.name, Kind: Share}
-			if key.kind == script.Number {
+			switch key.kind {
+			case script.Number:
 				metric.Kind = Mean
-			} else if key.kind == script.String {
+			case script.String:
 				metric.Value = &value
 			}
 			for i, build := range builds {

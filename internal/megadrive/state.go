@@ -30,9 +30,8 @@ func (c *Console) Save() *State {
 
 // Load puts the console into a state. Breakpoints stay.
 func (c *Console) Load(s *State) {
-	journal := c.vdp.Journal[:0]
 	c.board, c.z80.State, c.vdp.State = s.Board, s.Z80, s.VDP
-	c.Battery, c.vdp.Journal = c.cart.blankBattery(), append(journal, s.VDP.Journal...)
+	c.Battery, c.vdp.Journal = c.cart.blankBattery(), slices.Clone(s.VDP.Journal)
 	copy(c.Battery, s.Board.Battery)
 	c.cpu.SetState(s.CPU)
 	c.mapCartridge()

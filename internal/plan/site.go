@@ -157,7 +157,7 @@ func (t *Target) check(site *pack.Site) (location, *diag.Message) {
 }
 
 func mismatch(site *pack.Site, address uint32, found []byte) *diag.Message {
-	const bytesShown = 64
+	const bytesShown = 128
 	m := diag.Errorf("%s at $%06X holds something else", describe(site), address).At(site.Pos)
 	for _, pattern := range site.Guard.Patterns {
 		m.Notef("expected %v", pattern)

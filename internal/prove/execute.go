@@ -66,11 +66,12 @@ func (m *machine) execute(r *route, traced bool) (end ending, err error) {
 			end.trace = append(end.trace, pc)
 		}
 		if end.misaligned, end.fault = m.step(); end.fault != nil {
-			end.fault = m.explain(end.fault, last)
-			return end, nil
+			break
 		}
 		last = [2]uint32{pc, last[0]}
 	}
+	end.fault = m.explain(end.fault, last)
+	return end, nil
 }
 
 // returnOf returns where control comes back to if it has just got to pc by a call, and otherwise 0.

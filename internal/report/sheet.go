@@ -53,7 +53,7 @@ func (s *Sheet) Close() {
 
 // asText keeps a spreadsheet from taking a name for a formula.
 func asText(text string) string {
-	if text != "" && strings.Contains("=+-@\t\r", text[:1]) {
+	if strings.IndexAny(text, "=+-@\t\r") == 0 {
 		return "'" + text
 	}
 	return text

@@ -26,7 +26,11 @@ type MAMERun struct {
 
 // RunMAME runs a bot that keeps to emu.frameadvance, joypad.set, memory.read_*
 // and client.screenshot. Its screenshots go to dir, which should be new.
-func RunMAME(ctx context.Context, mame, rom, bot, dir string) (MAMERun, error) {
+//
+// MAME 0.251's six-button pad does not time out, so a game that reads only three
+// buttons loses every fourth frame of input. Such a game needs threeButtons.
+func RunMAME(ctx context.Context, mame, rom, bot, dir string, threeButtons bool) (MAMERun, error) {
+	pad := map[bool]string{true: "mdpad", false: "md6button"}[threeButtons]
 	script := filepath.Join(dir, "bot.lua")
 	if err := os.WriteFile(script, []byte(strings.Replace(mameShim, "--[[BOT]]", bot, 1)), 0o600); err != nil {
 		return MAMERun{}, err
@@ -35,7 +39,7 @@ func RunMAME(ctx context.Context, mame, rom, bot, dir string) (MAMERun, error) {
 	if err != nil {
 		return MAMERun{}, err
 	}
-	command := exec.CommandContext(ctx, mame, "genesis", "-noreadconfig", "-cart", rom, "-ctrl1", "md6button", "-ctrl2", "md6button",
+	command := exec.CommandContext(ctx, mame, "genesis", "-noreadconfig", "-cart", rom, "-ctrl1", pad, "-ctrl2", pad,
 		"-video", "none", "-sound", "none", "-nothrottle", "-skip_gameinfo", "-seconds_to_run", "600", "-autoboot_delay", "0", "-autoboot_script", script,
 		"-snapshot_directory", ".", "-nvram_directory", ".", "-cfg_directory", ".")
 	var out, problems bytes.Buffer

@@ -1,7 +1,7 @@
 -- Gives a bot a few of romgraft's functions in MAME 0.251.
 local machine = manager.machine
 local bus = machine.devices[":maincpu"].spaces["program"]
-local pad = machine.ioport.ports[":ctrl1:md6button:PAD"].fields
+local pad = (machine.ioport.ports[":ctrl1:md6button:PAD"] or machine.ioport.ports[":ctrl1:mdpad:PAD"]).fields
 local held, pressed = {}, {}
 
 local function bot(emu, joypad, memory, client)

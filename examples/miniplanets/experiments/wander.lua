@@ -2,7 +2,7 @@ local DIRECTIONS = { "Up", "Down", "Left", "Right" }
 local SINKING = 6
 
 return {
-  about = "a bot that wanders blindly through the first level for ten seconds",
+  about = "a bot that wanders blindly through the first level for five seconds",
   mods  = { "easy" },
 
   setup_each = true, -- more-lives acts before the level starts, so each build gets there by itself
@@ -16,6 +16,7 @@ return {
     local ticks = 0
     event.on_bus_write(function() ticks = ticks + 1 end, sym.TimeFrames)
     while ticks < 120 do emu.frameadvance() end
+    for _ = 1, 70 do joypad.set({ Up = true }, 1); emu.frameadvance() end -- out of the walled yard
     keep("level-1")
   end,
 
@@ -25,7 +26,7 @@ return {
   trial = function(t)
     local lives = tonumber(string.format("%x", memory.read_u8(sym.Lives)))
     local direction
-    for frame = 0, 599 do
+    for frame = 0, 299 do
       if frame % t.stride == 0 then direction = DIRECTIONS[math.random(#DIRECTIONS)] end
       joypad.set({ [direction] = true }, 1)
       emu.frameadvance()

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"iter"
+	"slices"
 	"strings"
 
 	"romgraft/internal/asm"
@@ -115,8 +116,7 @@ func (w *written) adapt() {
 	case len(a) == 2 && w.mnemonic == "exg" && a[0].Mode > a[1].Mode:
 		a[0], a[1] = a[1], a[0]
 	case len(a) == 1 && a[0].Mode == m68k.DataReg && strings.HasPrefix(first.Bits, shiftLine):
-		w.operands = append(a, a[0]) // a shift by one
-		w.operands[0] = m68k.Operand{Mode: m68k.Immediate, Value: 1}
+		w.operands = slices.Insert(a, 0, m68k.Operand{Mode: m68k.Immediate, Value: 1}) // a shift by one
 	case len(a) == 2 && a[0].Mode == m68k.Immediate && a[1].Mode == m68k.AddrReg && w.size != m68k.Long && m68k.ShortAddress(a[0].Value):
 		a[0].Value = uint32(int16(a[0].Value)) // movea.w #$FFB04A,a0
 	}

@@ -160,9 +160,10 @@ func openingBracket(s string) int {
 		return -1
 	}
 	for i, depth := len(s)-1, 0; i >= 0; i-- {
-		if s[i] == ')' {
+		switch s[i] {
+		case ')':
 			depth++
-		} else if s[i] == '(' {
+		case '(':
 			if depth--; depth == 0 {
 				return i
 			}

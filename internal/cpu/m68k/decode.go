@@ -42,10 +42,10 @@ func (f *Form) hasMask() bool {
 
 // setMask stores movem's mask, which is mirrored for -(an).
 func (in *Instruction) setMask(mask uint16) {
-	switch {
-	case in.Args[1].Mode == RegList:
+	switch in.Args[1].Mode {
+	case RegList:
 		in.Args[1].Value = uint32(mask)
-	case in.Args[1].Mode == PreDec:
+	case PreDec:
 		in.Args[0].Value = uint32(bits.Reverse16(mask))
 	default:
 		in.Args[0].Value = uint32(mask)

@@ -97,9 +97,9 @@ func (r *reader) signed() int64 {
 
 // Apply returns the target, after checking that source is the file that the patch was made for.
 func (p *Patch) Apply(source []byte) ([]byte, error) {
-	switch found := identify(source); {
-	case found == p.Source:
-	case found == p.Target:
+	switch found := identify(source); found {
+	case p.Source:
+	case p.Target:
 		return nil, diag.Errorf("the file is already patched: it is this patch's result").Nextf("use it as it is, or start from the clean dump")
 	default:
 		return nil, diag.Errorf("the patch is for another file").

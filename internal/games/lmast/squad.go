@@ -18,9 +18,12 @@ const (
 	careerBase    = 0x1C // in what that points to; the club's block is at the sum of these two
 	clubOffset    = 0x2C
 
-	squadAt, SquadSize = 0x4D4, 25
+	squadAt            = 0x4D4
 	youthAt, youthSize = 0x4F00, 24
 )
+
+// SquadSize is the number of slots in the first team.
+const SquadSize = 25
 
 // A player's record.
 const (

@@ -30,11 +30,11 @@ func (r *routine) line(format string, args ...any) { fmt.Fprintf(&r.body, format
 func (r *routine) modes() []m68k.Mode { return r.Modes[:len(r.Form.Fields)] }
 
 func (r *routine) name() string {
-	name := r.Form.Mnemonic + [...]string{"Op", "B", "W", "", "L"}[r.Form.Size]
+	parts := []string{r.Form.Mnemonic, [...]string{"Op", "B", "W", "", "L"}[r.Form.Size]}
 	for _, mode := range r.modes() {
-		name += modeNames[mode]
+		parts = append(parts, modeNames[mode])
 	}
-	return name
+	return strings.Join(parts, "")
 }
 
 func (r *routine) write(effect string) {
