@@ -57,6 +57,7 @@ func (a *App) Build(ctx context.Context, job BuildJob) (*report.Build, error) {
 	if err != nil {
 		return nil, err
 	}
+	files.Protect(p.Inputs...)
 	result := report.NewBuild(p)
 	if result.DryRun = job.DryRun; job.DryRun {
 		return result, nil

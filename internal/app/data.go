@@ -62,7 +62,7 @@ func (a *App) Dump(job DumpJob) (*report.Dump, error) {
 	}
 	dump := &report.Dump{Address: at.address, As: job.As, Width: width, Columns: cmp.Or(job.Columns, rowBytes/width)}
 	count := cmp.Or(job.Count, at.size/width, min(dump.Columns, len(data))*rows)
-	if count > len(data)/width && job.Count > 0 {
+	if count > len(data)/width && job.Count > 0 || len(data) < width {
 		a.notify(diag.Warnf("the data ends after %s", notation.Count(len(data)/width, "value")))
 	}
 	for value := range slices.Chunk(data[:min(count, len(data)/width)*width], width) {

@@ -59,10 +59,10 @@ func (a *App) prepareMeasure(ctx context.Context, target *plan.Target, job Measu
 	}
 	m := &measure.Job{
 		Experiment: e, Console: job.Console, Seed: job.Seed, Workers: cmp.Or(job.Workers, runtime.GOMAXPROCS(0)), By: job.By,
-		Out: script.Out{Folder: job.Out, Inputs: inputsOf(target)}, Output: a.Stderr,
+		Out: script.Out{Folder: job.Out, Inputs: inputsOf(target, job.Against, chunk.Path)}, Output: a.Stderr,
 	}
 	if job.States != "" {
-		if m.States, err = readStates(job.States); err != nil {
+		if m.States, err = readStates(job.States, &m.Out.Inputs); err != nil {
 			return nil, err
 		}
 	}
@@ -94,7 +94,7 @@ func (a *App) addBuilds(ctx context.Context, m *measure.Job, target *plan.Target
 			return err
 		}
 		m.Builds = append(m.Builds, buildOf(cmp.Or(setting, name, "modded"), p.ROM(), p))
-		m.Hazards = append(m.Hazards, plan.Hazards(base, p)...)
+		m.Hazards, m.Out.Inputs = append(m.Hazards, plan.Hazards(base, p)...), append(m.Out.Inputs, p.Inputs...)
 	}
 	if job.Against != "" {
 		other, err := image.Open(job.Against)
@@ -129,8 +129,8 @@ func sweepSettings(sweep string) (settings []string, err error) {
 	return settings, nil
 }
 
-// readStates reads the states in a folder, and passes over its other files.
-func readStates(dir string) (starts []measure.Start, err error) {
+// readStates reads the states in a folder, adds them to paths, and passes over its other files.
+func readStates(dir string, paths *[]string) (starts []measure.Start, err error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, diag.File("read", dir, err)
@@ -144,6 +144,7 @@ func readStates(dir string) (starts []measure.Start, err error) {
 		if err != nil {
 			return nil, err
 		}
+		*paths = append(*paths, path)
 		starts = append(starts, measure.Start{Name: strings.TrimSuffix(entry.Name(), ".state"), State: state})
 	}
 	if starts == nil {
@@ -159,13 +160,13 @@ func (a *App) Measure(ctx context.Context, job MeasureJob) (*report.Measurement,
 		return nil, err
 	}
 	defer target.Image.Close()
-	files := outfile.NewSet(inputsOf(target, job.Against, job.Experiment)...)
-	defer files.Discard()
-	if err := files.Check(job.CSV, job.Events); err != nil {
-		return nil, err
-	}
 	m, err := a.prepareMeasure(ctx, target, job)
 	if err != nil {
+		return nil, err
+	}
+	files := outfile.NewSet(m.Out.Inputs...)
+	defer files.Discard()
+	if err := files.Check(job.CSV, job.Events); err != nil {
 		return nil, err
 	}
 	rows, events := report.NewSheet(job.CSV != ""), report.NewSheet(job.Events != "")

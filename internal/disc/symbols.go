@@ -45,6 +45,12 @@ func (p *Program) Lookup(name string) []Symbol {
 			qualified = append(qualified, s)
 		case s.Short:
 			short = append(short, s)
+		default: // a name that could not be demangled, or one given without its outer scopes
+			if rest, ok := strings.CutPrefix(s.Mangled, name); ok && strings.HasPrefix(rest, "__") && s.Short == s.Mangled {
+				short = append(short, s)
+			} else if rest, ok := strings.CutSuffix(s.Qualified, name); ok && strings.HasSuffix(rest, "::") {
+				short = append(short, s)
+			}
 		}
 	}
 	switch {

@@ -69,7 +69,7 @@ func (c *Console) mapCartridge() {
 			offset = int(c.Mapper[address/bankSize])*bankSize + address%bankSize
 		}
 		page := (*core.Page)(c.cart.rom[offset%len(c.cart.rom):])
-		if c.batteryVisible() && (address >= upperStart || address>>16 == int(c.cart.header.Battery.Range.Start>>16)) {
+		if c.batteryVisible() && (address >= upperStart && c.cart.banked() || address>>16 == int(c.cart.header.Battery.Range.Start>>16)) {
 			page = nil
 		}
 		c.cpu.Map(address>>16, page, nil)

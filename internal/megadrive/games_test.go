@@ -72,7 +72,7 @@ func TestStatesBreakpointsAndIdleSkippingChangeNothing(t *testing.T) {
 	}
 }
 
-// BenchmarkGames is also what cmd/romgraft/default.pgo is recorded from.
+// BenchmarkGames is for profiling. bench/console compares with MAME.
 func BenchmarkGames(b *testing.B) {
 	const frames = 3000
 	for _, game := range freeGames[:3] {

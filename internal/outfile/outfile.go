@@ -34,6 +34,9 @@ type staged struct {
 // NewSet starts a set that may not replace any of inputs. The caller defers Discard.
 func NewSet(inputs ...string) *Set { return &Set{inputs: inputs} }
 
+// Protect adds inputs that have come to light since the set was started.
+func (s *Set) Protect(inputs ...string) { s.inputs = append(s.inputs, inputs...) }
+
 // Check refuses, before any work is done, paths that Write would refuse. Empty ones are ignored.
 func (s *Set) Check(paths ...string) error {
 	var problems diag.List

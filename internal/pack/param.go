@@ -69,6 +69,22 @@ func (p *Param) Allowed() string {
 	return "a path"
 }
 
+// Extreme returns the parameter's first or last value. For a path, and for a number with no modest limit, that is its default.
+func (p *Param) Extreme(last bool) Value {
+	const modest = 1 << 16
+	value := p.Default
+	switch limit := map[bool]int64{false: p.Min, true: p.Max}[last]; {
+	case p.Kind == Integer && max(limit, -limit) <= modest:
+		value.N = limit
+	case p.Kind == Boolean:
+		value.N = map[bool]int64{true: 1}[last]
+	case p.Kind == Choice && len(p.Choices) > 0:
+		value.N = map[bool]int64{true: int64(len(p.Choices) - 1)}[last]
+		value.Text = p.Choices[value.N]
+	}
+	return value
+}
+
 // parse reads a value as a user types it. name is what messages call the parameter.
 func (p *Param) parse(name, text string) (Value, error) {
 	value, ok := Value{Kind: p.Kind}, text != ""

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"iter"
 	"maps"
@@ -29,36 +28,6 @@ func (p *planner) loadUnits(mods []pack.Chosen) (units []*unit, problems diag.Li
 		}
 	}
 	return units, problems
-}
-
-// survey reads every mod of the pack, built or not, for the RAM and the sites that it uses.
-// What is wrong in a source is left for a build that has that mod.
-func (p *planner) survey() {
-	const passes = 3 // enough for a size that names a later constant, or another mod's
-	var mods []pack.Chosen
-	for _, mod := range pack.Sorted(p.Pack.Mods) {
-		if mod.For(p.Release) {
-			mods = append(mods, mod.WithDefaults())
-		}
-	}
-	// A pack's RAM stays where it is when another pack extends it.
-	slices.SortStableFunc(mods, func(a, b pack.Chosen) int { return cmp.Compare(a.Layer, b.Layer) })
-	p.ram = &ramLayout{free: rangesOf(p.Release.RAM...), given: map[variableKey]notation.Range{}}
-	units, _ := p.loadUnits(mods)
-	for range passes {
-		for _, u := range units {
-			u.pass()
-		}
-	}
-	p.ram.reserve(variablesOf(units))
-	sites := pack.Sorted(p.Release.Sites)
-	for _, b := range blocksOf(units) {
-		if b.site != nil && b.site.Name == "" && b.site.Guard.Size > 0 {
-			sites = append(sites, b.site)
-		}
-	}
-	p.Messages.Add(p.checkNotHooked(sites))
-	p.free = p.findFreeSpace(p.main, sites)
 }
 
 func variablesOf(units []*unit) (variables []variable) {

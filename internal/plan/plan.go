@@ -67,6 +67,7 @@ type Plan struct {
 	RAM      []Variable
 	Size     int64             // of the new image
 	Symbols  map[string]uint32 // the pack's, and the labels of these mods
+	Inputs   []string          // the files that the mods have read, apart from their sources
 	Messages diag.List         // warnings and notices
 }
 

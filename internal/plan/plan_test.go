@@ -215,9 +215,11 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestRAMDoesNotMoveWithTheChoiceOfMods(t *testing.T) {
-	f := newFixture(t, "mod.a.params.n = { default = 1, min = 1, max = 4 }", map[string]string{"a.s": ".ram x,n", "b.s": ".ram y,4", "c.s": ".ram z,2,at=$FFF000"})
-	for _, request := range []pack.Request{{Mods: []string{"b"}}, {Mods: []string{"a", "b", "c"}}, {Mods: []string{"a", "b"}, Set: []string{"a.n=4"}}} {
-		if p, err := f.plan(t, request); err != nil || p.Symbols["y"] != 0xFFF004 {
+	f := newFixture(t, "mod.a.params.n = { default = 1, min = 1, max = 4 } | mod.b.params.n = { default = 1, min = 1, max = 4 }", map[string]string{"a.s": ".ram x,n", "b.s": ".ram y,2 | .ram more,n", "c.s": ".ram z,2,at=$FFF000"})
+	for _, request := range []pack.Request{
+		{Mods: []string{"b"}}, {Mods: []string{"a", "b", "c"}}, {Mods: []string{"b"}, Set: []string{"b.n=4"}}, {Mods: []string{"a", "b"}, Set: []string{"a.n=4", "b.n=4"}},
+	} {
+		if p, err := f.plan(t, request); err != nil || p.Symbols["y"] != 0xFFF006 || p.Symbols["more"] != 0xFFF008 {
 			t.Errorf("%v: %+v, %v", request, p.RAM, err)
 		}
 	}

@@ -2,10 +2,13 @@ package plan
 
 import (
 	"cmp"
+	"maps"
+	"math/bits"
 	"slices"
 
 	"romgraft/internal/diag"
 	"romgraft/internal/notation"
+	"romgraft/internal/pack"
 )
 
 // variable is one .ram line.
@@ -22,8 +25,9 @@ type variableKey struct{ owner, name string }
 // ramLayout hands out a release's RAM. Every mod of the pack has its share
 // whether or not it is built, so that a state saved on one build suits another.
 type ramLayout struct {
-	free  ranges
-	given map[variableKey]notation.Range
+	free   ranges
+	widest int // the largest boundary that the CPU needs
+	given  map[variableKey]notation.Range
 }
 
 // reserve gives room to the variables that have none yet, or too little, and reports whether there were any.
@@ -37,11 +41,42 @@ func (l *ramLayout) reserve(variables []variable) (changed bool) {
 		if _, placed := l.find(v); placed {
 			continue
 		}
-		if room, ok := l.free.lowest(v.size, uint32(min(v.size, 2)), anywhere); ok {
+		if room, ok := l.free.lowest(v.size, l.boundary(v), anywhere); ok {
 			l.given[v.variableKey], l.free, changed = room, l.free.without(room), true
 		}
 	}
 	return changed
+}
+
+func (l *ramLayout) boundary(v variable) uint32 {
+	return 1 << (bits.Len(uint(min(v.size, l.widest))) - 1)
+}
+
+// reserveAll is reserve, if there is room for them all. Otherwise it changes nothing.
+func (l *ramLayout) reserveAll(variables []variable) {
+	try := ramLayout{l.free, l.widest, maps.Clone(l.given)}
+	try.reserve(variables)
+	if !slices.ContainsFunc(variables, func(v variable) bool { _, placed := try.find(v); return !placed }) {
+		*l = try
+	}
+}
+
+// largest returns each variable once, at its largest, with those of one mod together.
+func largest(variables []variable, mods []pack.Chosen) (list []variable) {
+	for _, mod := range mods {
+		first := len(list)
+		for _, v := range variables {
+			if v.owner != mod.Name {
+				continue
+			}
+			if i := slices.IndexFunc(list[first:], func(seen variable) bool { return seen.name == v.name && seen.at == v.at }); i < 0 {
+				list = append(list, v)
+			} else {
+				list[first+i].size = max(list[first+i].size, v.size)
+			}
+		}
+	}
+	return list
 }
 
 func (l *ramLayout) find(v variable) (notation.Range, bool) {
@@ -66,6 +101,9 @@ func (p *planner) recordRAM(variables []variable) {
 			p.Messages.Add(diag.Errorf("%s at %v lies outside the release's free RAM, %v", v.name, room, p.Release.RAM).At(v.pos).
 				Nextf("pin it there, or add its addresses to ram, at %v", p.Release.Pos))
 		default:
+			if v.size%2 == 0 && room.Start%2 != 0 {
+				p.Messages.Add(diag.Warnf("%s at the odd address $%06X can be used only a byte at a time", v.name, room.Start).At(v.pos).Nextf("pin it at an even one"))
+			}
 			v.at = room.Start
 			placed = append(placed, v)
 		}

@@ -201,7 +201,7 @@ func (r *scriptRun) refuse(L *lua.LState) int {
 }
 
 func (r *scriptRun) file(L *lua.LState) int {
-	_, data, err := modFiles{r.planner.Pack, r.mod}.Open(L.CheckString(1), r.pos.File)
+	_, data, err := modFiles{r.planner.Plan, r.mod}.Open(L.CheckString(1), r.pos.File)
 	r.Check(L, err)
 	return script.Return(L, lua.LString(data))
 }

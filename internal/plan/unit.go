@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"romgraft/internal/asm"
@@ -37,7 +38,7 @@ func (p *planner) newUnit(mod pack.Chosen, symbols map[string]uint32) (*unit, er
 	cpu := p.main.CPU
 	u := &unit{planner: p, mod: mod, cpu: cpu, path: path, symbols: symbols}
 	u.Unit = asm.New(path, text, asm.Options{
-		CPU: cpu.Syntax(), Files: modFiles{p.Pack, mod}, Constants: constants(mod), Lookup: u.lookup, Names: maps.Keys(symbols),
+		CPU: cpu.Syntax(), Files: modFiles{p.Plan, mod}, Constants: constants(mod), Lookup: u.lookup, Names: maps.Keys(symbols),
 		Directives: u.directives(), Outside: "put code and data inside .patch, .hook or .free",
 	})
 	return u, nil
@@ -81,12 +82,20 @@ func (u *unit) pass() (settled bool) {
 
 // modFiles is what a mod can read: its pack, the bundled packs beneath that, and the paths that the user gave it.
 type modFiles struct {
-	pack *pack.Pack
+	plan *Plan
 	mod  pack.Chosen
 }
 
 // Open implements asm.Files.
 func (f modFiles) Open(name, from string) (string, []byte, error) {
+	path, data, err := f.find(name, from)
+	if err == nil && !slices.Contains(f.plan.Inputs, path) {
+		f.plan.Inputs = append(f.plan.Inputs, path)
+	}
+	return path, data, err
+}
+
+func (f modFiles) find(name, from string) (string, []byte, error) {
 	for _, value := range f.mod.Values {
 		if inside, err := filepath.Rel(value.Text, name); value.FromUser && err == nil && filepath.IsLocal(inside) {
 			data, err := readUnder(value.Text, inside)
@@ -97,13 +106,13 @@ func (f modFiles) Open(name, from string) (string, []byte, error) {
 		}
 	}
 	home := cmp.Or(f.mod.Source, f.mod.Script).Source
-	for _, source := range f.pack.Sources {
+	for _, source := range f.plan.Pack.Sources {
 		if source.Dir == "" && strings.HasPrefix(from, source.Prefix) {
 			home = source
 		}
 	}
 	path, data, err := home.Open(name, from)
-	for _, source := range f.pack.Sources {
+	for _, source := range f.plan.Pack.Sources {
 		if err != nil && source.Dir == "" {
 			if path, data, err := source.Open(name, source.Prefix); err == nil {
 				return path, data, nil

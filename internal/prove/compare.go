@@ -19,7 +19,6 @@ type difference struct {
 }
 
 func (r *run) differences() (list []difference) {
-	const deadStack = 64 << 10
 	for slot, free := range r.scratch {
 		if !free && r.old.whole(slot) != r.next.whole(slot) {
 			list = append(list, difference{slot: slot})
@@ -30,9 +29,9 @@ func (r *run) differences() (list []difference) {
 	}
 	var addresses []uint32
 	for _, m := range [...]*machine{r.old, r.next} {
-		top := m.address(uint32(m.get(m.stack())))
+		dead := m.deadStack()
 		for address := range m.memory.written {
-			if r.old.memory.peek(address) != r.next.memory.peek(address) && top-1-address >= deadStack && !within(r.sides.RAM, address) {
+			if r.old.memory.peek(address) != r.next.memory.peek(address) && !dead.Has(address) && !within(r.sides.RAM, address) {
 				addresses = append(addresses, address)
 			}
 		}

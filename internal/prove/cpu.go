@@ -7,6 +7,7 @@ import (
 	"romgraft/internal/diag"
 	"romgraft/internal/image"
 	"romgraft/internal/isa"
+	"romgraft/internal/notation"
 )
 
 // wide is a whole register, low half first.
@@ -54,12 +55,13 @@ func newCPU(m *memory) cpu {
 // machine is a CPU with its memory.
 type machine struct {
 	cpu
-	memory *memory
+	memory  *memory
+	deepest uint32 // the lowest that the stack pointer has been in this case
 }
 
 func newMachine(space *image.Space) *machine {
 	m := &memory{space: space, written: map[uint32]byte{}}
-	return &machine{newCPU(m), m}
+	return &machine{cpu: newCPU(m), memory: m}
 }
 
 // begin starts a case.
@@ -67,6 +69,15 @@ func (m *machine) begin(seed uint64, aligned bool) {
 	clear(m.memory.written)
 	m.memory.seed, m.memory.touched = seed, false
 	m.reset(seed, aligned)
+}
+
+func (m *machine) stackPointer() uint32 { return m.address(uint32(m.get(m.stack()))) }
+
+// deadStack returns what the case has used of the stack and given back, and a little more for code that writes below the pointer.
+func (m *machine) deadStack() notation.Range {
+	const below, most = 256, 64 << 10
+	top := m.stackPointer()
+	return notation.Range{Start: top - min(top-min(m.deepest, top)+below, most, top), End: top}
 }
 
 // find returns the slots that a user's name for a register stands for.

@@ -39,7 +39,8 @@ func (m *machine) execute(r *route, traced bool) (end ending, err error) {
 		returnsTo uint32    // of a call that has left the region
 	)
 	m.jump(r.entry)
-	for steps := 0; ; steps++ {
+	m.deepest = m.stackPointer()
+	for steps := 0; end.fault == nil; steps++ {
 		pc := m.pc()
 		if pc == returnsTo {
 			returnsTo = 0
@@ -65,12 +66,10 @@ func (m *machine) execute(r *route, traced bool) (end ending, err error) {
 		if entered, end.reached = entered || inside, end.reached || within(r.newCode, pc); traced {
 			end.trace = append(end.trace, pc)
 		}
-		if end.misaligned, end.fault = m.step(); end.fault != nil {
-			break
-		}
-		last = [2]uint32{pc, last[0]}
+		misaligned, fault := m.step()
+		end.misaligned, end.fault = misaligned, m.explain(fault, last)
+		last, m.deepest = [2]uint32{pc, last[0]}, min(m.deepest, m.stackPointer())
 	}
-	end.fault = m.explain(end.fault, last)
 	return end, nil
 }
 
@@ -89,7 +88,7 @@ func (m *machine) returnOf(last [2]uint32, pc uint32) uint32 {
 
 // explain names the routine where a fault comes from a call that only the game's loader fills in.
 func (m *machine) explain(fault error, last [2]uint32) error {
-	if program := m.memory.space.Program; program != nil {
+	if program := m.memory.space.Program; fault != nil && program != nil {
 		if r, ok := program.RelocationAt(last[1]); ok && r.Symbol != "" {
 			return fmt.Errorf("the call at $%06X goes to %s, in an overlay that is not loaded", last[1], r.Symbol)
 		}

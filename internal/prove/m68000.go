@@ -16,8 +16,9 @@ const (
 	flagCount  = 5
 	systemSlot = firstFlag + flagCount
 
-	m68000Stack = 0xFFFFFE00
-	// Junk pointers go where the console has only mirrors of its RAM. Here that is memory of its own, which nothing else can be in.
+	// The stack and junk pointers go where the console has only mirrors of its RAM.
+	// Here that is memory of its own, which none of the game's variables can be in.
+	m68000Stack  = 0xFFF8FE00
 	junkPointers = 0xE00000
 )
 

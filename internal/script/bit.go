@@ -22,7 +22,9 @@ var bitLibrary = map[string]lua.LGFunction{
 	"check":   func(L *lua.LState) int { return Return(L, lua.LBool(Bits(L, 1)>>(Bits(L, 2)&31)&1 != 0)) },
 	"tobit":   func(L *lua.LState) int { return Return(L, lua.LNumber(int32(Bits(L, 1)))) },
 	"arshift": func(L *lua.LState) int { return Return(L, lua.LNumber(int32(Bits(L, 1))>>(Bits(L, 2)&31))) },
-	"tohex":   func(L *lua.LState) int { return Return(L, lua.LString(fmt.Sprintf("%08x", Bits(L, 1)))) },
+	"tohex": func(L *lua.LState) int {
+		return Return(L, lua.LString(fmt.Sprintf("%08x", Bits(L, 1))[8-min(max(L.OptInt(2, 8), 1), 8):]))
+	},
 }
 
 // Bits returns argument n as 32 bits. It may be negative.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
+	"reflect"
 	"regexp"
 	"strconv"
 	"strings"
@@ -29,6 +30,7 @@ func Compile(path string, data []byte) (*Chunk, error) {
 	chunk := &Chunk{Path: path, lines: strings.Split(strings.TrimRight(text, "\n"), "\n")}
 	tree, err := parse.Parse(strings.NewReader(text), path)
 	if err == nil {
+		mendAssignments(reflect.ValueOf(tree))
 		chunk.proto, err = lua.Compile(tree, path)
 	}
 	if e, ok := errors.AsType[*parse.Error](err); ok {

@@ -1,7 +1,11 @@
 package script
 
 import (
+	"maps"
+
 	lua "github.com/yuin/gopher-lua"
+
+	"romgraft/internal/diag"
 )
 
 // Memory is an address space. Values are in its own byte order.
@@ -19,13 +23,26 @@ type accessor struct {
 
 var accessors = []accessor{{"u8", 1, false}, {"s8", 1, true}, {"u16", 2, false}, {"s16", 2, true}, {"u32", 4, false}, {"s32", 4, true}}
 
+// domains are where BizHawk's memory domains lie on the 68000's bus.
+var domains = map[string]uint32{"M68K BUS": 0, "System Bus": 0, "MD CART": 0, "68K RAM": 0xFF0000, "Z80 RAM": 0xA00000}
+
+// address returns the first argument, counted from the domain that a later one may name.
+func (s *Sandbox) address(L *lua.LState, domainArg int) uint32 {
+	name, named := L.Get(domainArg).(lua.LString)
+	base, known := domains[string(name)]
+	if named && !known {
+		s.Check(L, diag.Errorf("there is no memory domain %q", name).Suggest("", maps.Keys(domains)))
+	}
+	return base + Bits(L, 1)
+}
+
 // MemoryFunctions returns read_u8 and its kin. Those wider than a byte exist
 // with and without order, the suffix of the memory's byte order: "_be" or "_le".
 func (s *Sandbox) MemoryFunctions(memory Memory, order string) map[string]lua.LGFunction {
 	functions := map[string]lua.LGFunction{}
 	for _, a := range accessors {
 		read := func(L *lua.LState) int {
-			value, err := memory.Read(Bits(L, 1), a.size)
+			value, err := memory.Read(s.address(L, 2), a.size)
 			if s.Check(L, err); a.signed {
 				unused := 32 - 8*a.size
 				return Return(L, lua.LNumber(int32(value<<unused)>>unused))
@@ -33,7 +50,7 @@ func (s *Sandbox) MemoryFunctions(memory Memory, order string) map[string]lua.LG
 			return Return(L, lua.LNumber(value))
 		}
 		write := func(L *lua.LState) int {
-			s.Check(L, memory.Write(Bits(L, 1), a.size, Bits(L, 2)))
+			s.Check(L, memory.Write(s.address(L, 3), a.size, Bits(L, 2)))
 			return 0
 		}
 		if functions["read_"+a.name], functions["write_"+a.name] = read, write; a.size > 1 {

@@ -34,24 +34,25 @@ const DefaultSteps = 200_000_000
 
 // Sandbox is one set of Lua globals.
 type Sandbox struct {
-	L       *lua.LState
-	options Options
-	dog     *watchdog
-	source  rand.PCG
-	random  *rand.Rand
-	modules map[string]lua.LValue
-	chunks  map[string]*Chunk // by path, to show the line of an error
-	raised  *diag.Message     // the last error that Go code raised
-	missing string            // the last name that sym or param did not have
+	L         *lua.LState
+	options   Options
+	dog       *watchdog
+	source    rand.PCG
+	random    *rand.Rand
+	modules   map[string]lua.LValue
+	chunks    map[string]*Chunk // by path, to show the line of an error
+	raised    *diag.Message     // the last error that Go code raised
+	protected int               // how many pcalls are under way
+	missing   string            // the last name that sym or param did not have
 }
 
 // New returns a sandbox with fresh globals. It ends its script when ctx does.
 func New(ctx context.Context, options Options) *Sandbox {
-	const depth, registry, maxRegistry = 200, 1 << 8, 1 << 20
+	const depth, registry, growth, maxRegistry = 200, 1 << 8, 1 << 14, 1 << 22
 	s := &Sandbox{
 		L: lua.NewState(lua.Options{
 			SkipOpenLibs: true, CallStackSize: depth, MinimizeStackMemory: true,
-			RegistrySize: registry, RegistryMaxSize: maxRegistry, RegistryGrowStep: registry,
+			RegistrySize: registry, RegistryMaxSize: maxRegistry, RegistryGrowStep: growth,
 		}),
 		options: options, dog: newWatchdog(ctx, options.Steps),
 		modules: map[string]lua.LValue{}, chunks: map[string]*Chunk{},
@@ -77,11 +78,6 @@ func (s *Sandbox) openLibraries() {
 		s.L.SetGlobal(name, lua.LNil)
 	}
 	s.Function("print", s.print)
-	s.Function("error", func(L *lua.LState) int { // the library's own blames the same line for levels 1 and 2
-		level := L.OptInt(2, 1)
-		L.Error(L.Get(1), level+min(level, 1))
-		return 0
-	})
 	s.Function("require", s.require)
 	s.Function("collectgarbage", func(*lua.LState) int { return 0 }) // it would stop every console that is running
 	s.Module("math", map[string]lua.LGFunction{
@@ -91,6 +87,7 @@ func (s *Sandbox) openLibraries() {
 	s.Module("string", map[string]lua.LGFunction{"rep": stringRep})
 	s.Module("bit", bitLibrary)
 	s.watchCoroutines()
+	s.mendLibraries()
 }
 
 // Function sets a global function.

@@ -1,3 +1,7 @@
+local mips = require("mips")
+
+local DELAY_SLOT = 24 -- from the site
+
 local function row(case)
   local bonus = case.age >= 35 and 100 or case.age >= 30 and 50 or 0
   return case.fatigue + bonus, math.floor((case.fatigue + bonus) / 100)
@@ -12,6 +16,11 @@ return {
   setup   = function(cpu, case)
     cpu.a1, cpu.v0, cpu.a2 = row(case), 100, case.practice
   end,
-  allow   = function(case, old, new) return old.a1 == 11 and new.a1 == 10 end,
+  -- The game's own word after the site runs too, and may well compute something from the row.
+  allow   = function(case, old, new)
+    local slot = mips.decode(new, sym.InjuryRow + DELAY_SLOT)
+    local _ = (slot.rs == "a1" or slot.rt == "a1") and new[slot.result]
+    return old.a1 == 11 and new.a1 == 10
+  end,
   check   = function(case, new) return new.a1 == math.min(select(2, row(case)), 10) end,
 }
