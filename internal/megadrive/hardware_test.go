@@ -2,7 +2,9 @@ package megadrive
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -153,5 +155,32 @@ func TestAStateOfFormat1Opens(t *testing.T) {
 	}
 	if resumed.Frame != 4 || resumed.Fingerprint() != straight.Fingerprint() || resumed.vdp.Memory != straight.vdp.Memory {
 		t.Error("the state does not go on as the console that it was saved from")
+	}
+}
+
+// TestJunkCodeRunsTheSameWithAndWithoutSkipping lets random code loose on the hardware's ports.
+func TestJunkCodeRunsTheSameWithAndWithoutSkipping(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 30 {
+		var code strings.Builder
+		code.WriteString("z80 | .l:")
+		for range 40 {
+			port := []string{"(a1)", "(a1)", "(a1)", "(a0)", "$A11100", "$A11200", "$A130F0", "$A10008", "$A06000", fmt.Sprint(0xA00000 + 2*random.IntN(16))}[random.IntN(10)]
+			value := []int{random.IntN(0x10000), 0x8000 + random.IntN(0x1800), 0x0100, 0x0080}[random.IntN(4)]
+			fmt.Fprintf(&code, " | move.w #%d,%s", value, port)
+			if random.IntN(20) == 0 {
+				fmt.Fprintf(&code, " | move.w #$2000,sr | move.w (a1),d0 | btst #%d,d0 | %s *-6", random.IntN(10), []string{"beq.s", "bne.s"}[random.IntN(2)])
+			}
+		}
+		code.WriteString(" | bra .l")
+		skipping, plain := rigged(t, code.String(), Options{}), rigged(t, code.String(), Options{})
+		plain.cpu.NoIdleSkip = true
+		for range 6 {
+			skipping.RunFrame()
+			plain.RunFrame()
+		}
+		if a, b := skipping.Save(), plain.Save(); !reflect.DeepEqual(a, b) || !a.valid() || skipping.Picture().Bounds().Empty() {
+			t.Fatalf("%s:\n%+v\n%+v", code.String(), a.CPU, b.CPU)
+		}
 	}
 }

@@ -276,3 +276,26 @@ func TestBundlesAndDerivatives(t *testing.T) {
 	f.rom = append(f.rom, 0, 0)
 	check("the size is 65538 bytes", pack.Request{Mods: []string{"a"}})
 }
+
+// FuzzPlan checks that whatever builds can be undone by its edits.
+func FuzzPlan(f *testing.F) {
+	f.Add(`mod.a.params.n = { default = 2, min = 1, max = 9 } | bundle.x = { mods = ["a"], set = { a.n = 3 } }`, ".ram v,n | "+digitHook(1, 2))
+	f.Add(`release.one.sites.S = { find = "4E71", within = "$1100-$1110", count = 3, offset = 0 }`, ".patch S_2 | rts | .endpatch | .free below=$F100 | dc.l * | .endfree")
+	f.Fuzz(func(t *testing.T, toml, source string) {
+		if strings.Contains(source, "while") {
+			t.Skip()
+		}
+		fixture := newFixture(t, toml, map[string]string{"a.s": source})
+		p, err := fixture.plan(t, pack.Request{Mods: []string{"a"}})
+		if err != nil {
+			return
+		}
+		rom := p.ROM()
+		for _, edit := range p.Edits {
+			copy(rom[edit.Offset:], edit.Old)
+		}
+		if !bytes.HasPrefix(rom, fixture.rom) {
+			t.Fatal("the edits do not account for all that changed")
+		}
+	})
+}
