@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"romgraft/internal/app"
+	"romgraft/internal/report"
+)
+
+func (s *shell) run() *cobra.Command {
+	job, frames := app.RunJob{Seed: 1}, -1
+	command := s.command(help{
+		"run ROM [--frames N] [--script F.lua]", "Run a Mega Drive ROM on the headless console",
+		"romgraft run game.bin --frames 600 --screenshot title.png\nromgraft run game.bin --script bot.lua --out shots",
+	}, 1, 1, func(ctx context.Context, args []string) (report.Report, error) {
+		if job.Image = args[0]; frames >= 0 {
+			job.Frames = &frames
+		}
+		if s.asJSON {
+			s.Stdout = nil // what the script prints becomes part of the report
+		}
+		return s.Run(ctx, job)
+	})
+	gameFlags(command, &job.Game)
+	modFlags(command, &job.Request)
+	consoleFlags(command, &job.Console)
+	number(command, &frames, "frames", 0, "stop after this many frames (default: when the script returns; without one, 600)")
+	number(command, &job.Seed, "seed", 0, "the seed of math.random")
+	flags := command.Flags()
+	flags.StringVar(&job.Script, "script", "", "drive the console with the Lua `FILE`")
+	flags.StringVar(&job.State, "state", "", "start from the state in `FILE`")
+	flags.StringVar(&job.SRAM, "sram", "", "keep battery RAM in `FILE`: read at the start if it is there, and written at the end")
+	flags.StringVar(&job.Screenshot, "screenshot", "", "save the last frame to the PNG `FILE`")
+	flags.StringVar(&job.Out, "out", "", "the `DIR` for the script's screenshots and states (default: this folder)")
+	return command
+}
