@@ -12,32 +12,37 @@ import (
 
 	"romgraft/internal/diag"
 	"romgraft/internal/disc"
+	"romgraft/internal/image"
 	"romgraft/internal/notation"
 	"romgraft/internal/outfile"
 	"romgraft/internal/report"
 )
 
 // withNode opens a disc, and calls use with the node at a path.
-func withNode(imagePath, path string, use func(*disc.Node) error) error {
-	tree, err := disc.Open(imagePath)
+func (a *App) withNode(ctx context.Context, imagePath, path string, use func(*image.Image, *disc.Node) error) error {
+	img, err := a.open(ctx, imagePath)
+	if err != nil {
+		return err
+	}
+	defer img.Close()
+	if img.Tree == nil || !img.Tree.Root.Kind().Container() {
+		return holdsNoFiles(imagePath)
+	}
+	node, err := img.Tree.Find(path)
 	if err != nil {
 		return diag.Place(err, diag.Pos{File: imagePath})
 	}
-	defer tree.Close()
-	if !tree.Root.Kind().Container() {
-		return diag.Errorf("this holds no files").At(diag.Pos{File: imagePath}).Nextf("give a disc image, an extracted folder, or an archive from a disc")
-	}
-	node, err := tree.Find(path)
-	if err != nil {
-		return diag.Place(err, diag.Pos{File: imagePath})
-	}
-	return use(node)
+	return use(img, node)
+}
+
+func holdsNoFiles(imagePath string) error {
+	return diag.Errorf("this holds no files").At(diag.Pos{File: imagePath}).Nextf("give a disc image, an extracted folder, or an archive from a disc")
 }
 
 // List lists a folder or a container of a disc, or with recursive all that lies beneath it.
 func (a *App) List(imagePath, path string, recursive bool) (*report.Files, error) {
 	files := &report.Files{Files: []report.File{}}
-	return files, withNode(imagePath, path, func(top *disc.Node) error {
+	return files, a.withNode(context.Background(), imagePath, path, func(_ *image.Image, top *disc.Node) error {
 		return top.Walk(func(node *disc.Node) error {
 			if node == top && node.Kind().Container() {
 				return nil
@@ -64,13 +69,13 @@ func copyNode(ctx context.Context, w io.Writer, node *disc.Node, step func(int64
 
 // Cat writes one file of a disc.
 func (a *App) Cat(ctx context.Context, w io.Writer, imagePath, path string) error {
-	return withNode(imagePath, path, func(node *disc.Node) error { return copyNode(ctx, w, node, func(int64) {}) })
+	return a.withNode(ctx, imagePath, path, func(_ *image.Image, node *disc.Node) error { return copyNode(ctx, w, node, func(int64) {}) })
 }
 
 // Extract copies files out of a disc. A container that is named is unpacked; with deep, so are those inside it.
 func (a *App) Extract(ctx context.Context, imagePath, path, dir string, deep bool) (*report.Extracted, error) {
 	result := &report.Extracted{Folder: dir}
-	return result, withNode(imagePath, path, func(top *disc.Node) error {
+	return result, a.withNode(ctx, imagePath, path, func(img *image.Image, top *disc.Node) error {
 		var nodes []*disc.Node
 		err := top.Walk(func(node *disc.Node) error {
 			if node.IsFolder() || node.Kind().Container() && (deep || node == top) {
@@ -86,7 +91,7 @@ func (a *App) Extract(ctx context.Context, imagePath, path, dir string, deep boo
 		for _, node := range nodes {
 			name := cmp.Or(strings.TrimPrefix(strings.TrimPrefix(node.Path(), top.Path()), "/"), node.Name)
 			if err == nil {
-				err = extractFile(ctx, node, dir, filepath.FromSlash(name), imagePath, step)
+				err = extractFile(ctx, node, dir, filepath.FromSlash(name), img.Files(), step)
 				result.Files++
 			}
 		}
@@ -94,12 +99,12 @@ func (a *App) Extract(ctx context.Context, imagePath, path, dir string, deep boo
 	})
 }
 
-func extractFile(ctx context.Context, node *disc.Node, dir, name, imagePath string, step func(int64)) error {
+func extractFile(ctx context.Context, node *disc.Node, dir, name string, inputs []string, step func(int64)) error {
 	path, err := outfile.Inside(dir, name)
 	if err != nil {
 		return err
 	}
-	files := outfile.NewSet(imagePath)
+	files := outfile.NewSet(inputs...)
 	defer files.Discard()
 	if err := files.Write(path, func(w io.Writer) error { return copyNode(ctx, w, node, step) }); err != nil {
 		return err
@@ -112,12 +117,15 @@ const Any = -1
 
 // Text lists the game's messages.
 func (a *App) Text(imagePath string, category, language int) (*report.Texts, error) {
-	tree, err := disc.Open(imagePath)
+	img, err := a.open(context.Background(), imagePath)
 	if err != nil {
-		return nil, diag.Place(err, diag.Pos{File: imagePath})
+		return nil, err
 	}
-	defer tree.Close()
-	files, err := tree.MessageFiles()
+	defer img.Close()
+	if img.Tree == nil {
+		return nil, holdsNoFiles(imagePath)
+	}
+	files, err := img.Tree.MessageFiles()
 	if err != nil {
 		return nil, err
 	}

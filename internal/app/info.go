@@ -13,16 +13,22 @@ import (
 	"romgraft/internal/report"
 )
 
+// open opens an image, and shows the progress of unpacking it. The caller defers Close.
+func (a *App) open(ctx context.Context, path string) (*image.Image, error) {
+	return image.OpenWatched(ctx, path, a.Progress)
+}
+
 // Info tells what an image is, and which packs fit it.
 func (a *App) Info(ctx context.Context, game Game) (*report.Info, error) {
-	img, err := image.Open(game.Image)
+	img, err := a.open(ctx, game.Image)
 	if err != nil {
 		return nil, err
 	}
 	defer img.Close()
-	info := &report.Info{Path: img.Path, Platform: img.Platform, Form: img.Form, Size: img.Size, Fits: []report.Subject{}}
+	info := &report.Info{Path: img.Path, Platform: img.Platform, Form: img.Form(), Size: img.Size, Fits: []report.Subject{}}
 	if whole, err := img.Reader(); err == nil { // a folder has no digests
-		step, done := a.Progress("hashing", img.Size)
+		info.Size = whole.Size()
+		step, done := a.Progress("hashing", info.Size)
 		info.Digests, err = image.Digest(watchedReader{ctx, whole, step})
 		if done(); err != nil {
 			return nil, err

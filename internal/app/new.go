@@ -35,7 +35,7 @@ type starterFacts struct {
 
 // New starts a pack for an image, with one mod that builds at once.
 func (a *App) New(ctx context.Context, dir, imagePath string) (written report.Written, err error) {
-	img, err := image.Open(imagePath)
+	img, err := a.open(ctx, imagePath)
 	if err != nil {
 		return written, err
 	}

@@ -5,39 +5,139 @@ import (
 	"context"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"romgraft/internal/diag"
+	"romgraft/internal/format/ciso"
+	"romgraft/internal/format/cue"
+	"romgraft/internal/format/mdrom"
+	"romgraft/internal/format/part"
 	"romgraft/internal/image"
+	"romgraft/internal/image/dump"
+	"romgraft/internal/outfile"
 	"romgraft/internal/plan"
 )
 
-// writeImage copies the image, in the way that lets the system clone it, and then makes the edits.
+// fileEdits returns a plan's edits, in order, as edits of the bytes that Image.Reader gives.
+// They differ for a raw CD, where each is a whole sector with new error codes.
+func fileEdits(p *plan.Plan) ([]part.Edit, error) {
+	edits := make([]part.Edit, len(p.Edits))
+	for i, edit := range p.Edits {
+		edits[i] = part.Edit{Offset: edit.Offset, New: edit.New}
+	}
+	if d := p.Image.Dump; d != nil && d.Track != nil {
+		sectors, err := d.Track.Rewrite(edits)
+		return sectors, diag.Place(err, diag.Pos{File: p.Image.Path}).Err()
+	}
+	return edits, nil
+}
+
+func withExtension(path, extension string) string {
+	return strings.TrimSuffix(path, filepath.Ext(path)) + extension
+}
+
+// defaultOutput names the modded image after the input, with an extension that suits what is written.
+func defaultOutput(img *image.Image) string {
+	d := cmp.Or(img.Dump, &dump.Dump{})
+	extension := filepath.Ext(img.Path)
+	if d.Archive != "" || d.Sheet != nil {
+		extension = filepath.Ext(d.Name)
+	}
+	// A stranger may have chosen the name inside an archive.
+	usual := slices.Contains([]string{".bin", ".md", ".gen", ".iso", ".img", ".mdf", ".elf"}, strings.ToLower(extension))
+	asks := slices.Contains([]string{".smd", ".cso", ".zso", ".cue", ".zip", ".7z", ".chd"}, strings.ToLower(extension))
+	if asks || !usual && (d.Archive != "" || d.Sheet != nil || d.Compression != "") {
+		if extension = ".bin"; img.Tree != nil && d.Track == nil {
+			extension = ".iso"
+		}
+	}
+	return withExtension(img.Path, "-modded"+extension)
+}
+
+// stageImage stages the modded image in the form that the extension of path asks for, and its cue sheet if it has one.
+func (a *App) stageImage(ctx context.Context, files *outfile.Set, path string, p *plan.Plan) error {
+	files.Protect(p.Image.Files()...)
+	d := cmp.Or(p.Image.Dump, &dump.Dump{})
+	write := func(out *os.File) error { return a.writeImage(ctx, out, p) }
+	switch extension := strings.ToLower(filepath.Ext(path)); {
+	case extension == ".smd" && p.Image.Tree == nil:
+		return files.Bytes(path, mdrom.Form{Order: mdrom.SMD, Header: true}.Encode(p.ROM()))
+	case (extension == ".cso" || extension == ".zso") && p.Image.Tree != nil && d.Track == nil:
+		format := ciso.Format(strings.ToUpper(extension[1:]))
+		return files.WriteFile(path, func(out *os.File) error {
+			return a.streamImage(ctx, p, "compressing", func(r io.Reader, size int64) error { return ciso.Write(out, format, r, size) })
+		})
+	case extension == ".cue" && d.Sheet != nil:
+		path = withExtension(path, ".bin")
+	case slices.Contains([]string{".smd", ".cso", ".zso", ".cue", ".zip", ".7z", ".chd"}, extension):
+		return diag.Errorf("cannot write this %s as a %s file", p.Image.Form(), extension).At(diag.Pos{File: path}).
+			Nextf("name the output %s", withExtension(path, filepath.Ext(defaultOutput(p.Image))))
+	}
+	if err := files.WriteFile(path, write); err != nil || d.Sheet == nil {
+		return err
+	}
+	return a.stageSheet(files, path, d)
+}
+
+// stageSheet stages the cue sheet of a modded track. The other tracks stay where they are.
+func (a *App) stageSheet(files *outfile.Set, track string, d *dump.Dump) error {
+	folder, _ := filepath.Abs(filepath.Dir(track)) // without it, Rel fails
+	return files.Bytes(withExtension(track, ".cue"), d.Sheet.Renamed(func(name string) string {
+		if name == d.Sheet.Data {
+			return filepath.Base(track)
+		}
+		if path, ok := d.Beside(name); ok && d.Archive == "" {
+			path, _ = filepath.Abs(path)
+			if relative, err := filepath.Rel(folder, path); err == nil {
+				return relative
+			}
+		}
+		a.notify(diag.Noticef("the new cue sheet also names %q", cue.Base(name)).Nextf("put that track beside it"))
+		return cue.Base(name)
+	}))
+}
+
+// writeImage writes the modded image in the form of Image.Reader.
 func (a *App) writeImage(ctx context.Context, out *os.File, p *plan.Plan) error {
-	const chunk = 256 << 20
 	if p.Image.Platform == image.MegaDrive {
 		_, err := out.Write(p.ROM())
 		return err
 	}
-	if _, err := p.Image.Reader(); err != nil {
+	if p.Image.Dump == nil || p.Image.Dump.File() == nil || p.Image.Tree.Root.Compressed() {
+		return a.streamImage(ctx, p, "copying", func(r io.Reader, _ int64) error {
+			_, err := io.CopyBuffer(struct{ io.Writer }{out}, r, make([]byte, 1<<20))
+			return err
+		})
+	}
+	edits, err := fileEdits(p)
+	if err != nil {
 		return err
 	}
-	in, err := os.Open(p.Image.Path)
-	if err != nil {
-		return diag.File("read", p.Image.Path, err)
-	}
-	defer in.Close()
-	step, done := a.Progress("copying", p.Size)
+	size := p.Image.Dump.Plain.Size()
+	step, done := a.Progress("copying", size)
 	defer done()
-	for left := p.Size; left > 0 && err == nil; left -= chunk {
-		var copied int64
-		copied, err = io.CopyN(out, in, min(left, chunk))
-		step(copied)
-		err = cmp.Or(err, ctx.Err())
-	}
-	for _, edit := range p.Edits {
+	err = outfile.Copy(ctx, out, p.Image.Dump.File(), size, step)
+	for _, edit := range edits {
 		if err == nil {
 			_, err = out.WriteAt(edit.New, edit.Offset)
 		}
 	}
 	return err
+}
+
+// streamImage gives use the bytes of a modded disc.
+func (a *App) streamImage(ctx context.Context, p *plan.Plan, label string, use func(r io.Reader, size int64) error) error {
+	source, err := p.Image.Reader()
+	if err != nil {
+		return err
+	}
+	edits, err := fileEdits(p)
+	if err != nil {
+		return err
+	}
+	step, done := a.Progress(label, source.Size())
+	defer done()
+	return use(watchedReader{ctx, part.Edited(source, edits), step}, source.Size())
 }

@@ -85,7 +85,7 @@ func (n *Node) readVolumes(r *io.SectionReader) ([]*Node, error) {
 	}
 	second, err := first.SecondLayer()
 	if second != nil {
-		children = append(children, &Node{Name: SecondLayer, list: mount(second, n.offsetOf(0))})
+		children = append(children, &Node{Name: SecondLayer, secondLayer: true, list: mount(second, n.offsetOf(0))})
 	}
 	return children, err
 }

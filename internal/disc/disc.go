@@ -6,7 +6,6 @@ package disc
 
 import (
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -18,32 +17,14 @@ import (
 // Tree is everything in an image or a folder.
 type Tree struct {
 	Root *Node
-	file *os.File
 }
 
-// Open opens an image, a folder or any single file. A disc image that is cut off is refused.
-func Open(path string) (*Tree, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, diag.File("read", path, err)
-	}
-	if info.IsDir() {
-		return &Tree{Root: &Node{Name: filepath.Base(path), offset: nowhere, list: hostFolder(path)}}, nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, diag.File("read", path, err)
-	}
-	t, err := New(filepath.Base(path), file, info.Size())
-	if err != nil {
-		file.Close()
-		return nil, err
-	}
-	t.file = file
-	return t, nil
+// OpenFolder shows a folder of this computer.
+func OpenFolder(path string) *Tree {
+	return &Tree{Root: &Node{Name: filepath.Base(path), offset: nowhere, list: hostFolder(path)}}
 }
 
-// New is Open for an image or a file that is already at hand.
+// New shows an image or any single file. A disc image that is cut off is refused.
 func New(name string, r io.ReaderAt, size int64) (*Tree, error) {
 	root := &Node{Name: name, stored: io.NewSectionReader(r, 0, size), mayBePacked: true}
 	if root.Kind() == Volume {
@@ -54,13 +35,6 @@ func New(name string, r io.ReaderAt, size int64) (*Tree, error) {
 	return &Tree{Root: root}, nil
 }
 
-// Close releases the file that Open opened.
-func (t *Tree) Close() {
-	if t.file != nil {
-		t.file.Close()
-	}
-}
-
 // VolumeID returns the label of a disc image, and "" for any other tree.
 func (t *Tree) VolumeID() string {
 	if t.Root.Kind() == Volume {
@@ -69,6 +43,15 @@ func (t *Tree) VolumeID() string {
 		}
 	}
 	return ""
+}
+
+// DualLayer reports whether the image has a second volume after the first.
+func (t *Tree) DualLayer() bool {
+	if t.Root.Kind() != Volume {
+		return false
+	}
+	children, _ := t.Root.Children() // New has read them
+	return len(children) > 0 && children[len(children)-1].secondLayer
 }
 
 // Find returns the node at a path, whose parts may be divided by either slash. The empty path is the root.

@@ -109,7 +109,7 @@ func TestImageAndFolderAgree(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for _, tree := range []*Tree{must(open(sampleImage())), must(Open(dir))} {
+	for _, tree := range []*Tree{must(open(sampleImage())), OpenFolder(dir)} {
 		boot := must(tree.Boot())
 		contains(t, boot.Serial+" "+boot.Version, "SLES-12345 1.01")
 		contains(t, string(must(must(tree.Find(`/data.cvm\preload/p.pac/PACKED/inner`)).Bytes())), "unpacked")
@@ -122,8 +122,8 @@ func TestImageAndFolderAgree(t *testing.T) {
 			t.Errorf("%v: placed is %v", tree.Root, placed)
 		}
 	}
-	single := must(Open(filepath.Join(dir, "sles_123.45")))
-	defer single.Close()
+	executable := must(os.ReadFile(filepath.Join(dir, "sles_123.45")))
+	single := must(New("sles_123.45", bytes.NewReader(executable), int64(len(executable))))
 	if must(single.Boot()).File != must(single.Find("SLES_123.45")) {
 		t.Error("a lone executable is not its own boot file")
 	}

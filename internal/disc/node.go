@@ -53,6 +53,7 @@ type Node struct {
 	offset      int64             // of stored
 	mayBePacked bool
 	sealed      bool // never opened as a container
+	secondLayer bool
 	list        func() ([]*Node, error)
 
 	packing struct {

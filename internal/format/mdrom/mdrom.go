@@ -1,8 +1,7 @@
-// Package mdrom reads the header of a Mega Drive ROM, and computes its checksum.
+// Package mdrom reads the header of a Mega Drive ROM, computes its checksum, and knows the forms that it is stored in.
 package mdrom
 
 import (
-	"bytes"
 	"encoding/binary"
 	"strings"
 
@@ -49,18 +48,18 @@ type BatteryRAM struct {
 	Lanes Lanes          `json:"bytes"`
 }
 
-// Is reports whether data looks like a plain ROM: it has Sega's mark, or at
-// least starts the CPU at an even address inside itself.
-func Is(data []byte) bool {
-	if len(data) >= HeaderEnd && bytes.Contains(data[0x100:0x110], []byte("SEGA")) {
-		return true
-	}
-	if len(data) < 8 {
+// Starts reports whether a file of a size, which begins with head, starts the CPU at an even address
+// inside itself. That is all there is to tell a plain ROM without Sega's mark by.
+func Starts(head []byte, size int64) bool {
+	if len(head) < 8 {
 		return false
 	}
-	start := binary.BigEndian.Uint32(data[4:])
-	return start >= 8 && start%2 == 0 && int64(start) < int64(len(data))
+	start := binary.BigEndian.Uint32(head[4:])
+	return start >= 8 && start%2 == 0 && int64(start) < size
 }
+
+// Is reports whether data looks like a plain ROM.
+func Is(data []byte) bool { return marked(data) || Starts(data, int64(len(data))) }
 
 // ReadHeader reads the header. A ROM that is too short for one has an empty header.
 func ReadHeader(rom []byte) Header {

@@ -30,10 +30,18 @@ func Read(r io.ReaderAt, offset, size int64, what string) ([]byte, error) {
 
 // Fill reads all of data from offset.
 func Fill(r io.ReaderAt, data []byte, offset int64, what string) error {
-	n, err := r.ReadAt(data, offset)
+	if n, err := r.ReadAt(data, offset); n < len(data) {
+		return Failed(what, err)
+	}
+	return nil
+}
+
+// Failed explains why what could not be read. An error that explains itself is kept.
+func Failed(what string, err error) error {
+	_, explained := errors.AsType[*diag.Message](err)
 	switch {
-	case n == len(data):
-		return nil
+	case explained:
+		return err
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		return CutOff(what)
 	}

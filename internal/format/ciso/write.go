@@ -1,0 +1,81 @@
+package ciso
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"io"
+
+	"github.com/klauspost/compress/flate"
+	"github.com/pierrec/lz4/v4"
+
+	"romgraft/internal/format/part"
+)
+
+// Write compresses size bytes as version 1 with blocks of one sector, which every reader takes.
+func Write(out io.WriterAt, format Format, plain io.Reader, size int64) error {
+	const blockSize = 2048
+	h := header{Magic: format.magic(), HeaderSize: headerSize, Size: size, BlockSize: blockSize, Version: 1}
+	at := headerSize + 4*(h.blocks()+1)
+	for (at+h.blocks()*blockSize)>>h.Shift >= flagBit-1 {
+		h.Shift++
+	}
+	return write(out, h, at, format.packer(), bufio.NewReaderSize(plain, 256<<10))
+}
+
+// write puts the blocks at an offset, and the header and the index before them.
+func write(out io.WriterAt, h header, at int64, pack func([]byte) []byte, plain io.Reader) error {
+	// A bufio.Writer keeps its first error for Flush.
+	index, blocks := bufio.NewWriter(io.NewOffsetWriter(out, 0)), bufio.NewWriterSize(io.NewOffsetWriter(out, at), 256<<10)
+	_ = binary.Write(index, binary.LittleEndian, h)
+	zeros := make([]byte, 1<<h.Shift)
+	put := func(data []byte, flag uint32) error {
+		padding := zeros[:-at&int64(len(zeros)-1)]
+		_, _ = index.Write(binary.LittleEndian.AppendUint32(index.AvailableBuffer(), uint32((at+int64(len(padding)))>>h.Shift)|flag))
+		_, _ = blocks.Write(padding)
+		_, err := blocks.Write(data)
+		at += int64(len(padding) + len(data))
+		return err
+	}
+	block := make([]byte, h.BlockSize)
+	for left := h.Size; left > 0; left -= int64(len(block)) {
+		clear(block)
+		if _, err := io.ReadFull(plain, block[:min(left, int64(len(block)))]); err != nil {
+			return part.Failed("the image", err)
+		}
+		data, flag := pack(block), uint32(0)
+		if len(data) == 0 || len(data)+len(zeros) > len(block) {
+			data, flag = block, flagBit
+		}
+		if err := put(data, flag); err != nil {
+			return err
+		}
+	}
+	_ = put(nil, 0)
+	if err := blocks.Flush(); err != nil {
+		return err
+	}
+	return index.Flush()
+}
+
+// packer returns a function that compresses a block. Its result is good until the next call, and empty if there is no gain.
+func (f Format) packer() func([]byte) []byte {
+	var packed bytes.Buffer
+	if f == ZSO {
+		var compressor lz4.Compressor
+		return func(block []byte) []byte {
+			packed.Grow(len(block))
+			room := packed.AvailableBuffer()[:len(block)]
+			n, _ := compressor.CompressBlock(block, room) // it fails only for want of room
+			return room[:n]
+		}
+	}
+	deflater, _ := flate.NewWriter(nil, flate.DefaultCompression) // the level is valid
+	return func(block []byte) []byte {
+		packed.Reset()
+		deflater.Reset(&packed)
+		_, _ = deflater.Write(block) // memory can always be written
+		_ = deflater.Close()
+		return packed.Bytes()
+	}
+}

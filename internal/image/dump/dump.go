@@ -1,0 +1,218 @@
+// Package dump opens a file in whatever form it is stored, and tells the form by the content.
+//
+// The forms nest in one order: an archive, a cue sheet, and then a compressed disc, a raw CD or a form of a ROM.
+package dump
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"romgraft/internal/diag"
+	"romgraft/internal/format/archive"
+	"romgraft/internal/format/ciso"
+	"romgraft/internal/format/cue"
+	"romgraft/internal/format/iso9660"
+	"romgraft/internal/format/mdrom"
+	"romgraft/internal/format/part"
+	"romgraft/internal/format/rawcd"
+)
+
+// MaxUnpacked is the most bytes that an archive's member or a compressed disc may hold. A dual-layer DVD has 8 GiB.
+const MaxUnpacked = 16 << 30
+
+// Progress starts to show a long piece of work. step adds to what is done. A nil Progress shows nothing.
+type Progress func(label string, total int64) (step func(int64), done func())
+
+// Dump is one file, game or not, with its wrappings taken off.
+type Dump struct {
+	// Name is that of Inner, without folders.
+	Name string
+	// Files are the files that were read: the one named, and the track of a cue sheet.
+	Files []string
+
+	// Inner is the one dump in an archive, or the data track of a cue sheet, or else the file itself.
+	Inner *io.SectionReader
+	// Plain is Inner in the form that digests and patches are published for: a plain ROM, or a disc
+	// that is not compressed. A raw CD stays raw, and a file of no known form is as it is.
+	Plain *io.SectionReader
+
+	Archive     archive.Format // empty for none
+	Sheet       *cue.Sheet     // nil for none
+	Compression ciso.Format    // empty for none
+	Track       *rawcd.Track   // nil unless Plain is a raw CD
+	ROM         []byte         // the bytes of Plain, if it is a Mega Drive ROM
+	ROMForm     mdrom.Form     // of Inner, if it is one
+
+	file    *os.File // that holds Inner, unless it is in memory
+	scratch bool     // file is ours to remove
+}
+
+// Open opens any regular file. The caller defers Close.
+func Open(ctx context.Context, path string, progress Progress) (*Dump, error) {
+	d := &Dump{}
+	err := d.openFile(path)
+	if err == nil {
+		err = d.unwrap(ctx, progress)
+	}
+	if err != nil {
+		d.Close()
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		return nil, diag.Place(err, diag.Pos{File: path})
+	}
+	return d, nil
+}
+
+// New is Open for a file that is in memory.
+func New(name string, data []byte) (*Dump, error) {
+	d := &Dump{Name: name, Inner: inMemory(data)}
+	if err := d.unwrap(context.Background(), nil); err != nil {
+		d.Close()
+		return nil, err
+	}
+	return d, nil
+}
+
+func inMemory(data []byte) *io.SectionReader {
+	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
+}
+
+// openFile makes a file Inner.
+func (d *Dump) openFile(path string) error {
+	d.Close()
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+	case info.IsDir():
+		err = syscall.EISDIR
+	case !info.Mode().IsRegular(): // opening a pipe would wait for ever
+		return diag.Errorf("cannot read %s: it is a device or a pipe", path).Nextf("copy it to a file first")
+	default:
+		d.file, err = os.Open(path)
+	}
+	if err != nil {
+		return diag.File("read", path, err)
+	}
+	d.Name, d.Files, d.Inner = filepath.Base(path), append(d.Files, path), io.NewSectionReader(d.file, 0, info.Size())
+	return nil
+}
+
+// Close releases the file.
+func (d *Dump) Close() {
+	if d.file != nil {
+		if d.file.Close(); d.scratch {
+			_ = os.Remove(d.file.Name())
+		}
+	}
+	d.file, d.scratch = nil, false
+}
+
+func (d *Dump) unwrap(ctx context.Context, progress Progress) (err error) {
+	if d.Archive = archive.FormatOf(d.Inner); d.Archive != "" {
+		err = d.unpack(ctx, progress)
+	} else if start := head(d.Inner); cue.Is(start) {
+		err = d.followSheet(start)
+	}
+	if err != nil {
+		return err
+	}
+	if err := d.refuseForeign(); err != nil {
+		return err
+	}
+	if d.Plain = d.Inner; ciso.Is(d.Inner) {
+		compressed, err := ciso.Open(d.Inner)
+		if err != nil {
+			return err
+		}
+		if compressed.Size() > MaxUnpacked {
+			return tooLarge(d.Name, uint64(compressed.Size()))
+		}
+		d.Compression, d.Plain = compressed.Format, io.NewSectionReader(compressed, 0, compressed.Size())
+	}
+	if iso9660.Is(d.Plain) {
+		return nil
+	}
+	if d.Track = rawcd.Open(d.Plain); d.Track != nil || d.Compression != "" {
+		return nil
+	}
+	return d.decodeROM()
+}
+
+// headSize is enough to tell any form, and to tell a whole cue sheet from the start of a longer file.
+const headSize = cue.MaxSize + 1
+
+func head(r *io.SectionReader) []byte {
+	data := make([]byte, min(headSize, r.Size()))
+	n, _ := r.ReadAt(data, 0) // what cannot be read is reported when it is needed
+	return data[:n]
+}
+
+func (d *Dump) decodeROM() error {
+	start := head(d.Inner)
+	form, marked := mdrom.FormOf(start)
+	if d.Inner.Size() > mdrom.MaxSize+mdrom.CopierHeader || !marked && !mdrom.Starts(start, d.Inner.Size()) {
+		return nil
+	}
+	file, err := part.Read(d.Inner, 0, d.Inner.Size(), "the ROM")
+	if err != nil {
+		return err
+	}
+	d.ROM, err = form.Decode(file)
+	d.ROMForm, d.Plain = form, inMemory(d.ROM)
+	return err
+}
+
+// followSheet opens the data track. It is looked for only beside the sheet, and in any case of letters.
+func (d *Dump) followSheet(text []byte) (err error) {
+	if d.Sheet, err = cue.Parse(text); err != nil {
+		return err
+	}
+	if len(d.Files) > 0 {
+		if path, ok := d.Beside(d.Sheet.Data); ok {
+			return d.openFile(path)
+		}
+	}
+	return missingTrack(d.Sheet)
+}
+
+// Beside finds a file that the cue sheet names.
+func (d *Dump) Beside(name string) (path string, ok bool) {
+	folder, name := filepath.Dir(d.Files[0]), cue.Base(name)
+	entries, _ := os.ReadDir(folder) // then nothing is found
+	for _, entry := range entries {
+		if entry.Name() == name || !ok && strings.EqualFold(entry.Name(), name) {
+			path, ok = filepath.Join(folder, entry.Name()), true
+		}
+	}
+	return path, ok
+}
+
+func missingTrack(sheet *cue.Sheet) error {
+	return diag.Errorf("the cue sheet names %q, which is not beside it", cue.Base(sheet.Data)).Nextf("correct its FILE line, or give the .bin itself")
+}
+
+func tooLarge(name string, size uint64) error {
+	return diag.Errorf("%q would unpack to %d GiB, and the limit is %d", name, size>>30, MaxUnpacked>>30).Nextf("check that this is the dump of one game")
+}
+
+// Data returns the contents: Plain, but of a raw CD only the 2,048 bytes of data in each sector.
+func (d *Dump) Data() *io.SectionReader {
+	if d.Track != nil {
+		return io.NewSectionReader(d.Track, 0, d.Track.Size())
+	}
+	return io.NewSectionReader(d.Plain, 0, d.Plain.Size())
+}
+
+// File returns the open file that holds exactly the bytes of Plain, or nil if none does.
+func (d *Dump) File() *os.File {
+	if d.Plain != d.Inner {
+		return nil
+	}
+	return d.file
+}

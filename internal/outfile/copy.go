@@ -1,0 +1,21 @@
+package outfile
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+)
+
+// Copy copies size bytes from the start of a file, in the way that lets the system clone them or copy them itself.
+func Copy(ctx context.Context, out, in *os.File, size int64, step func(int64)) error {
+	const chunk = 256 << 20
+	_, err := in.Seek(0, io.SeekStart)
+	for left := size; left > 0 && err == nil; left -= chunk {
+		var copied int64
+		copied, err = io.CopyN(out, in, min(left, chunk))
+		step(copied)
+		err = cmp.Or(err, ctx.Err())
+	}
+	return err
+}
