@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"romgraft/internal/delta"
 	"romgraft/internal/format/mdrom"
 	"romgraft/internal/image"
 	"romgraft/internal/isa"
@@ -205,23 +204,4 @@ func (m *Matches) WriteText(w io.Writer) {
 	if len(m.Matches) == 0 {
 		fmt.Fprintln(w, "not found")
 	}
-}
-
-// PatchInfo is what a patch file says about itself.
-type PatchInfo delta.Info
-
-// WriteText implements Report.
-func (p PatchInfo) WriteText(w io.Writer) {
-	var t Table
-	if t.Row("format", string(p.Format)); p.Source != nil {
-		t.Row("source", fmt.Sprintf("%d bytes, CRC-32 %08x", p.Source.Size, p.Source.CRC32))
-		t.Row("target", fmt.Sprintf("%d bytes, CRC-32 %08x", p.Target.Size, p.Target.CRC32))
-	} else if x := p.XDelta; x != nil {
-		t.Row("source", fmt.Sprintf("at least %d bytes", x.SourceSize))
-		t.Row("target", fmt.Sprintf("%d bytes in %s", x.TargetSize, notation.Count(x.Windows, "window")))
-		t.Row("checksums", strconv.FormatBool(x.Checksums))
-	} else {
-		t.Row("records", strconv.Itoa(p.Records))
-	}
-	t.Write(w)
 }
