@@ -82,6 +82,9 @@ func (t *Team) Name() string {
 	return t.City + " " + t.Nickname
 }
 
+// AllStars says whether the team is one of retail's two, which repeat the players of the others.
+func (t *Team) AllStars() bool { return t.Code == "ASE" || t.Code == "ASW" }
+
 // Count returns how many players the team has at a position.
 func (t *Team) Count(position Position) int {
 	n := 0

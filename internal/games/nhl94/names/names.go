@@ -1,0 +1,81 @@
+// Package names fits players' names to the game's font and screens, and tells which names mean the same player.
+package names
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// The room on the game's screens.
+const (
+	MaxLength  = 18 // on the roster screen
+	MaxSurname = 11 // in a column of the Line Editor; a longer one overlaps the next
+)
+
+// Name is a player's name in two parts.
+type Name struct{ First, Last string }
+
+// Split parts a name as the game does: the surname is all that follows the first space.
+func Split(name string) Name {
+	first, last, _ := strings.Cut(strings.TrimSpace(name), " ")
+	return Name{first, last}
+}
+
+func (n Name) String() string { return strings.Join(strings.Fields(n.First+" "+n.Last), " ") }
+
+// Safe says whether the game's font is known to have a character.
+func Safe(r rune) bool {
+	return r >= 'A' && r <= 'Z' || r >= 'a' && r <= 'z' || strings.ContainsRune(" .'-", r)
+}
+
+// unaccented spells the characters that are not a plain letter with a mark.
+var unaccented = strings.NewReplacer(
+	"ø", "o", "Ø", "O", "æ", "ae", "Æ", "Ae", "œ", "oe", "Œ", "Oe", "ß", "ss", "ł", "l", "Ł", "L", "đ", "d", "Đ", "D", "ð", "d", "Ð", "D",
+	"þ", "th", "Þ", "Th", "ı", "i", "’", "'", "‘", "'", "ʼ", "'", "´", "'", "`", "'", "‐", "-", "‑", "-", "–", "-", "—", "-",
+)
+
+// Unaccent takes the marks off letters, and leaves single spaces between words.
+func Unaccent(s string) string {
+	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Mn, unicode.Cf) {
+			return -1
+		}
+		return r
+	}, norm.NFKD.String(unaccented.Replace(s)))), " ")
+}
+
+func safe(s string) string {
+	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
+		if Safe(r) {
+			return r
+		}
+		return -1
+	}, Unaccent(s))), " ")
+}
+
+// Fold leaves what two spellings of one name share: its letters and digits, in lower case and without marks.
+func Fold(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, Unaccent(s))
+}
+
+// Fit returns the name as the game can show it. A long name loses its first name but for the initial, and only then some of its surname.
+func (n Name) Fit() string {
+	// A second word of the first name would become part of the surname.
+	first, last := strings.ReplaceAll(strings.ReplaceAll(safe(n.First), ". ", "."), " ", "-"), safe(n.Last)
+	if first == "" || last == "" { // the game needs both
+		first, last = "X.", cmp.Or(last, first, "Unknown")
+	}
+	if len(first)+1+len(last) > MaxLength {
+		first = first[:1] + "."
+	}
+	name := first + " " + last
+	return strings.TrimSpace(name[:min(len(name), MaxLength)])
+}
