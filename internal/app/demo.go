@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"io"
-	"os"
 	"path/filepath"
 
 	"romgraft/internal/outfile"
@@ -39,7 +38,9 @@ func (a *App) Demo(ctx context.Context, dir string) (*report.Demo, error) {
 		return nil, err
 	}
 	demo.Outputs, demo.Build.Outputs = append(demo.Outputs, demo.Build.Outputs...), nil
-	demo.Measurement, err = a.Measure(ctx, MeasureJob{Comparison: Comparison{Game: game}, Experiment: "blue-line-shots", Seed: 1, CSV: in("shots.csv"), Out: dir})
+	demo.Measurement, err = a.Measure(ctx, MeasureJob{
+		Comparison: Comparison{Game: game}, Experiment: "blue-line-shots", Seed: 1, CSV: in("shots.csv"), Reports: []string{in("report.html")}, Out: dir,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -50,8 +51,7 @@ func (a *App) Demo(ctx context.Context, dir string) (*report.Demo, error) {
 			return nil, err
 		}
 	}
-	if info, err := os.Stat(in("shots.csv")); err == nil {
-		demo.Add(in("shots.csv"), info.Size())
-	}
-	return demo, commit(ctx, files, &demo.Written)
+	err = commit(ctx, files, &demo.Written)
+	demo.Outputs = append(demo.Outputs, demo.Measurement.Files.Outputs...)
+	return demo, err
 }

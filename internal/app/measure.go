@@ -3,9 +3,6 @@ package app
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"image/png"
-	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -17,9 +14,7 @@ import (
 	"romgraft/internal/measure"
 	"romgraft/internal/megadrive"
 	"romgraft/internal/notation"
-	"romgraft/internal/outfile"
 	"romgraft/internal/plan"
-	"romgraft/internal/report"
 	"romgraft/internal/script"
 )
 
@@ -28,16 +23,19 @@ type MeasureJob struct {
 	Comparison
 	Experiment                  string
 	Sweep                       string // mod.param=A,B,C
+	Target                      string // metric=value
 	Repeats, MaxFrames, Workers int    // 0 for the experiment's own, or all cores
 	States                      string
 	Console                     megadrive.Options
+	Emulator                    Emulator
 	Seed                        uint64
 	By                          []string
 	CSV, Events, Out            string
+	Reports                     []string
 }
 
 func buildOf(name string, rom []byte, p *plan.Plan) measure.Build {
-	return measure.Build{Name: name, SHA1: image.DigestsOf(rom).SHA1, Cartridge: megadrive.NewCartridge(rom), Symbols: p.Symbols, Params: p.Params()}
+	return measure.Build{Name: name, SHA1: image.DigestsOf(rom).SHA1, ROM: rom, Cartridge: megadrive.NewCartridge(rom), Symbols: p.Symbols, Params: p.Params()}
 }
 
 // prepareMeasure loads the experiment, and makes its builds.
@@ -58,15 +56,39 @@ func (a *App) prepareMeasure(ctx context.Context, target *plan.Target, job Measu
 		return nil, err
 	}
 	m := &measure.Job{
-		Experiment: e, Console: job.Console, Seed: job.Seed, Workers: cmp.Or(job.Workers, runtime.GOMAXPROCS(0)), By: job.By,
+		Experiment: e, Seed: job.Seed, Workers: cmp.Or(job.Workers, runtime.GOMAXPROCS(0)),
 		Out: script.Out{Folder: job.Out, Inputs: inputsOf(target, job.Against, chunk.Path)}, Output: a.Stderr,
+		Open: func(ctx context.Context, build measure.Build) (script.Console, error) {
+			return job.Emulator.open(ctx, build.ROM, build.Cartridge, job.Console)
+		},
 	}
 	if job.States != "" {
 		if m.States, err = readStates(job.States, &m.Out.Inputs); err != nil {
 			return nil, err
 		}
 	}
-	return m, a.addBuilds(ctx, m, target, job)
+	if err := a.addBuilds(ctx, m, target, job); err != nil {
+		return nil, err
+	}
+	if problem := job.ask(m); problem != nil {
+		return nil, UsageError{problem}
+	}
+	return m, nil
+}
+
+// ask gives m the questions that the command line has, beyond the usual tables.
+func (job MeasureJob) ask(m *measure.Job) (problem *diag.Message) {
+	if parameter, _, ok := strings.Cut(job.Sweep, "="); ok {
+		m.Sweep = measure.NewSweep(parameter, m.Builds)
+	}
+	if m.By, problem = measure.ParseAxes(job.By); problem != nil || job.Target == "" {
+		return problem
+	}
+	if m.Sweep == nil {
+		return diag.Errorf("--target needs a sweep over two or more numbers").Nextf("add --sweep MOD.PARAM=A,B,C")
+	}
+	m.Target, problem = measure.ParseTarget(job.Target)
+	return problem
 }
 
 func (a *App) addBuilds(ctx context.Context, m *measure.Job, target *plan.Target, job MeasureJob) error {
@@ -137,7 +159,7 @@ func readStates(dir string, paths *[]string) (starts []measure.Start, err error)
 	}
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
-		if data, err := os.ReadFile(path); entry.IsDir() || err == nil && !megadrive.IsState(data) && filepath.Ext(path) != ".state" {
+		if data, err := os.ReadFile(path); entry.IsDir() || err == nil && !isState(data) && filepath.Ext(path) != ".state" {
 			continue
 		}
 		state, err := script.ReadState(path)
@@ -151,73 +173,4 @@ func readStates(dir string, paths *[]string) (starts []measure.Start, err error)
 		return nil, diag.Errorf("the folder %s holds no states", dir).Nextf("save some with savestate.save in `romgraft run --script F --out %s`", dir)
 	}
 	return starts, nil
-}
-
-// Measure runs an experiment on the base and on each modded build.
-func (a *App) Measure(ctx context.Context, job MeasureJob) (*report.Measurement, error) {
-	target, err := a.target(job.Game)
-	if err != nil {
-		return nil, err
-	}
-	defer target.Image.Close()
-	m, err := a.prepareMeasure(ctx, target, job)
-	if err != nil {
-		return nil, err
-	}
-	files := outfile.NewSet(m.Out.Inputs...)
-	defer files.Discard()
-	if err := files.Check(job.CSV, job.Events); err != nil {
-		return nil, err
-	}
-	rows, events := report.NewSheet(job.CSV != ""), report.NewSheet(job.Events != "")
-	defer rows.Close()
-	defer events.Close()
-	step, done := func(int64) {}, func() {}
-	m.Started = func(trials int) { step, done = a.Progress("trials", int64(trials)) }
-	m.Observe = func(t *measure.Trial) error {
-		step(1)
-		return cmp.Or(rows.AddResults(t, m.Builds), events.AddEvents(t, m.Builds))
-	}
-	result, err := m.Run(ctx)
-	if done(); err == nil && rows != nil {
-		err = files.Write(job.CSV, rows.WriteCSV)
-	}
-	if err == nil && events != nil {
-		err = files.Write(job.Events, events.WriteCSV)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return &report.Measurement{Subject: report.SubjectOf(target), Result: result}, files.Commit(ctx)
-}
-
-// Replay runs one trial again, and saves each build's last picture.
-func (a *App) Replay(ctx context.Context, job MeasureJob, number int) (*report.Replay, error) {
-	target, err := a.target(job.Game)
-	if err != nil {
-		return nil, err
-	}
-	defer target.Image.Close()
-	m, err := a.prepareMeasure(ctx, target, job)
-	if err != nil {
-		return nil, err
-	}
-	t, pictures, err := m.Replay(ctx, number)
-	if err != nil {
-		return nil, err
-	}
-	replay := &report.Replay{Subject: report.SubjectOf(target), Trial: number, State: t.State, Factors: t.Factors, Repeat: t.Repeat, Seed: t.Seed}
-	files := outfile.NewSet(inputsOf(target)...)
-	defer files.Discard()
-	for i, build := range m.Builds {
-		replay.Builds = append(replay.Builds, report.Replayed{Build: build.Name, Outcome: t.Outcomes[i]})
-		path, err := outfile.Inside(job.Out, fmt.Sprintf("trial-%d-%s.png", number, strings.NewReplacer("/", "_", `\`, "_").Replace(build.Name)))
-		if err == nil {
-			err = files.Write(path, func(w io.Writer) error { return png.Encode(w, pictures[i]) })
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return replay, commit(ctx, files, &replay.Written)
 }

@@ -31,6 +31,7 @@ type RunJob struct {
 	Game
 	pack.Request
 	Console                         megadrive.Options
+	Emulator                        Emulator
 	Frames                          *int
 	Script, State, SRAM, Screenshot string
 	Out                             string
@@ -80,7 +81,11 @@ func (a *App) Run(ctx context.Context, job RunJob) (*report.Run, error) {
 	if err := files.Check(job.Screenshot, job.SRAM); err != nil {
 		return nil, err
 	}
-	console := megadrive.New(megadrive.NewCartridge(rom), job.Console)
+	console, err := job.Emulator.open(ctx, rom, megadrive.NewCartridge(rom), job.Console)
+	if err != nil {
+		return nil, err
+	}
+	defer console.Close()
 	battery, err := prepare(console, job)
 	if err != nil {
 		return nil, err
@@ -93,18 +98,26 @@ func (a *App) Run(ctx context.Context, job RunJob) (*report.Run, error) {
 	if job.Script != "" {
 		err = runScript(ctx, console, job, options, inputs, &result.Frames)
 	} else {
-		for ; result.Frames < *cmp.Or(job.Frames, new(defaultFrames)) && ctx.Err() == nil; result.Frames++ {
-			console.RunFrame()
+		for ; result.Frames < *cmp.Or(job.Frames, new(defaultFrames)) && err == nil; result.Frames++ {
+			err = cmp.Or(console.RunFrame(), ctx.Err())
 		}
 	}
 	if result.Crash, _ = console.Crash(); result.Crash != "" {
 		a.notify(diag.Warnf("the game seems to have crashed: %s", result.Crash))
 	}
 	if err == nil && job.Screenshot != "" {
-		err = files.Write(job.Screenshot, func(w io.Writer) error { return png.Encode(w, console.Picture()) })
+		err = files.Write(job.Screenshot, func(w io.Writer) error {
+			picture, err := console.Picture()
+			if err != nil {
+				return err
+			}
+			return png.Encode(w, picture)
+		})
 	}
 	if err == nil && job.SRAM != "" {
-		err = files.Bytes(job.SRAM, console.SaveBattery(battery))
+		if battery, err = console.SaveBattery(battery); err == nil {
+			err = files.Bytes(job.SRAM, battery)
+		}
 	}
 	if result.Printed = printed.String(); err != nil {
 		return nil, err
@@ -113,13 +126,15 @@ func (a *App) Run(ctx context.Context, job RunJob) (*report.Run, error) {
 }
 
 // prepare loads the state and the save file, and returns the save file's bytes.
-func prepare(console *megadrive.Console, job RunJob) (battery []byte, err error) {
+func prepare(console script.Console, job RunJob) (battery []byte, err error) {
 	if job.State != "" {
 		state, err := script.ReadState(job.State)
+		if err == nil {
+			err = console.Load(state)
+		}
 		if err != nil {
 			return nil, err
 		}
-		console.Load(state)
 	}
 	if job.SRAM == "" {
 		return nil, nil
@@ -143,7 +158,7 @@ func looseScript(path string, library *script.Library) (*script.Chunk, error) {
 	return script.Compile(path, text)
 }
 
-func runScript(ctx context.Context, console *megadrive.Console, job RunJob, options script.Options, inputs []string, frames *int) error {
+func runScript(ctx context.Context, console script.Console, job RunJob, options script.Options, inputs []string, frames *int) error {
 	chunk, err := looseScript(job.Script, options.Library)
 	if err != nil {
 		return err

@@ -13,7 +13,8 @@ func (s *shell) measure() *cobra.Command {
 	job, replay := app.MeasureJob{Seed: 1}, 0
 	command := s.command(help{
 		"measure IMAGE EXPERIMENT", "Run an experiment's bots on the base and on each modded build",
-		"romgraft measure rink.bin blue-line-shots --repeats 10 --sweep blue-line.blp=12,15,25 --csv shots.csv",
+		"romgraft measure rink.bin blue-line-shots --repeats 10 --sweep blue-line.blp=12,15,25 --csv shots.csv\n" +
+			"romgraft measure rink.bin blue-line-shots --sweep blue-line.blp=5,15,25,40 --target shot.goal=3% --report shots.html",
 	}, 2, 2, func(ctx context.Context, args []string) (report.Report, error) {
 		if job.Image, job.Experiment = args[0], args[1]; replay > 0 {
 			return s.Replay(ctx, job, replay)
@@ -26,13 +27,15 @@ func (s *shell) measure() *cobra.Command {
 	number(command, &job.MaxFrames, "max-frames", 1, "frames after which a trial counts as hung (default: the experiment's)")
 	number(command, &job.Workers, "jobs", 1, "trials to run at once (default: one for each core)")
 	number(command, &job.Seed, "seed", 0, "what the trials' seeds are made from")
-	number(command, &replay, "replay", 1, "run only this trial, and save its last picture on each build")
+	number(command, &replay, "replay", 1, "run only this trial, and save pictures of it on each build")
 	flags := command.Flags()
 	flags.StringVar(&job.Sweep, "sweep", "", "make a build for each value, as `MOD.PARAM=A,B,C`")
+	flags.StringVar(&job.Target, "target", "", "find the value of the swept parameter that gives `METRIC=VALUE`")
 	flags.StringVar(&job.States, "states", "", "start from the states in `DIR`, in place of the experiment's setup")
-	flags.StringSliceVar(&job.By, "by", nil, "break the results down by these `NAMES`: factors, state, or fields of recorded events")
+	flags.StringSliceVar(&job.By, "by", nil, "break the results down by these `NAMES`: factors, state, or fields of recorded events; NAME:40 makes bands of 40")
 	flags.StringVar(&job.CSV, "csv", "", "write a row for each trial and build to `FILE`")
 	flags.StringVar(&job.Events, "events", "", "write the recorded events to `FILE`, as CSV")
+	flags.StringArrayVar(&job.Reports, "report", nil, "write a page with charts, or the tables alone, to `FILE`: .html or .md")
 	flags.StringVar(&job.Out, "out", "", "the `DIR` for screenshots and states (default: this folder)")
 	return command
 }

@@ -33,31 +33,47 @@ type Experiment struct {
 	// HandlesExceptions is for a game that raises illegal instructions or address errors on purpose.
 	HandlesExceptions bool
 	Params            map[string]script.Scalar
+	By                []Axis // unless the job has its own
 
 	chunk   *script.Chunk
 	library *script.Library
 }
 
 var (
-	experimentKeys = []string{"about", "mods", "setup", "setup_each", "factors", "repeats", "trial", "params", "max_frames", "handles_exceptions"}
+	experimentKeys = []string{"about", "mods", "setup", "setup_each", "factors", "repeats", "trial", "params", "max_frames", "handles_exceptions", "map", "by"}
 	// reserved are the names that the trial's argument and the CSV have of their own.
 	reserved = []string{"build", "state", "repeat", "seed"}
 )
 
-// Load reads an experiment. Its script may use the console as it loads, so it is given one with the base in it.
-func Load(ctx context.Context, name string, chunk *script.Chunk, library *script.Library, base Build) (*Experiment, error) {
-	sandbox := script.New(ctx, script.Options{Library: library, Output: io.Discard, Symbols: base.Symbols, Steps: trialSteps})
-	bot := sandbox.Drive(megadrive.New(base.Cartridge, megadrive.Options{}), script.Out{})
-	bot.Before = func() error {
-		return diag.Errorf("the script runs frames as it loads").At(diag.Pos{File: chunk.Path}).Nextf("move that into setup or trial")
+// sandbox returns fresh globals for the script on a build.
+func (e *Experiment) sandbox(ctx context.Context, build Build, output io.Writer, seed uint64) *script.Sandbox {
+	params := map[string]script.Scalar{}
+	maps.Copy(params, build.Params)
+	maps.Copy(params, e.Params)
+	return script.New(ctx, script.Options{Library: e.library, Output: output, Symbols: build.Symbols, Params: params, Seed: seed, Steps: trialSteps})
+}
+
+// still is for reading what the script declares. It may use the console as it loads, so it is given one that runs no frames.
+func (e *Experiment) still(ctx context.Context, build Build) *script.Sandbox {
+	sandbox := e.sandbox(ctx, build, io.Discard, 0)
+	sandbox.Drive(script.Builtin{Console: megadrive.New(build.Cartridge, megadrive.Options{})}, script.Out{}).Before = func() error {
+		return diag.Errorf("the script runs frames as it loads").At(diag.Pos{File: e.chunk.Path}).Nextf("move that into setup or trial")
 	}
-	spec, err := sandbox.ReadSpec(chunk, experimentKeys...)
+	return sandbox
+}
+
+// Load reads an experiment.
+func Load(ctx context.Context, name string, chunk *script.Chunk, library *script.Library, base Build) (*Experiment, error) {
+	e := &Experiment{Name: name, Params: map[string]script.Scalar{}, chunk: chunk, library: library}
+	spec, err := e.still(ctx, base).ReadSpec(chunk, experimentKeys...)
 	if err != nil {
 		return nil, err
 	}
-	e := &Experiment{
-		Name: name, Mods: spec.Strings("mods"), Repeats: spec.Count("repeats", 1), MaxFrames: spec.Count("max_frames", DefaultMaxFrames),
-		Factors: spec.Lists("factors"), Params: map[string]script.Scalar{}, chunk: chunk, library: library,
+	e.Mods, e.Factors = spec.Strings("mods"), spec.Lists("factors")
+	e.Repeats, e.MaxFrames = spec.Count("repeats", 1), spec.Count("max_frames", DefaultMaxFrames)
+	var problem *diag.Message
+	if e.By, problem = ParseAxes(spec.Strings("by")); problem != nil {
+		spec.Errorf("by", "%s", problem.Text).Steps = problem.Steps
 	}
 	about, _ := script.Get[lua.LString](spec, "about", `"what it measures"`)
 	each, _ := script.Get[lua.LBool](spec, "setup_each", "true")
@@ -107,6 +123,7 @@ func (e *Experiment) Set(settings []string) (others []string, err error) {
 type Build struct {
 	Name      string
 	SHA1      string
+	ROM       []byte
 	Cartridge *megadrive.Cartridge
 	Symbols   map[string]uint32
 	Params    map[string]script.Scalar

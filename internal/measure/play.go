@@ -7,13 +7,11 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"maps"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
 	"romgraft/internal/diag"
-	"romgraft/internal/megadrive"
 	"romgraft/internal/script"
 )
 
@@ -57,13 +55,10 @@ type player struct {
 	frames int
 }
 
-func (j *Job) newPlayer(ctx context.Context, build Build, console *megadrive.Console, output io.Writer, maxFrames int) *player {
+// newPlayer takes pictures if it is given a film.
+func (j *Job) newPlayer(ctx context.Context, build Build, console script.Console, output io.Writer, maxFrames int, film *Film) *player {
 	e := j.Experiment
-	params := map[string]script.Scalar{}
-	maps.Copy(params, build.Params)
-	maps.Copy(params, e.Params)
-	sandbox := script.New(ctx, script.Options{Library: e.library, Output: output, Symbols: build.Symbols, Params: params, Seed: j.Seed, Steps: trialSteps})
-	p := &player{Bot: sandbox.Drive(console, j.Out)}
+	p := &player{Bot: e.sandbox(ctx, build, output, j.Seed).Drive(console, j.Out)}
 	p.Before = func() error {
 		if p.frames == maxFrames {
 			return &stop{Hang, diag.Errorf("the script was still running after %d frames", maxFrames).At(p.Running()).
@@ -77,7 +72,7 @@ func (j *Job) newPlayer(ctx context.Context, build Build, console *megadrive.Con
 			return &stop{Crash, diag.Errorf("the game crashed in frame %d: %s", console.FrameCount(), what).
 				Nextf("look at that address with `romgraft dis`")}
 		}
-		return nil
+		return film.offer(p.frames, console)
 	}
 	return p
 }
@@ -92,11 +87,11 @@ func (p *player) function(e *Experiment, name string) (*lua.LFunction, error) {
 	return function, nil
 }
 
-// play runs one trial on one build.
-func (j *Job) play(ctx context.Context, t *Trial, build Build, console *megadrive.Console) Outcome {
+// play runs one trial on one build. An error is the emulator's, not the trial's.
+func (j *Job) play(ctx context.Context, t *Trial, build Build, console script.Console, film *Film) (Outcome, error) {
 	var outcome Outcome
 	var printed strings.Builder
-	p := j.newPlayer(ctx, build, console, &printed, j.Experiment.MaxFrames)
+	p := j.newPlayer(ctx, build, console, &printed, j.Experiment.MaxFrames, film)
 	defer p.Release()
 	p.Function("record", func(L *lua.LState) int {
 		event, err := script.Fields("the event", L.Get(1))
@@ -114,8 +109,12 @@ func (j *Job) play(ctx context.Context, t *Trial, build Build, console *megadriv
 		}
 	}
 	outcome.Frames, outcome.printed = p.frames, printed.String()
-	outcome.fingerprint = console.Fingerprint() ^ uint64(crc32.ChecksumIEEE(fmt.Append(nil, outcome.Failure, outcome.Results)))
-	return outcome
+	played, err := console.Fingerprint()
+	if err == nil && film != nil {
+		err = film.take(p.frames, console)
+	}
+	outcome.fingerprint = played ^ uint64(crc32.ChecksumIEEE(fmt.Append(nil, outcome.Failure, outcome.Results)))
+	return outcome, err
 }
 
 func (p *player) trial(e *Experiment, t *Trial) ([]script.Field, error) {

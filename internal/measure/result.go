@@ -1,10 +1,8 @@
 package measure
 
 import (
-	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"romgraft/internal/diag"
 	"romgraft/internal/script"
@@ -23,10 +21,17 @@ type Result struct {
 	Builds     []Totals `json:"builds"`
 	Metrics    []Metric `json:"metrics"`
 	// Groups and Events break the trials and their recorded events down by the names in By.
-	By       []string     `json:"by,omitempty"`
-	Groups   []Group      `json:"groups,omitempty"`
-	Events   []EventGroup `json:"events,omitempty"`
-	Failures []Failed     `json:"failures,omitempty"` // the first trial for each cause
+	By     []Axis       `json:"by,omitempty"`
+	Groups []Group      `json:"groups,omitempty"`
+	Events []EventGroup `json:"events,omitempty"`
+	// EventsByEach has a table for each of several names in By. Unsummed is the events' strings that had too many values for columns.
+	EventsByEach [][]EventGroup `json:"events_by_each,omitempty"`
+	Unsummed     []string       `json:"unsummed,omitempty"`
+	Failures     []Failed       `json:"failures,omitempty"` // the first trial for each cause
+	Sweep        *Sweep         `json:"sweep,omitempty"`
+	Target       *Target        `json:"target,omitempty"`
+	Maps         []*Map         `json:"maps,omitempty"`
+	Example      *Example       `json:"-"`
 }
 
 // Totals is what is counted for one build.
@@ -72,24 +77,6 @@ type Group struct {
 	trials *comparison
 }
 
-// EventGroup is the events of one build that share some fields.
-type EventGroup struct {
-	Key   []script.Scalar `json:"key"`
-	Build string          `json:"build"`
-	Count int             `json:"count"`
-	Sums  []EventSum      `json:"fields"`
-
-	position int // of the build
-}
-
-// EventSum adds up a field of events. A boolean, and each value of a string, counts 1 where it holds.
-type EventSum struct {
-	Name  string     `json:"name"`
-	Kind  MetricKind `json:"kind"`
-	Sum   float64    `json:"sum"`
-	Count int        `json:"count"` // of the events that have the field
-}
-
 // Failed is a trial that went wrong.
 type Failed struct {
 	Trial   int           `json:"trial"`
@@ -104,58 +91,70 @@ type summary struct {
 	job          *Job
 	all          *comparison
 	groups       map[string]*comparison
-	events       map[string]*EventGroup
+	events       *eventTables
+	positions    []string // the fields that the map shows, whose means say nothing
 	known        map[string]bool
 	scriptErrors int
+	// example is the first of the trials in which the builds differ most.
+	example, exampleUnlike int
 }
 
-func newSummary(j *Job) *summary {
+func newSummary(j *Job, maps []*Map) *summary {
 	e := j.Experiment
 	s := &summary{
-		Result: Result{Experiment: e.Name, About: e.About, Seed: j.Seed, Repeats: e.Repeats, By: j.By}, job: j,
-		all: newComparison(len(j.Builds)), groups: map[string]*comparison{}, events: map[string]*EventGroup{}, known: map[string]bool{},
+		Result: Result{Experiment: e.Name, About: e.About, Seed: j.Seed, Repeats: e.Repeats, By: j.By, Sweep: j.Sweep, Target: j.Target, Maps: maps},
+		job:    j, groups: map[string]*comparison{}, known: map[string]bool{},
 	}
+	if s.By == nil {
+		s.By = e.By
+	}
+	if maps != nil {
+		s.positions = []string{maps[0].X, maps[0].Y}
+	}
+	s.all, s.events = newComparison(len(j.Builds), s.positions), newEventTables(s.By)
 	for _, build := range j.Builds {
 		s.Builds = append(s.Builds, Totals{Name: build.Name, SHA1: build.SHA1})
 	}
 	return s
 }
 
-// key returns the values of the names in By, if fields has them all, and a text that stands for them.
-func (s *summary) key(fields []script.Field) (key []script.Scalar, text string, ok bool) {
-	for _, name := range s.By {
-		value := lookup(fields, name)
-		if value.Kind == script.Nothing {
-			return nil, "", false
-		}
-		key, text = append(key, value), text+value.String()+"\x00"
-	}
-	return key, text, len(key) > 0
-}
-
 func (s *summary) add(t *Trial) {
 	s.Trials++
 	s.all.add(t)
+	if unlike := t.unlike(); s.example == 0 || unlike > s.exampleUnlike {
+		s.example, s.exampleUnlike = t.Number, unlike
+	}
 	design := append(slices.Clip(t.Factors), script.Text("state", t.State))
-	if key, text, ok := s.key(design); ok {
+	if key, text, ok := keyOf(s.By, design); ok {
 		if s.groups[text] == nil {
-			s.groups[text] = newComparison(len(s.Builds))
+			s.groups[text] = newComparison(len(s.Builds), s.positions)
 			s.Groups = append(s.Groups, Group{Key: key, trials: s.groups[text]})
 		}
 		s.groups[text].add(t)
 	}
-	for _, field := range design {
-		s.known[field.Name] = true
-	}
+	s.learn(design)
 	for i, outcome := range t.Outcomes {
 		s.Builds[i].Frames += outcome.Frames
 		s.Builds[i].Events += len(outcome.Events)
 		for _, event := range outcome.Events {
-			s.addEvent(i, event, design)
+			s.learn(event)
+			s.events.add(i, s.Builds[i].Name, event, design, s.positions)
+		}
+		if s.Maps != nil {
+			for _, fields := range append(slices.Clip(outcome.Events), outcome.Results) {
+				s.Maps[i].add(fields, design)
+			}
 		}
 		if outcome.Failure != "" {
 			s.addFailure(t, i)
 		}
+	}
+}
+
+// learn notes names that results can be broken down by.
+func (s *summary) learn(fields []script.Field) {
+	for _, field := range fields {
+		s.known[field.Name] = true
 	}
 }
 
@@ -173,47 +172,12 @@ func (s *summary) addFailure(t *Trial, build int) {
 	}
 }
 
-func (s *summary) addEvent(build int, event, design []script.Field) {
-	for _, field := range event {
-		s.known[field.Name] = true
-	}
-	key, text, ok := s.key(slices.Concat(event, design))
-	if text += s.Builds[build].Name; !ok {
-		return
-	}
-	if s.events[text] == nil {
-		s.events[text] = &EventGroup{Key: key, Build: s.Builds[build].Name, position: build}
-	}
-	group := s.events[text]
-	group.Count++
-	for _, field := range event {
-		sum := EventSum{field.Name, Share, field.Value.Number, 1}
-		switch field.Value.Kind {
-		case script.Number:
-			sum.Kind = Mean
-		case script.String:
-			sum.Name, sum.Sum = field.Name+"="+field.Value.Text, 1
-		}
-		if i := slices.IndexFunc(group.Sums, func(old EventSum) bool { return old.Name == sum.Name }); i >= 0 {
-			group.Sums[i].Sum, group.Sums[i].Count = group.Sums[i].Sum+sum.Sum, group.Sums[i].Count+1
-		} else if !slices.Contains(s.By, field.Name) {
-			group.Sums = append(group.Sums, sum)
-		}
-	}
-}
-
-func compareKeys(a, b []script.Scalar) int {
-	return slices.CompareFunc(a, b, func(a, b script.Scalar) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Number, b.Number), strings.Compare(a.Text, b.Text))
-	})
-}
-
 func (s *summary) result(states []string) (*Result, error) {
 	if s.scriptErrors == s.Trials*len(s.Builds) { // nothing was measured
 		return nil, s.Failures[0].Why.Notef("every trial ended in an error")
 	}
-	for _, name := range s.By {
-		if !s.known[name] {
+	for _, axis := range s.job.By { // the experiment's own may name events that happened not to occur
+		if name := axis.Name; !s.known[name] {
 			return nil, diag.Errorf("--by %s is neither a factor nor a field of a recorded event", name).Suggest(name, maps.Keys(s.known))
 		}
 	}
@@ -224,9 +188,9 @@ func (s *summary) result(states []string) (*Result, error) {
 	for i, group := range s.Groups {
 		s.Groups[i].Metrics = group.trials.metrics(s.job.Builds)
 	}
-	for _, group := range s.events {
-		s.Events = append(s.Events, *group)
+	s.events.finish(&s.Result)
+	if s.Target != nil {
+		s.Target.Found, s.Target.Refusal = s.Target.find(&s.Result)
 	}
-	slices.SortFunc(s.Events, func(a, b EventGroup) int { return cmp.Or(compareKeys(a.Key, b.Key), a.position-b.position) })
 	return &s.Result, nil
 }

@@ -1,15 +1,13 @@
 package measure
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"image"
 	"io"
+	"slices"
 	"sync"
 
 	"romgraft/internal/diag"
-	"romgraft/internal/megadrive"
 	"romgraft/internal/notation"
 	"romgraft/internal/script"
 )
@@ -21,12 +19,16 @@ type Job struct {
 	// Hazards is the code that differs between builds, in which no start state may be.
 	Hazards []notation.Range
 	States  []Start // to use in place of the setup's, or nil
-	Console megadrive.Options
-	Seed    uint64
-	Workers int
-	By      []string // what to break the results down by
-	Out     script.Out
-	Output  io.Writer // for what the script prints
+	// Open switches on a console with a build in it.
+	Open       func(context.Context, Build) (script.Console, error)
+	Seed       uint64
+	Workers    int
+	By         []Axis // what to break the results down by
+	Sweep      *Sweep
+	Target     *Target // needs Sweep
+	Illustrate bool    // whether the result is to have an Example
+	Out        script.Out
+	Output     io.Writer // for what the script prints
 	// Started, if set, is told the number of trials. Observe, if set, sees each of them, in order.
 	Started func(trials int)
 	Observe func(*Trial) error
@@ -41,6 +43,10 @@ func (j *Job) count(starts []Start) (int, error) {
 
 // Run runs every trial on every build. The result does not depend on Workers.
 func (j *Job) Run(ctx context.Context) (*Result, error) {
+	maps, err := j.readMaps(ctx)
+	if err != nil {
+		return nil, err
+	}
 	starts, err := j.starts(ctx)
 	if err != nil {
 		return nil, err
@@ -52,6 +58,19 @@ func (j *Job) Run(ctx context.Context) (*Result, error) {
 	if j.Started != nil {
 		j.Started(total)
 	}
+	summary := newSummary(j, maps)
+	if err := j.playAll(ctx, total, starts, summary); err != nil {
+		return nil, err
+	}
+	result, err := summary.result(names(starts[0]))
+	if err == nil && j.Illustrate {
+		result.Example = &Example{Trial: j.Experiment.trial(summary.example, result.States, j.Seed)}
+		result.Example.Films, err = j.film(ctx, result.Example.Trial, starts, slices.Compact([]int{0, len(j.Builds) - 1})...)
+	}
+	return result, err
+}
+
+func (j *Job) playAll(ctx context.Context, total int, starts [][]Start, summary *summary) error {
 	// Each trial has a slot in a short queue, so that trials are summed in order, and memory does not grow with their number.
 	type slot struct {
 		trial *Trial
@@ -74,14 +93,19 @@ func (j *Job) Run(ctx context.Context) (*Result, error) {
 	})
 	for range workers {
 		group.Go(func() {
-			consoles := j.consoles()
+			consoles := j.newConsoles()
+			defer consoles.close()
 			for s := range work {
-				j.playAll(ctx, s.trial, starts, consoles)
+				for build := 0; build < len(j.Builds) && ctx.Err() == nil; build++ {
+					outcome, err := consoles.play(ctx, s.trial, build, starts, nil)
+					if s.trial.Outcomes = append(s.trial.Outcomes, outcome); err != nil {
+						cancel(err)
+					}
+				}
 				close(s.done)
 			}
 		})
 	}
-	summary := newSummary(j)
 	for s := range ordered { // to the end even after an error, so that nothing is left waiting
 		if <-s.done; ctx.Err() == nil {
 			if err := j.take(s.trial, summary); err != nil {
@@ -89,24 +113,36 @@ func (j *Job) Run(ctx context.Context) (*Result, error) {
 			}
 		}
 	}
-	if group.Wait(); ctx.Err() != nil {
-		return nil, context.Cause(ctx)
-	}
-	return summary.result(names(starts[0]))
+	group.Wait()
+	return context.Cause(ctx)
 }
 
-func (j *Job) consoles() (consoles []*megadrive.Console) {
-	for _, build := range j.Builds {
-		consoles = append(consoles, megadrive.New(build.Cartridge, j.Console))
-	}
-	return consoles
+// consoles is one worker's console for each build. Each is switched on when it is first needed.
+type consoles struct {
+	job     *Job
+	byBuild map[int]script.Console
 }
 
-func (j *Job) playAll(ctx context.Context, t *Trial, starts [][]Start, consoles []*megadrive.Console) {
-	for i, build := range j.Builds {
-		consoles[i].Load(starts[i][t.start].State)
-		t.Outcomes = append(t.Outcomes, j.play(ctx, t, build, consoles[i]))
+func (j *Job) newConsoles() consoles { return consoles{j, map[int]script.Console{}} }
+
+func (c consoles) close() {
+	for _, console := range c.byBuild {
+		console.Close()
 	}
+}
+
+func (c consoles) play(ctx context.Context, t *Trial, build int, starts [][]Start, film *Film) (Outcome, error) {
+	if c.byBuild[build] == nil {
+		console, err := c.job.Open(ctx, c.job.Builds[build])
+		if err != nil {
+			return Outcome{}, err
+		}
+		c.byBuild[build] = console
+	}
+	if err := c.byBuild[build].Load(starts[build][t.start].State); err != nil {
+		return Outcome{}, err
+	}
+	return c.job.play(ctx, t, c.job.Builds[build], c.byBuild[build], film)
 }
 
 func (j *Job) take(t *Trial, summary *summary) error {
@@ -117,24 +153,4 @@ func (j *Job) take(t *Trial, summary *summary) error {
 		return j.Observe(t)
 	}
 	return nil
-}
-
-// Replay runs one trial again, and returns it with each build's last picture.
-func (j *Job) Replay(ctx context.Context, number int) (*Trial, []image.Image, error) {
-	starts, err := j.starts(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	total, err := j.count(starts[0])
-	if err != nil || number < 1 || number > total {
-		return nil, nil, cmp.Or(err, error(diag.Errorf("there is no trial %d", number).Nextf("give a number from 1 to %d", total)))
-	}
-	t, consoles := j.Experiment.trial(number, names(starts[0]), j.Seed), j.consoles()
-	j.playAll(ctx, t, starts, consoles)
-	var pictures []image.Image
-	for i, console := range consoles {
-		fmt.Fprint(j.Output, t.Outcomes[i].printed)
-		pictures = append(pictures, console.Picture())
-	}
-	return t, pictures, ctx.Err()
 }

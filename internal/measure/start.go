@@ -8,7 +8,6 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"romgraft/internal/diag"
-	"romgraft/internal/megadrive"
 	"romgraft/internal/notation"
 	"romgraft/internal/script"
 )
@@ -16,7 +15,7 @@ import (
 // Start is a state that trials begin from.
 type Start struct {
 	Name  string
-	State *megadrive.State
+	State script.State
 }
 
 const (
@@ -37,7 +36,7 @@ func (j *Job) starts(ctx context.Context) ([][]Start, error) {
 		case i > 0 && (j.States != nil || !j.Experiment.SetupEach):
 			starts = all[0]
 		case j.States != nil:
-			starts, err = j.settleGiven()
+			starts, err = j.settleGiven(ctx)
 		default:
 			starts, err = j.setup(ctx, build)
 		}
@@ -60,9 +59,13 @@ func names(starts []Start) (list []string) {
 }
 
 // settle runs on until a console's state suits every build.
-func (j *Job) settle(console *megadrive.Console, frame func()) error {
+func (j *Job) settle(console script.Console, frame func() error) error {
 	for waited := 0; ; waited++ {
-		address, inside := hazard(console.CodeAddresses(), j.Hazards)
+		addresses, err := console.CodeAddresses()
+		if err != nil {
+			return err
+		}
+		address, inside := hazard(addresses, j.Hazards)
 		if !inside {
 			return nil
 		}
@@ -70,41 +73,59 @@ func (j *Job) settle(console *megadrive.Console, frame func()) error {
 			return diag.Errorf("after %d frames the game is still in, or will return to, $%06X, which differs between the builds", settleFrames, address).
 				Nextf("keep the state at another point, or give the experiment setup_each = true")
 		}
-		frame()
+		if err := frame(); err != nil {
+			return err
+		}
 	}
 }
 
-func (j *Job) settleGiven() (starts []Start, err error) {
-	console := megadrive.New(j.Builds[0].Cartridge, j.Console)
+func (j *Job) settleGiven(ctx context.Context) (starts []Start, err error) {
+	console, err := j.Open(ctx, j.Builds[0])
+	if err != nil {
+		return nil, err
+	}
+	defer console.Close()
 	for _, start := range j.States {
-		console.Load(start.State)
+		if err := console.Load(start.State); err != nil {
+			return nil, err
+		}
 		if err := j.settle(console, console.RunFrame); err != nil {
 			return nil, diag.Place(err, diag.Pos{File: start.Name})
 		}
-		starts = append(starts, Start{start.Name, console.Save()})
+		if start.State, err = console.Save(); err != nil {
+			return nil, err
+		}
+		starts = append(starts, start)
 	}
 	return starts, nil
 }
 
 func (j *Job) setup(ctx context.Context, build Build) (starts []Start, err error) {
-	console := megadrive.New(build.Cartridge, j.Console)
-	p := j.newPlayer(ctx, build, console, j.Output, max(setupFrames, j.Experiment.MaxFrames))
+	console, err := j.Open(ctx, build)
+	if err != nil {
+		return nil, err
+	}
+	defer console.Close()
+	p := j.newPlayer(ctx, build, console, j.Output, max(setupFrames, j.Experiment.MaxFrames), nil)
 	keep := func(L *lua.LState) int {
 		name := L.OptString(1, "start")
 		if p.BetweenFrames(L); slices.Contains(names(starts), name) || len(starts) == maxStarts {
 			p.Check(L, diag.Errorf("the state %q is kept twice, or is more than the %dth", name, maxStarts).Nextf("give each keep its own name"))
 		}
 		if !j.Experiment.SetupEach {
-			p.Check(L, j.settle(console, func() { p.Advance(L) }))
+			p.Check(L, j.settle(console, func() error { p.Advance(L); return nil }))
 		}
-		starts = append(starts, Start{name, console.Save()})
+		state, err := console.Save()
+		p.Check(L, err)
+		starts = append(starts, Start{name, state})
 		return 0
 	}
 	p.Function("keep", keep)
 	function, err := p.function(j.Experiment, "setup")
 	if err == nil && function == nil { // each build starts from its own reset vector
 		j.Experiment.SetupEach = true
-		return []Start{{"power-on", console.Save()}}, nil
+		state, err := console.Save()
+		return []Start{{"power-on", state}}, err
 	}
 	if err == nil {
 		_, err = p.Call(function)

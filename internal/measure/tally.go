@@ -105,10 +105,11 @@ func (s *series) count(p pair, weight float64) {
 type comparison struct {
 	levels, differences []*series // by build; the base has no difference
 	columns             []column  // in the order in which they first came up
+	hidden              []string  // results that get no metric
 }
 
-func newComparison(builds int) *comparison {
-	c := &comparison{}
+func newComparison(builds int, hidden []string) *comparison {
+	c := &comparison{hidden: hidden}
 	for range builds {
 		c.levels = append(c.levels, &series{tallies: map[column]*tally{}})
 		c.differences = append(c.differences, &series{tallies: map[column]*tally{}})
@@ -123,7 +124,7 @@ func (c *comparison) add(t *Trial) {
 			c.differences[i].add(pair{outcome, &t.Outcomes[0]}, t.Repeat == 1)
 		}
 		for _, field := range outcome.Results {
-			if key := (column{field.Name, field.Value.Kind}); !slices.Contains(c.columns, key) {
+			if key := (column{field.Name, field.Value.Kind}); !slices.Contains(c.columns, key) && !slices.Contains(c.hidden, key.name) {
 				c.columns = append(c.columns, key)
 			}
 		}

@@ -2,7 +2,6 @@ package script
 
 import (
 	"errors"
-	"image"
 	"slices"
 	"strings"
 
@@ -11,21 +10,6 @@ import (
 	"romgraft/internal/diag"
 	"romgraft/internal/megadrive"
 )
-
-// Console is what a script can do with a Mega Drive.
-type Console interface {
-	RunFrame()
-	FrameCount() int
-	SetPad(pad int, held megadrive.Buttons)
-	Read(address uint32, size int) uint32
-	Write(address uint32, size int, value uint32) error
-	Register(name string) (uint32, error)
-	SetRegister(name string, value uint32) error
-	Break(trigger megadrive.Trigger, address uint32, call func(megadrive.Hit)) (remove func())
-	Save() *megadrive.State
-	Load(*megadrive.State)
-	Picture() image.Image
-}
 
 // ErrExit is how a script ends when it calls client.exit.
 var ErrExit = errors.New("the script called client.exit")
@@ -40,7 +24,7 @@ type Bot struct {
 	out         Out
 	held        [megadrive.Pads]megadrive.Buttons
 	breakpoints map[int]func()
-	states      map[int]*megadrive.State
+	states      map[int]State
 	nextID      int
 	running     *lua.LState // the thread whose frame is under way
 	advancing   *lua.LState // the last one to ask for a frame
@@ -49,8 +33,8 @@ type Bot struct {
 
 // Drive binds the console's modules. The caller defers Release.
 func (s *Sandbox) Drive(console Console, out Out) *Bot {
-	b := &Bot{Sandbox: s, console: console, out: out, breakpoints: map[int]func(){}, states: map[int]*megadrive.State{}}
-	s.Module("memory", s.MemoryFunctions(consoleMemory{console}, "_be"))
+	b := &Bot{Sandbox: s, console: console, out: out, breakpoints: map[int]func(){}, states: map[int]State{}}
+	s.Module("memory", s.MemoryFunctions(console, "_be"))
 	s.Module("joypad", map[string]lua.LGFunction{"set": b.setPad})
 	s.Module("emu", map[string]lua.LGFunction{
 		"frameadvance": func(L *lua.LState) int { b.Advance(L); return 0 },
@@ -84,12 +68,6 @@ func (b *Bot) Release() {
 	}
 }
 
-type consoleMemory struct{ Console }
-
-func (m consoleMemory) Read(address uint32, size int) (uint32, error) {
-	return m.Console.Read(address, size), nil
-}
-
 // BetweenFrames raises an error if the script is inside a breakpoint's callback.
 func (b *Bot) BetweenFrames(L *lua.LState) {
 	if b.running != nil {
@@ -108,8 +86,11 @@ func (b *Bot) Advance(L *lua.LState) {
 	}
 	clear(b.held[:])
 	b.running, b.failure = L, nil
-	b.console.RunFrame()
+	err := b.console.RunFrame()
 	b.running = nil
+	if err != nil {
+		b.Stop(L, err)
+	}
 	if e, ok := errors.AsType[*lua.ApiError](b.failure); ok {
 		L.Error(e.Object, 0)
 	}

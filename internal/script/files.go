@@ -10,7 +10,6 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"romgraft/internal/diag"
-	"romgraft/internal/megadrive"
 	"romgraft/internal/outfile"
 )
 
@@ -37,28 +36,31 @@ func (b *Bot) screenshot(L *lua.LState) int {
 	if !strings.EqualFold(filepath.Ext(name), ".png") {
 		name += ".png"
 	}
+	picture, err := b.console.Picture()
+	b.Check(L, err)
 	var file bytes.Buffer
-	b.Check(L, png.Encode(&file, b.console.Picture()))
+	b.Check(L, png.Encode(&file, picture))
 	b.write(L, name, file.Bytes())
 	return 0
 }
 
 func (b *Bot) saveFile(L *lua.LState) int {
 	b.BetweenFrames(L)
-	data, err := b.console.Save().Encode()
+	state, err := b.console.Save()
+	b.Check(L, err)
+	data, err := state.Encode()
 	b.Check(L, err)
 	b.write(L, L.CheckString(1), data)
 	return 0
 }
 
 // ReadState reads a state file.
-func ReadState(path string) (*megadrive.State, error) {
+func ReadState(path string) (StateFile, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return nil, diag.File("read", path, err)
+		return StateFile{}, diag.File("read", path, err)
 	}
-	state, err := megadrive.DecodeState(data)
-	return state, diag.Place(err, diag.Pos{File: path}).Err()
+	return StateFile{path, data}, nil
 }
 
 func (b *Bot) loadFile(L *lua.LState) int {
@@ -67,7 +69,7 @@ func (b *Bot) loadFile(L *lua.LState) int {
 	b.Check(L, err)
 	state, err := ReadState(path)
 	b.Check(L, err)
-	b.console.Load(state)
+	b.Check(L, b.console.Load(state))
 	return 0
 }
 
@@ -78,8 +80,10 @@ func (b *Bot) saveCore(L *lua.LState) int {
 	if b.BetweenFrames(L); len(b.states) == maxCoreStates {
 		b.Check(L, diag.Errorf("the script holds %d states", maxCoreStates).Nextf("drop old ones with memorysavestate.removestate"))
 	}
+	state, err := b.console.Save()
+	b.Check(L, err)
 	b.nextID++
-	b.states[b.nextID] = b.console.Save()
+	b.states[b.nextID] = state
 	return Return(L, lua.LNumber(b.nextID))
 }
 
@@ -88,7 +92,7 @@ func (b *Bot) loadCore(L *lua.LState) int {
 	if b.BetweenFrames(L); state == nil {
 		b.Check(L, diag.Errorf("there is no state %v", L.Get(1)).Nextf("give a number that memorysavestate.savecorestate returned"))
 	}
-	b.console.Load(state)
+	b.Check(L, b.console.Load(state))
 	return 0
 }
 

@@ -17,17 +17,16 @@ type Shape struct {
 	Fill, Outside bool
 }
 
-// Spot is some number of things at one place.
+// Spot is some things at one place, drawn as a pie.
 type Spot struct {
-	X, Y  float64
-	Count int
+	X, Y   float64
+	Counts []int // by layer
 }
 
-// Layer is the spots of one colour.
+// Layer is one colour of the spots.
 type Layer struct {
 	Label  string
 	Series int
-	Spots  []Spot
 }
 
 // Map is a plan with spots on it, which grow with their count. +y is up. Markdown leaves it out.
@@ -35,7 +34,8 @@ type Map struct {
 	Title                    string
 	Left, Bottom, Right, Top float64
 	Shapes                   []Shape
-	Layers                   []Layer // later ones lie on top
+	Layers                   []Layer
+	Spots                    []Spot
 	// Most is the count that gets the largest spot. Maps that are to be compared share it.
 	Most int
 }
@@ -43,7 +43,7 @@ type Map struct {
 func (Map) markdown() string { return "" }
 
 func (m Map) view() view {
-	const tallest, margin, sizes = 440, 6, 4
+	const tallest, margin = 440, 6
 	scale := min((chartWidth-2*margin)/(m.Right-m.Left), tallest/(m.Top-m.Bottom))
 	d := &drawing{Title: m.Title, Width: chartWidth, Height: float64(int((m.Top-m.Bottom)*scale) + 2*margin)}
 	x := func(x float64) float64 { return chartWidth/2 + (x-(m.Left+m.Right)/2)*scale }
@@ -72,21 +72,38 @@ func (m Map) view() view {
 			d.label("note", x((s.X1+s.X2)/2), min(y(edge)+9, d.Height-margin), s.Label)
 		}
 	}
-	for _, layer := range m.Layers {
-		var bySize [sizes]strings.Builder
-		for _, spot := range layer.Spots {
-			size := 0 // a disc has about twice the area of the last
-			for limit := max(m.Most>>(sizes-1), 1); spot.Count > limit && size < sizes-1; limit *= 2 {
-				size++
-			}
-			fmt.Fprintf(&bySize[size], "M%.0f %.0fh0", x(spot.X), y(spot.Y))
-		}
-		for size := range bySize {
-			if bySize[size].Len() > 0 {
-				d.stroke(fmt.Sprintf("spot size%d %s", size+1, seriesClass(layer.Series)), bySize[size].String(), "")
-			}
-		}
+	slices := make([]strings.Builder, len(m.Layers))
+	for _, spot := range m.Spots {
+		m.pie(slices, x(spot.X), y(spot.Y), spot.Counts)
+	}
+	for i, layer := range m.Layers {
+		d.stroke("pie "+seriesClass(layer.Series), slices[i].String(), layer.Label)
 		d.Legend = append(d.Legend, label{Class: seriesClass(layer.Series), Text: layer.Label})
 	}
 	return d.view()
+}
+
+// pie adds a spot's slices to the path of each layer. Its area goes with its count, within what can be seen and what fits.
+func (m Map) pie(paths []strings.Builder, x, y float64, counts []int) {
+	const smallest, single, largest = 2, 3, 7.5
+	total, done := 0, 0
+	for _, count := range counts {
+		total += count
+	}
+	r := max(smallest, min(single, largest/math.Sqrt(float64(m.Most)))*math.Sqrt(float64(total)))
+	rim := func(count int) (dx, dy float64) {
+		sin, cos := math.Sincos(2 * math.Pi * float64(count) / float64(total))
+		return r * sin, -r * cos
+	}
+	for i, count := range counts {
+		x1, y1 := rim(done)
+		x2, y2 := rim(done + count)
+		switch done += count; count {
+		case 0:
+		case total: // an arc cannot end where it starts
+			fmt.Fprintf(&paths[i], "M%.0f %.1fa%.1f %.1[3]f 0 1 1-.1 0", x, y-r, r)
+		default:
+			fmt.Fprintf(&paths[i], "M%.0f %.0fl%.1f %.1fa%.1f %.1[5]f 0 %d 1 %.1f %.1f", x, y, x1, y1, r, 2*count/(total+1), x2-x1, y2-y1)
+		}
+	}
 }

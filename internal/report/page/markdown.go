@@ -39,6 +39,7 @@ func (b Heading) markdown() string    { return "## " + escape(string(b)) }
 func (b Subheading) markdown() string { return "### " + escape(string(b)) }
 func (b Text) markdown() string       { return paragraph(string(b)) }
 func (b Warning) markdown() string    { return "> " + paragraph(string(b)) }
+func (Visual) markdown() string       { return "" }
 func (Picture) markdown() string      { return "" }
 
 func (b Code) markdown() string {

@@ -85,6 +85,9 @@ func (t Table) Class(column int) string {
 // Row is blocks side by side, as many as fit.
 type Row []Block
 
+// Visual is blocks that Markdown leaves out, such as charts with their heading.
+type Visual []Block
+
 // Picture is a screenshot. Markdown leaves it out.
 type Picture struct {
 	Caption string
@@ -94,7 +97,7 @@ type Picture struct {
 // Source returns the picture as a data URL.
 func (p Picture) Source() (template.URL, error) {
 	var file bytes.Buffer
-	err := png.Encode(&file, p.Image)
+	err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&file, p.Image)
 	return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(file.Bytes())), err
 }
 
@@ -105,6 +108,7 @@ func (b Warning) view() view    { return view{"warning", b} }
 func (b Code) view() view       { return view{"code", b} }
 func (b Table) view() view      { return view{"table", b} }
 func (b Row) view() view        { return view{"row", b} }
+func (b Visual) view() view     { return view{"visual", b} }
 func (b Picture) view() view    { return view{"picture", b} }
 
 var (

@@ -18,7 +18,7 @@ func named(name string) *Page {
 			Picture{name, image.NewGray(image.Rect(0, 0, 1, 1))},
 			Intervals{name, []Bar{{Label: name, Tip: name}}},
 			Curve{name, name, []Point{{Tip: name}}, &Range{}, name, &Crossing{Label: name}},
-			Map{Title: name, Right: 1, Top: 1, Shapes: []Shape{{Color: name, Label: name}}, Layers: []Layer{{Label: name, Spots: []Spot{{Count: 1}}}}},
+			Map{Title: name, Right: 1, Top: 1, Shapes: []Shape{{Color: name, Label: name}}, Layers: []Layer{{Label: name}}, Spots: []Spot{{Counts: []int{1}}}},
 		},
 	}}
 }
