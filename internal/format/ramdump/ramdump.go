@@ -25,10 +25,13 @@ func Read(file []byte, size int) ([]byte, error) {
 			Nextf("give a whole dump of main RAM; for the PS2, a PCSX2 save state (.p2s) will do too")
 	}
 	archive.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor())
-	ram := make([]byte, size)
+	var ram []byte
 	entry, err := archive.Open("eeMemory.bin")
 	if err == nil {
-		_, err = io.ReadFull(entry, ram)
+		ram, err = io.ReadAll(io.LimitReader(entry, int64(size)))
+	}
+	if err == nil && len(ram) < size {
+		err = io.ErrUnexpectedEOF
 	}
 	if err != nil {
 		return nil, diag.Errorf("cannot read eeMemory.bin from the save state: %v", err).

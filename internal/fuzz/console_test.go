@@ -1,0 +1,66 @@
+package fuzz_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"io"
+	"regexp"
+	"strconv"
+	"testing"
+
+	"romgraft/internal/megadrive"
+)
+
+func sampleConsole() *megadrive.Console {
+	console := megadrive.New(megadrive.NewCartridge(sampleROM()), megadrive.Options{})
+	console.RunFrame()
+	return console
+}
+
+// FuzzState changes the numbers of a state's JSON, since mutations of the file would all fail gzip's check.
+// Whatever then loads has to run.
+func FuzzState(f *testing.F) {
+	magic, zipped, _ := bytes.Cut(must(sampleConsole().Save().Encode()), []byte("\n"))
+	text := must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(zipped)))))
+	// Of a list, only the first number is a choice.
+	numbers := regexp.MustCompile(`[:\[](-?\d+)`).FindAllSubmatchIndex(text, -1)
+	f.Add(uint16(3), int32(-1), uint8(0), uint16(40), int32(1), uint8(40))
+	f.Fuzz(func(t *testing.T, first uint16, a int32, aShift uint8, second uint16, b int32, bShift uint8) {
+		values := map[int]int64{int(first) % len(numbers): int64(a) << (aShift % 64), int(second) % len(numbers): int64(b) << (bShift % 64)}
+		file := bytes.NewBufferString(string(magic) + "\n")
+		w, done := must(gzip.NewWriterLevel(file, gzip.NoCompression)), 0
+		for i, number := range numbers {
+			if value, ok := values[i]; ok {
+				must(w.Write(strconv.AppendInt(bytes.Clone(text[done:number[2]]), value, 10)))
+				done = number[3]
+			}
+		}
+		must(w.Write(text[done:]))
+		must(0, w.Close())
+		frugal(t, file.Len())
+		if state, err := megadrive.DecodeState(file.Bytes()); err == nil {
+			console := sampleConsole()
+			console.Load(state)
+			console.RunFrame()
+			console.Picture()
+		}
+	})
+}
+
+func FuzzSaveFile(f *testing.F) {
+	f.Add([]byte("RA\xF8\x20\x00\x20\x00\x01\x00\x20\x3F\xFF"), uint32(0x2000), []byte("saved"))
+	f.Add([]byte("RA\xE0\x20\x00\x20\x00\x00\x00\x20\x00\xFF"), uint32(0x10000), []byte{0xFF, 1})
+	f.Fuzz(func(t *testing.T, header []byte, size uint32, start []byte) {
+		rom, file := sampleROM(), make([]byte, size%(1<<17+2))
+		copy(rom[0x1B0:0x1BC], header)
+		copy(file, start)
+		cart := megadrive.NewCartridge(rom)
+		first, second := megadrive.New(cart, megadrive.Options{}), megadrive.New(cart, megadrive.Options{})
+		if first.LoadBattery(file) != nil {
+			return
+		}
+		if err := second.LoadBattery(first.SaveBattery(file)); err != nil || !bytes.Equal(first.Battery, second.Battery) {
+			t.Errorf("the save does not come back: %v", err)
+		}
+	})
+}

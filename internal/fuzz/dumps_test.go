@@ -1,0 +1,127 @@
+package fuzz_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/binary"
+	"hash/crc32"
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"romgraft/internal/format/ciso"
+	"romgraft/internal/format/cue"
+	"romgraft/internal/format/mdrom"
+	"romgraft/internal/format/part"
+	"romgraft/internal/format/ramdump"
+	"romgraft/internal/format/rawcd"
+	"romgraft/internal/image/dump"
+)
+
+const sampleSheet = "FILE \"a (Track 1).bin\" BINARY\r\n  TRACK 01 MODE2/2352\r\n    INDEX 01 00:00:00\r\nfile b.bin binary\n track 2 audio\n"
+
+func sampleROM() []byte {
+	rom := make([]byte, 0x400)
+	copy(rom, "\x00\xFF\xFE\x00\x00\x00\x02\x00")
+	copy(rom[0x100:], "SEGA MEGA DRIVE")
+	copy(rom[0x1A0:], "\x00\x00\x00\x00\x00\x00\x03\xFF\x00\xFF\x00\x00\x00\xFF\xFF\xFFRA\xF8\x20\x00\x20\x00\x01\x00\x20\x3F\xFF")
+	copy(rom[0x1F0:], "JUE")
+	copy(rom[0x200:], "\x52\x40\x60\xFC") // a loop that counts
+	return rom
+}
+
+// zipOf takes names and contents in turn.
+func zipOf(files ...string) []byte {
+	var out bytes.Buffer
+	w := zip.NewWriter(&out)
+	for ; len(files) > 0; files = files[2:] {
+		must(io.WriteString(must(w.Create(files[0])), files[1]))
+	}
+	must(0, w.Close())
+	return out.Bytes()
+}
+
+// readDump reads the first megabyte of a dump, and rewrites two sectors of a raw CD.
+func readDump(t *testing.T, file []byte) {
+	d, err := dump.New("game", file)
+	if err != nil {
+		return
+	}
+	defer d.Close()
+	if n, err := io.Copy(io.Discard, io.LimitReader(d.Data(), 1<<20)); err == nil && n != min(d.Data().Size(), 1<<20) {
+		t.Errorf("%d of %d bytes came, and no error", n, d.Data().Size())
+	}
+	if d.Track != nil {
+		_, _ = d.Track.Rewrite([]part.Edit{{Offset: 17*rawcd.DataSize - 1, New: []byte("ab")}})
+	}
+	if d.ROM != nil {
+		if back, err := d.ROMForm.Decode(d.ROMForm.Encode(d.ROM)); err != nil || !bytes.Equal(back, d.ROM) {
+			t.Errorf("a %v does not come back: %v", d.ROMForm, err)
+		}
+		header := mdrom.ReadHeader(d.ROM)
+		if header.Markets(); mdrom.Summed(d.ROM) > len(d.ROM) || header.Battery != nil && header.Battery.Range.Len() <= 0 {
+			t.Errorf("the header is %+v", header)
+		}
+	}
+}
+
+func FuzzROM(f *testing.F) {
+	var samples [][]byte
+	for _, form := range mdrom.Forms() {
+		samples = append(samples, form.Encode(sampleROM()))
+	}
+	fuzzSparse(f, readDump, samples...)
+}
+
+func FuzzZip(f *testing.F) {
+	fuzzFiles(f, func(t *testing.T, file []byte) {
+		readDump(t, file)
+		_, _ = ramdump.Read(file, ramdump.PS2Size)
+	}, zipOf("a.md", string(sampleROM()), "README.md", "hello"), zipOf("a.cue", sampleSheet, "a (Track 1).bin", "data", "b.bin", "music"), zipOf("eeMemory.bin", "short"))
+}
+
+func FuzzSevenZip(f *testing.F) {
+	var samples [][]byte
+	for _, name := range must(filepath.Glob("../image/dump/testdata/*.7z")) {
+		samples = append(samples, must(os.ReadFile(name)))
+	}
+	// Few mutations would get past the two CRCs that guard the header.
+	fuzzFiles(f, func(t *testing.T, file []byte) {
+		file, le := bytes.Clone(file), binary.LittleEndian
+		if header, ok := part.Slice(file, 0, 1, 32); ok {
+			next, _ := part.Slice(file, 32+le.Uint32(header[12:]), le.Uint32(header[20:]), 1)
+			le.PutUint32(header[28:], crc32.ChecksumIEEE(next))
+			le.PutUint32(header[8:], crc32.ChecksumIEEE(header[12:]))
+		}
+		readDump(t, file)
+	}, samples...)
+}
+
+func FuzzCompressedDisc(f *testing.F) {
+	var samples [][]byte
+	for _, format := range []ciso.Format{ciso.CSO, ciso.ZSO} {
+		plain, file := sampleDisc()[16*2048:20*2048], must(os.Create(filepath.Join(f.TempDir(), "disc")))
+		must(0, ciso.Write(file, format, bytes.NewReader(plain), int64(len(plain))))
+		samples = append(samples, must(io.ReadAll(file)))
+		file.Close()
+	}
+	fuzzFiles(f, readDump, samples...)
+}
+
+func FuzzRawCD(f *testing.F) {
+	fuzzSparse(f, readDump, rawcd.Build(make([]byte, 18*rawcd.DataSize), 1), rawcd.Build(make([]byte, 18*rawcd.DataSize), 2))
+}
+
+func FuzzCue(f *testing.F) {
+	fuzzFiles(f, func(t *testing.T, text []byte) {
+		sheet, err := cue.Parse(text)
+		if err != nil {
+			return
+		}
+		again, err := cue.Parse(sheet.Renamed(func(string) string { return "new name.bin" }))
+		if err != nil || again.Data != "new name.bin" || len(again.Others) != len(sheet.Others) {
+			t.Errorf("renamed, %+v is %+v: %v", sheet, again, err)
+		}
+	}, []byte(sampleSheet))
+}

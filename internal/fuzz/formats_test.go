@@ -1,0 +1,139 @@
+package fuzz_test
+
+import (
+	"bytes"
+	"testing"
+	"time"
+
+	"romgraft/internal/disc"
+	"romgraft/internal/format/binpac"
+	"romgraft/internal/format/demangle"
+	"romgraft/internal/format/elf"
+	"romgraft/internal/format/iso9660"
+	"romgraft/internal/format/mbb"
+	"romgraft/internal/format/prs"
+	"romgraft/internal/format/rofs"
+	"romgraft/internal/format/snr2"
+	"romgraft/internal/image"
+	"romgraft/internal/notation"
+)
+
+func sampleMessages() []byte {
+	return (&mbb.File{Category: 200, Language: mbb.French, Records: []mbb.Record{{ID: 1, Data: []byte("bonjour\x1B\x2F\x00")}, {ID: 7, Data: []byte("\x1B\x10\x03abc\x82")}}}).Bytes()
+}
+
+func sampleExecutable() []byte {
+	table := snr2.BuildTable(0x100010, []snr2.Symbol{
+		{Name: "run__1Ai", Value: 0x100000, Binding: snr2.Export}, {Name: "_gp", Value: 0x108000, Binding: snr2.Constant},
+	}, []snr2.Relocation{{Site: 0x100004, Kind: snr2.Jump, Symbol: "start__Fv"}})
+	return elf.Build(0x100000, append([]byte("0123456789ABCDEF"), table...), []elf.Section{
+		{Name: ".text", Range: notation.Span(0x100000, 16), Code: true}, {Name: ".sndata", Range: notation.Span(0x100010, len(table))},
+	})
+}
+
+func sampleOverlay() []byte {
+	return snr2.Build("a", []byte("\x00\x00\x00\x0C\x00\x00\x00\x00\x80\x00\x00\x00"), []snr2.Symbol{{Name: "go__Fv", Value: 0x80, Binding: snr2.Export}},
+		[]snr2.Relocation{{Site: 0x80, Kind: snr2.Jump, Symbol: "run__1Ai"}, {Site: 0x88, Kind: snr2.Word}})
+}
+
+func sampleArchive() []byte {
+	nested := binpac.Build(16, []binpac.File{{Name: "inner", Data: []byte("unpacked unpacked")}})
+	return binpac.Build(16, []binpac.File{{Name: "200_2.mbb", Data: sampleMessages()}, {Name: "packed", Data: prs.Pack(nested)}})
+}
+
+func sampleDisc() []byte {
+	return iso9660.Build("SAMPLE", []iso9660.File{
+		{Path: "SYSTEM.CNF", Data: []byte("BOOT2 = cdrom0:\\SLES_123.45;1\r\nVER = 1.01\r\n")},
+		{Path: "SLES_123.45", Data: sampleExecutable()},
+		{Path: "DLL/A.REL", Data: sampleOverlay()},
+		{Path: "MESSAGE/MES.PAC", Data: sampleArchive()},
+	}, nil)
+}
+
+// readTree reads all that the commands would.
+func readTree(t *testing.T, file []byte) {
+	img, err := image.FromDisc("game", file)
+	if err != nil {
+		return
+	}
+	var visit func(*disc.Node)
+	visit = func(n *disc.Node) {
+		if data, err := n.Bytes(); err == nil && int64(len(data)) != n.Size() {
+			t.Fatalf("%v has %d bytes, not %d", n, len(data), n.Size())
+		}
+		if space, err := img.SpaceOf(n); err == nil {
+			readSpace(t, space)
+		}
+		children, _ := n.Children()
+		for _, child := range children {
+			visit(child)
+		}
+	}
+	visit(img.Tree.Root)
+	_, _ = img.Tree.Boot()
+	_, _ = img.Tree.MessageCopies(200, mbb.French)
+}
+
+func readSpace(t *testing.T, space *image.Space) {
+	for _, segment := range space.Segments {
+		if code := space.Code(segment); len(code.Bytes) != segment.Size {
+			t.Fatalf("the segment %+v has %d bytes", segment, len(code.Bytes))
+		}
+	}
+	if space.Program == nil {
+		return
+	}
+	for _, code := range space.Program.Code {
+		if len(space.Program.At(code.Start)) == 0 {
+			t.Fatalf("there is no code at %v", code)
+		}
+	}
+	for _, symbol := range space.Program.Symbols {
+		if extent, err := space.Function(symbol.Mangled); err == nil {
+			space.Read(extent)
+		}
+	}
+}
+
+func FuzzISO9660(f *testing.F) {
+	second := iso9660.Build("SECOND", []iso9660.File{{Path: "MOVIE/END.PSS", Data: []byte("film")}}, nil)
+	fuzzSparse(f, readTree, sampleDisc(), append(sampleDisc(), second[16*iso9660.SectorSize:]...))
+}
+
+func FuzzROFS(f *testing.F) {
+	fuzzSparse(f, readTree, rofs.Build("DATA", time.Unix(0, 0).UTC(), []iso9660.File{{Path: "MESSAGE/MES.PAC", Data: sampleArchive()}}))
+}
+
+func FuzzBINPAC(f *testing.F) { fuzzFiles(f, readTree, sampleArchive()) }
+
+func FuzzELF(f *testing.F) { fuzzSparse(f, readTree, sampleExecutable()) }
+
+func FuzzSNR2(f *testing.F) { fuzzFiles(f, readTree, sampleOverlay()) }
+
+func FuzzPRS(f *testing.F) {
+	fuzzFiles(f, func(t *testing.T, file []byte) {
+		_, _ = prs.Unpack(file)
+		if back, err := prs.Unpack(prs.Pack(file)); err != nil || !bytes.Equal(back, file) {
+			t.Errorf("packing does not come back: %v", err)
+		}
+	}, prs.Pack(sampleArchive()))
+}
+
+func FuzzMBB(f *testing.F) {
+	fuzzFiles(f, func(t *testing.T, file []byte) {
+		for _, language := range []mbb.Language{mbb.Japanese, mbb.French} {
+			_, _ = language.Encode(string(file))
+			if back, err := language.Encode(language.Decode(file)); err != nil || !bytes.Equal(back, file) {
+				t.Errorf("in %v, the text comes back as %q: %v", language, back, err)
+			}
+		}
+		if edited, err := mbb.Edit(file, map[uint16]string{1: "a"}); err == nil && len(edited) != len(file) {
+			t.Errorf("an edit gives %d bytes", len(edited))
+		}
+	}, sampleMessages(), []byte("a{{ {br}{color 3}{var32 1 $FF}{$0A}é"))
+}
+
+func FuzzDemangle(f *testing.F) {
+	fuzzFiles(f, func(_ *testing.T, symbol []byte) { demangle.Parse(string(symbol)) },
+		[]byte("run__Q23Foo3BarPCcRiT1N21"), []byte("__t3Vec2Zii4PFi_vA3_f"), []byte("_$_3Foo"), []byte("__pl__C3FooUlM3FooFi_v"), []byte("_vt$3Foo"))
+}
