@@ -22,8 +22,8 @@ func sampleConsole() *megadrive.Console {
 func FuzzState(f *testing.F) {
 	magic, zipped, _ := bytes.Cut(must(sampleConsole().Save().Encode()), []byte("\n"))
 	text := must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(zipped)))))
-	// Of a list, only the first number is a choice.
-	numbers := regexp.MustCompile(`[:\[](-?\d+)`).FindAllSubmatchIndex(text, -1)
+	text = regexp.MustCompile(`(,0){40,}\]`).ReplaceAll(text, []byte("]")) // the end of a memory may be left out
+	numbers := regexp.MustCompile(`[:\[,](-?\d+)`).FindAllSubmatchIndex(text, -1)
 	f.Add(uint16(3), int32(-1), uint8(0), uint16(40), int32(1), uint8(40))
 	f.Fuzz(func(t *testing.T, first uint16, a int32, aShift uint8, second uint16, b int32, bShift uint8) {
 		values := map[int]int64{int(first) % len(numbers): int64(a) << (aShift % 64), int(second) % len(numbers): int64(b) << (bShift % 64)}

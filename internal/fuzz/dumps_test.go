@@ -3,8 +3,6 @@ package fuzz_test
 import (
 	"archive/zip"
 	"bytes"
-	"encoding/binary"
-	"hash/crc32"
 	"io"
 	"os"
 	"path/filepath"
@@ -86,16 +84,7 @@ func FuzzSevenZip(f *testing.F) {
 	for _, name := range must(filepath.Glob("../image/dump/testdata/*.7z")) {
 		samples = append(samples, must(os.ReadFile(name)))
 	}
-	// Few mutations would get past the two CRCs that guard the header.
-	fuzzFiles(f, func(t *testing.T, file []byte) {
-		file, le := bytes.Clone(file), binary.LittleEndian
-		if header, ok := part.Slice(file, 0, 1, 32); ok {
-			next, _ := part.Slice(file, 32+le.Uint32(header[12:]), le.Uint32(header[20:]), 1)
-			le.PutUint32(header[28:], crc32.ChecksumIEEE(next))
-			le.PutUint32(header[8:], crc32.ChecksumIEEE(header[12:]))
-		}
-		readDump(t, file)
-	}, samples...)
+	fuzzFiles(f, readDump, samples...)
 }
 
 func FuzzCompressedDisc(f *testing.F) {

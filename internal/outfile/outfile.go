@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"romgraft/internal/diag"
 )
@@ -96,19 +97,40 @@ func (s *Set) WriteFile(path string, write func(*os.File) error) error {
 	}
 	target := resolve(path)
 	temporary := filepath.Join(filepath.Dir(target), fmt.Sprintf(".romgraft-%016x.part", rand.Uint64()))
-	file, err := os.OpenFile(temporary, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
+	file, link, err := create(temporary)
 	if err != nil {
 		return diag.File("write", path, err)
 	}
 	s.staged = append(s.staged, staged{path, target, temporary})
-	err = write(file)
+	if err = write(file); err == nil {
+		err = link()
+	}
 	if closeErr := file.Close(); err == nil {
 		err = closeErr
 	}
 	if e, ok := errors.AsType[*fs.PathError](err); ok && strings.HasSuffix(e.Path, ".part") {
-		return diag.File("write", path, err)
+		return cannotWrite(path, e)
 	}
 	return err
+}
+
+func createNamed(path string) (file *os.File, link func() error, err error) {
+	file, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
+	return file, func() error { return nil }, err
+}
+
+func cannotWrite(path string, err error) error {
+	if e, ok := errors.AsType[*os.SyscallError](err); ok { // whose text names the system call
+		err = e.Err
+	}
+	m := diag.File("write", path, err)
+	switch {
+	case errors.Is(err, syscall.EFBIG):
+		m.Steps = []string{"write to a disk that takes a file of this size; FAT32 ends at 4 GiB"}
+	case errors.Is(err, syscall.EDQUOT):
+		m.Steps = []string{"free some room on that disk"}
+	}
+	return m
 }
 
 // Write stages a file whose contents write supplies.

@@ -1,7 +1,6 @@
 package pack
 
 import (
-	"bytes"
 	"errors"
 	"iter"
 	"maps"
@@ -13,6 +12,7 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"romgraft/internal/diag"
+	"romgraft/internal/notation"
 )
 
 // node is a value of a manifest with its place. Manifests are kept as trees
@@ -29,7 +29,7 @@ type node struct {
 
 // parseManifest reads TOML into a tree.
 func parseManifest(source *Source, data []byte) (*node, error) {
-	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	data = notation.Text(data)
 	path := source.Prefix + ManifestName
 	// The decoder checks what the parser does not: keys defined twice, and the form of numbers.
 	if err := toml.Unmarshal(data, &struct{}{}); err != nil {

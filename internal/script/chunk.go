@@ -15,6 +15,7 @@ import (
 
 	"romgraft/internal/asm"
 	"romgraft/internal/diag"
+	"romgraft/internal/notation"
 )
 
 // Chunk is a compiled script, which any number of sandboxes can run.
@@ -24,13 +25,20 @@ type Chunk struct {
 	proto *lua.FunctionProto
 }
 
+const maxSource = 16 << 20
+
 // Compile compiles the text of the file at path.
 func Compile(path string, data []byte) (*Chunk, error) {
-	text := strings.ReplaceAll(strings.TrimPrefix(string(data), "\uFEFF"), "\r\n", "\n")
+	if len(data) > maxSource {
+		return nil, diag.Errorf("the script has more than %d MiB", maxSource>>20).At(diag.Pos{File: path}).Nextf("keep data in a file of its own, and read it with image.file")
+	}
+	text := strings.ReplaceAll(string(notation.Text(data)), "\r\n", "\n")
 	chunk := &Chunk{Path: path, lines: strings.Split(strings.TrimRight(text, "\n"), "\n")}
 	tree, err := parse.Parse(strings.NewReader(text), path)
 	if err == nil {
-		mendAssignments(reflect.ValueOf(tree))
+		if node := mendTree(reflect.ValueOf(tree), 0); node != nil {
+			return nil, diag.Errorf("the script is nested more than %d deep", maxNesting).At(diag.Pos{File: path, Line: node.Line()}).Nextf("split it into steps, or use a table")
+		}
 		chunk.proto, err = lua.Compile(tree, path)
 	}
 	if e, ok := errors.AsType[*parse.Error](err); ok {
@@ -167,8 +175,10 @@ func (s *Sandbox) require(L *lua.LState) int {
 }
 
 // Caller returns the place from which a bound function was called.
-func Caller(L *lua.LState) (pos diag.Pos) {
-	if match := placed.FindStringSubmatch(L.Where(1) + " "); match != nil {
+func Caller(L *lua.LState) diag.Pos { return placeOf(L.Where(1)) }
+
+func placeOf(where string) (pos diag.Pos) {
+	if match := placed.FindStringSubmatch(where + " "); match != nil {
 		pos.File = match[1]
 		pos.Line, _ = strconv.Atoi(match[2])
 	}

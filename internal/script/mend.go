@@ -11,35 +11,48 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
+
+	"romgraft/internal/diag"
 )
 
 // This file mends the places where gopher-lua gives other results than Lua 5.1.
 
-// mendAssignments sends the values of each multiple assignment through new locals.
-// The compiler stores into locals one at a time, so that `a, b = b, a` loses a.
-func mendAssignments(node reflect.Value) {
+// maxNesting is how deep statements and expressions may lie in each other. Each elseif, and each operator of a row, is a level.
+const maxNesting = 5000
+
+// mendTree rewrites a syntax tree, and returns the first node that lies too deep, or nil.
+func mendTree(node reflect.Value, depth int) (tooDeep ast.PositionHolder) {
 	switch node.Kind() {
 	case reflect.Slice:
-		for i := range node.Len() {
-			mendAssignments(node.Index(i))
+		for i := 0; i < node.Len() && tooDeep == nil; i++ {
+			tooDeep = mendTree(node.Index(i), depth)
 		}
 	case reflect.Struct:
-		for i := range node.NumField() {
-			if node.Type().Field(i).IsExported() {
-				mendAssignments(node.Field(i))
+		for i := 0; i < node.NumField() && tooDeep == nil; i++ {
+			if node.Field(i).CanInterface() {
+				tooDeep = mendTree(node.Field(i), depth)
 			}
 		}
-	case reflect.Pointer, reflect.Interface:
-		if node.IsNil() {
-			return
+	case reflect.Pointer:
+		tooDeep = mendTree(node.Elem(), depth)
+	case reflect.Interface:
+		place, _ := node.Interface().(ast.PositionHolder)
+		if depth > maxNesting {
+			return place
 		}
-		mendAssignments(node.Elem())
-		if assignment, ok := reflect.TypeAssert[*ast.AssignStmt](node); ok && node.Kind() == reflect.Interface && len(assignment.Lhs) > 1 {
+		if chain, ok := place.(*ast.StringConcatOpExpr); ok {
+			splitChain(chain)
+		}
+		tooDeep = mendTree(node.Elem(), depth+1)
+		if assignment, ok := place.(*ast.AssignStmt); ok && len(assignment.Lhs) > 1 {
 			node.Set(reflect.ValueOf(throughLocals(assignment)))
 		}
 	}
+	return tooDeep
 }
 
+// throughLocals sends the values of a multiple assignment through new locals.
+// The compiler stores into locals one at a time, so that `a, b = b, a` loses a.
 func throughLocals(assignment *ast.AssignStmt) ast.Stmt {
 	locals := &ast.LocalAssignStmt{Exprs: assignment.Rhs}
 	block := &ast.DoBlockStmt{Stmts: []ast.Stmt{locals, assignment}}
@@ -49,11 +62,16 @@ func throughLocals(assignment *ast.AssignStmt) ast.Stmt {
 		value := &ast.IdentExpr{Value: fmt.Sprintf("(value %d)", i+1)} // no script can spell that
 		locals.Names, assignment.Rhs, places = append(locals.Names, value.Value), append(assignment.Rhs, value), append(places, value)
 	}
-	for _, place := range places {
-		place.SetLine(assignment.Line())
-		place.SetLastLine(assignment.LastLine())
-	}
+	placeAt(assignment, places...)
 	return block
+}
+
+// placeAt gives new nodes the lines of an old one.
+func placeAt(old ast.PositionHolder, nodes ...ast.PositionHolder) {
+	for _, node := range nodes {
+		node.SetLine(old.Line())
+		node.SetLastLine(old.LastLine())
+	}
 }
 
 func (s *Sandbox) mendLibraries() {
@@ -72,8 +90,31 @@ func (s *Sandbox) mendLibraries() {
 		}
 		return original.GFunction(L)
 	})
+	s.Function("loadstring", func(L *lua.LState) int { return loadText(L, L.CheckString(1)) })
+	s.Function("load", func(L *lua.LState) int {
+		var pieces []string
+		for {
+			L.Push(L.CheckFunction(1))
+			L.Call(0, 1)
+			piece := lua.LVAsString(L.Get(-1))
+			if L.Pop(1); piece == "" {
+				return loadText(L, join(L, pieces, ""))
+			}
+			pieces = append(pieces, piece)
+		}
+	})
 	s.Module("string", map[string]lua.LGFunction{"format": stringFormat})
 	s.Module("math", nil).RawSetString("huge", lua.LNumber(math.Inf(1)))
+}
+
+// loadText ends load and loadstring, whose code needs the same mending as any other.
+func loadText(L *lua.LState, text string) int {
+	chunk, err := Compile(L.OptString(2, "<string>"), []byte(text))
+	if err != nil {
+		m := diag.From(err)[0]
+		return Return(L, lua.LNil) + Return(L, lua.LString(fmt.Sprintf("%v: %s", m.Pos, m.Text)))
+	}
+	return Return(L, L.NewFunctionFromProto(chunk.proto))
 }
 
 // protect is pcall, with the function's arguments from position first on. It runs on a

@@ -10,7 +10,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
-	"strings"
+	"time"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -37,6 +37,7 @@ type Sandbox struct {
 	L         *lua.LState
 	options   Options
 	dog       *watchdog
+	guard     *guard
 	source    rand.PCG
 	random    *rand.Rand
 	modules   map[string]lua.LValue
@@ -54,7 +55,7 @@ func New(ctx context.Context, options Options) *Sandbox {
 			SkipOpenLibs: true, CallStackSize: depth, MinimizeStackMemory: true,
 			RegistrySize: registry, RegistryMaxSize: maxRegistry, RegistryGrowStep: growth,
 		}),
-		options: options, dog: newWatchdog(ctx, options.Steps),
+		options: options, dog: newWatchdog(ctx, options.Steps), guard: newGuard(ctx),
 		modules: map[string]lua.LValue{}, chunks: map[string]*Chunk{},
 	}
 	s.random = rand.New(&s.source)
@@ -85,9 +86,13 @@ func (s *Sandbox) openLibraries() {
 		"randomseed": func(L *lua.LState) int { s.Seed(uint64(L.CheckInt64(1))); return 0 },
 	})
 	s.Module("string", map[string]lua.LGFunction{"rep": stringRep})
+	s.Module("table", map[string]lua.LGFunction{"concat": tableConcat})
 	s.Module("bit", bitLibrary)
 	s.watchCoroutines()
 	s.mendLibraries()
+	if s.guard.abort != nil {
+		s.timeMatches()
+	}
 }
 
 // Function sets a global function.
@@ -130,7 +135,9 @@ func (s *Sandbox) print(L *lua.LState) int {
 	for i := range pieces {
 		pieces[i] = L.ToStringMeta(L.Get(i + 1)).String()
 	}
-	fmt.Fprintln(s.options.Output, strings.Join(pieces, "\t"))
+	line := join(L, pieces, "\t")
+	defer s.dog.excuse(time.Now()) // a pager may keep it waiting
+	fmt.Fprintln(s.options.Output, line)
 	return 0
 }
 
@@ -148,15 +155,6 @@ func (s *Sandbox) mathRandom(L *lua.LState) int {
 	return Return(L, lua.LNumber(low+s.random.Int64N(high-low+1)))
 }
 
-func stringRep(L *lua.LState) int {
-	const longest = 256 << 20
-	text, count := L.CheckString(1), max(L.CheckInt(2), 0)
-	if len(text) > 0 && count > longest/len(text) {
-		L.ArgError(2, "the result would be over 256 MiB")
-	}
-	return Return(L, lua.LString(strings.Repeat(text, count)))
-}
-
 // Return is the last line of a bound function that has one result.
 func Return(L *lua.LState, value lua.LValue) int {
 	L.Push(value)
@@ -164,7 +162,10 @@ func Return(L *lua.LState, value lua.LValue) int {
 }
 
 // Run executes a chunk, and returns what it returns.
-func (s *Sandbox) Run(chunk *Chunk) (lua.LValue, error) { return s.Call(s.load(chunk)) }
+func (s *Sandbox) Run(chunk *Chunk) (lua.LValue, error) {
+	s.guard.script.Store(&chunk.Path)
+	return s.Call(s.load(chunk))
+}
 
 func (s *Sandbox) load(chunk *Chunk) *lua.LFunction {
 	s.chunks[chunk.Path] = chunk
@@ -175,6 +176,7 @@ func (s *Sandbox) load(chunk *Chunk) *lua.LFunction {
 // message, or whatever Stop was given.
 func (s *Sandbox) Call(function *lua.LFunction, args ...lua.LValue) (lua.LValue, error) {
 	s.dog.feed()
+	defer s.guard.leave(s.guard.enter())
 	err := s.L.CallByParam(lua.P{Fn: function, NRet: 1, Protect: true}, args...)
 	switch {
 	case s.dog.stopped != nil && !errors.Is(s.dog.stopped, ErrEndless):

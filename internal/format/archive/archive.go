@@ -4,6 +4,7 @@ package archive
 import (
 	"archive/zip"
 	"compress/bzip2"
+	"encoding/binary"
 	"errors"
 	"hash/crc32"
 	"io"
@@ -56,6 +57,9 @@ func List(file *io.SectionReader) (members []Member, err error) {
 		}
 	}
 	if FormatOf(file) == SevenZip {
+		if err := checkSevenZip(file); err != nil {
+			return nil, err
+		}
 		r, err := sevenzip.NewReader(file, file.Size())
 		if err != nil {
 			return nil, err
@@ -81,6 +85,27 @@ func List(file *io.SectionReader) (members []Member, err error) {
 		})
 	}
 	return members, nil
+}
+
+// checkSevenZip checks the CRC of the table of contents, whose counts the library would believe before it does.
+func checkSevenZip(file *io.SectionReader) error {
+	const startSize = 32
+	start, err := part.Read(file, 0, startSize, "the archive's header")
+	if err != nil {
+		return err
+	}
+	le := binary.LittleEndian
+	offset, size, sum := int64(le.Uint64(start[12:])), int64(le.Uint64(start[20:])), crc32.NewIEEE()
+	if offset < 0 || size < 0 || offset > file.Size()-startSize-size || size > file.Size() {
+		return io.ErrUnexpectedEOF
+	}
+	if _, err := io.Copy(sum, io.NewSectionReader(file, startSize+offset, size)); err != nil {
+		return err
+	}
+	if sum.Sum32() != le.Uint32(start[28:]) {
+		return part.Damaged("the archive's table of contents does not have its CRC")
+	}
+	return nil
 }
 
 // Head returns the first bytes of a member: size of them, or all that it has.

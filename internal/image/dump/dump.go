@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 
 	"romgraft/internal/diag"
@@ -32,7 +31,7 @@ type Progress func(label string, total int64) (step func(int64), done func())
 type Dump struct {
 	// Name is that of Inner, without folders.
 	Name string
-	// Files are the files that were read: the one named, and the track of a cue sheet.
+	// Files are the files of the dump: the one named, and then the rest of a cue sheet and its tracks.
 	Files []string
 
 	// Inner is the one dump in an archive, or the data track of a cue sheet, or else the file itself.
@@ -138,10 +137,13 @@ func (d *Dump) unwrap(ctx context.Context, progress Progress) (err error) {
 	if iso9660.Is(d.Plain) {
 		return nil
 	}
-	if d.Track = rawcd.Open(d.Plain); d.Track != nil || d.Compression != "" {
-		return nil
+	if d.Track = rawcd.Open(d.Plain); d.Track == nil && d.Compression == "" {
+		return d.decodeROM()
 	}
-	return d.decodeROM()
+	if d.Track != nil && d.Archive == "" && len(d.Files) > 0 {
+		d.gatherTracks()
+	}
+	return nil
 }
 
 // headSize is enough to tell any form, and to tell a whole cue sheet from the start of a longer file.
@@ -166,35 +168,6 @@ func (d *Dump) decodeROM() error {
 	d.ROM, err = form.Decode(file)
 	d.ROMForm, d.Plain = form, inMemory(d.ROM)
 	return err
-}
-
-// followSheet opens the data track. It is looked for only beside the sheet, and in any case of letters.
-func (d *Dump) followSheet(text []byte) (err error) {
-	if d.Sheet, err = cue.Parse(text); err != nil {
-		return err
-	}
-	if len(d.Files) > 0 {
-		if path, ok := d.Beside(d.Sheet.Data); ok {
-			return d.openFile(path)
-		}
-	}
-	return missingTrack(d.Sheet)
-}
-
-// Beside finds a file that the cue sheet names.
-func (d *Dump) Beside(name string) (path string, ok bool) {
-	folder, name := filepath.Dir(d.Files[0]), cue.Base(name)
-	entries, _ := os.ReadDir(folder) // then nothing is found
-	for _, entry := range entries {
-		if entry.Name() == name || !ok && strings.EqualFold(entry.Name(), name) {
-			path, ok = filepath.Join(folder, entry.Name()), true
-		}
-	}
-	return path, ok
-}
-
-func missingTrack(sheet *cue.Sheet) error {
-	return diag.Errorf("the cue sheet names %q, which is not beside it", cue.Base(sheet.Data)).Nextf("correct its FILE line, or give the .bin itself")
 }
 
 func tooLarge(name string, size uint64) error {

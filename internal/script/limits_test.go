@@ -1,0 +1,68 @@
+package script
+
+import (
+	"fmt"
+	"io"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+)
+
+func run(t *testing.T, source string, steps int) error {
+	t.Helper()
+	chunk, err := Compile("t.lua", []byte(source))
+	if err == nil {
+		_, err = New(t.Context(), Options{Output: io.Discard, Steps: steps}).Run(chunk)
+	}
+	return err
+}
+
+func TestLimits(t *testing.T) {
+	const big = "local s = ('x'):rep(2^20); local t = {}; for i = 1, 999 do t[i] = s end\n"
+	for source, want := range map[string]string{
+		"while true do end": "t.lua:1: error: the script runs on and on",
+		"while true do pcall(function() while true do end end) end":                       "runs on and on",
+		"coroutine.wrap(function() while true do end end)()":                              "runs on and on",
+		"loadstring('while true do end')()":                                               "runs on and on",
+		"local function f() return 1 + f() end f()":                                       "stack overflow",
+		"string.rep('ab', 2^40)":                                                          "over 256 MiB",
+		"local s = ('ab'):rep(1e300)":                                                     "over 256 MiB",
+		big + "table.concat(t)":                                                           "t.lua:2: error: the result would be over 256 MiB",
+		big + "print(unpack(t))":                                                          "over 256 MiB",
+		"x = " + strings.Repeat("{", 6000) + strings.Repeat("}", 6000):                    "nested more than 5000 deep",
+		strings.Repeat("do ", 6000) + strings.Repeat("end ", 6000):                        "nested more than 5000 deep",
+		"x = 1" + strings.Repeat(" + y", 6000):                                            "nested more than 5000 deep",
+		"--" + strings.Repeat("-", maxSource):                                             "more than 16 MiB",
+		"require('../secret')":                                                            "cannot read outside its folder",
+		"assert(not (io or os or debug or dofile or loadfile or package)); error('none')": "error: none",
+	} {
+		if err := run(t, source, 100_000); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%.70s:\n got %.300v\nwant %s", source, err, want)
+		}
+	}
+}
+
+func TestASlowLoopEndsByTime(t *testing.T) {
+	w := newWatchdog(t.Context(), 0)
+	w.feed()
+	wait := func(d time.Duration) { w.look(); w.looked = w.looked.Add(-d); w.look() }
+	if wait(time.Hour); w.Err() != nil {
+		t.Error("being suspended once ends a script")
+	}
+	for range 4 {
+		wait(maxBusy / 5)
+	}
+	if w.Err() == nil {
+		t.Error("the script goes on")
+	}
+}
+
+func TestRAMAddressesAreCheapKeys(t *testing.T) {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	err := run(t, "local seen = {}; seen[0xFFF712] = 1; assert(seen[0xFFF712] == 1 and next(seen) == 0xFFF712 and not next(seen, 0xFFF712))", 0)
+	if runtime.ReadMemStats(&after); err != nil || after.TotalAlloc-before.TotalAlloc > 8<<20 {
+		t.Errorf("%d bytes: %v", after.TotalAlloc-before.TotalAlloc, err)
+	}
+}
