@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"romgraft/internal/diag"
+	"romgraft/internal/games/nhl94/roster"
+	"romgraft/internal/games/nhl94/season"
 	"romgraft/internal/image"
 	"romgraft/internal/pack"
 	"romgraft/internal/plan"
@@ -167,6 +169,7 @@ func (a *App) view(game Game) (*view, error) {
 
 // plan makes a plan, and passes its warnings on.
 func (a *App) plan(ctx context.Context, target *plan.Target, request pack.Request) (*plan.Plan, error) {
+	target.Generators = map[string]plan.Generator{"rosters": roster.Generate, "season": season.Generate}
 	p, err := target.Make(ctx, request, a.Stderr)
 	if err == nil {
 		a.notify(p.Messages...)

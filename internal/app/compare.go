@@ -26,7 +26,7 @@ type Comparison struct {
 func (a *App) basePlan(ctx context.Context, target *plan.Target, c Comparison) (*plan.Plan, error) {
 	// A bundle on both sides may lose a mod to --without, but a mod that is named itself stays.
 	without := slices.DeleteFunc(slices.Clone(c.Without), func(name string) bool { return slices.Contains(c.BaseMods, name) })
-	return a.plan(ctx, target, pack.Request{Mods: c.BaseMods, Without: without, Set: c.Set, Shared: true})
+	return a.plan(ctx, target, pack.Request{Mods: c.BaseMods, Without: without, Set: c.Set, Words: c.Words, Shared: true})
 }
 
 // request returns the new side's mods, for a script that names some of its own.

@@ -88,7 +88,7 @@ func (s *shell) root() *cobra.Command {
 		{"Making mods", []*cobra.Command{s.demo(), s.info(), s.mods(), s.newPack(), s.build(), s.patch()}},
 		{"Testing them", []*cobra.Command{s.prove(), s.call(), s.measure(), s.run(), s.standIn()}},
 		{"Reading a game", []*cobra.Command{s.asm(), s.dis(), s.diff(), s.xref(), s.symbols(), s.dump(), s.search(), s.disc(), s.text()}},
-		{"For one game", []*cobra.Command{s.lmast()}},
+		{"For one game", []*cobra.Command{s.nhl94(), s.lmast()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, command := range group.commands {
@@ -97,6 +97,10 @@ func (s *shell) root() *cobra.Command {
 		}
 	}
 	return root
+}
+
+func (s *shell) nhl94() *cobra.Command {
+	return parent(help{"nhl94", "Commands for NHL '94: rosters and seasons", "romgraft nhl94 roster show nhl94.bin EDM"}, s.roster(), s.season())
 }
 
 // help is what a command says about itself. The words in capitals of use are its arguments.

@@ -51,10 +51,10 @@ func (s *shell) newPack() *cobra.Command {
 func (s *shell) build() *cobra.Command {
 	var job app.BuildJob
 	command := s.command(help{
-		"build IMAGE --mod M... [-o OUT] [--patch FILE]...", "Graft mods onto an image",
-		"romgraft build nhl94.bin --mod blue-line --set blue-line.blp=12 -o new.bin --patch new.bps\nromgraft build game.bin --pack my-pack --mod hello --dry-run",
-	}, 1, 1, func(ctx context.Context, args []string) (report.Report, error) {
-		job.Image = args[0]
+		"build IMAGE --mod M... [WORD]... [-o OUT] [--patch FILE]...", "Graft mods onto an image",
+		"romgraft build nhl94.bin --mod blue-line --set blue-line.blp=12 -o new.bin --patch new.bps\nromgraft build nhl94.bin --mod gameplay nosel r=24 blp=12\nromgraft build game.bin --pack my-pack --mod hello --dry-run",
+	}, 1, many, func(ctx context.Context, args []string) (report.Report, error) {
+		job.Image, job.Words = args[0], args[1:]
 		return s.Build(ctx, job)
 	})
 	gameFlags(command, &job.Game)

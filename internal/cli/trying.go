@@ -11,7 +11,7 @@ import (
 
 func (s *shell) standIn() *cobra.Command {
 	var output string
-	command := s.command(help{"standin NAME -o FILE", "Write a stand-in game: nhl94-retail, lmast-pal or lmast-jp", "romgraft standin nhl94-retail -o rink.bin"},
+	command := s.command(help{"standin NAME -o FILE", "Write a stand-in game: nhl94-retail, nhl94-v51w, lmast-pal or lmast-jp", "romgraft standin nhl94-retail -o rink.bin"},
 		1, 1, func(ctx context.Context, args []string) (report.Report, error) {
 			return s.StandIn(ctx, args[0], output)
 		})

@@ -32,6 +32,7 @@ type Pack struct {
 	Releases map[string]*Release
 	Mods     map[string]*Mod
 	Bundles  map[string]*Bundle
+	Aliases  map[string]*Alias
 	Sources  []*Source // its own folder, and then those of the packs that it extends
 }
 
@@ -90,7 +91,7 @@ func (s Shelf) find(name, base string) (*Source, error) {
 
 // Load reads the pack that a user names.
 func (s Shelf) Load(name string) (*Pack, error) {
-	p := &Pack{Releases: map[string]*Release{}, Mods: map[string]*Mod{}, Bundles: map[string]*Bundle{}}
+	p := &Pack{Releases: map[string]*Release{}, Mods: map[string]*Mod{}, Bundles: map[string]*Bundle{}, Aliases: map[string]*Alias{}}
 	root, err := s.inherit(p, name, ".")
 	if err != nil {
 		return nil, err
@@ -144,7 +145,7 @@ func (r *reader) format(root *node) {
 }
 
 func (r *reader) pack(p *Pack, root *node) {
-	r.table(root, "format", "name", "about", "platform", "extends", "release", "mod", "bundle")
+	r.table(root, "format", "name", "about", "platform", "extends", "release", "mod", "bundle", "alias")
 	p.Name, p.About, p.Platform = r.text(root.get("name")), r.text(root.get("about")), image.Platform(r.text(root.get("platform")))
 	if root.get("name") == nil {
 		r.errorf(root, "the pack has no name").Nextf(`add name = "my-pack"`)
@@ -164,6 +165,9 @@ func (r *reader) pack(p *Pack, root *node) {
 	}
 	for name, n := range r.table(root.get("bundle")).entries() {
 		p.Bundles[name] = r.bundle(name, n, root, p.Mods)
+	}
+	for name, n := range r.table(root.get("alias")).entries() {
+		p.Aliases[name] = r.alias(name, n, root, p.Mods)
 	}
 }
 
@@ -205,7 +209,7 @@ func (p *Pack) Scripts(folder string) map[string]File {
 }
 
 // Sorted returns the values of a map in the order of their keys.
-func Sorted[V Release | Mod | Bundle | Site | Param](m map[string]*V) (values []*V) {
+func Sorted[V Release | Mod | Bundle | Alias | Site | Param](m map[string]*V) (values []*V) {
 	for _, key := range slices.Sorted(maps.Keys(m)) {
 		values = append(values, m[key])
 	}

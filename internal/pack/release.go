@@ -20,6 +20,7 @@ type Release struct {
 	Digests image.Digests
 	StandIn bool
 	Free    []notation.Range
+	Dead    []*Dead
 	RAM     []notation.Range
 	Expand  uint32 // the size that the ROM may grow to, or 0
 	Always  []string
@@ -29,6 +30,12 @@ type Release struct {
 	Probes []*Site
 	Size   int64
 	Pos    diag.Pos
+}
+
+// Dead is code that nothing reaches while a site's guard holds.
+type Dead struct {
+	Range notation.Range
+	When  *Site
 }
 
 // Site is a place in the game, with the guard that has to hold there.
@@ -88,7 +95,7 @@ func (r *reader) inheritRelease(name string, releases *node, lineage []string) (
 func (r *reader) release(name string, root *node) *Release {
 	releases := root.get("release")
 	n, lineage := r.inheritRelease(name, releases, nil)
-	r.table(n, slices.Concat(identityKeys, []string{"extends", "free", "ram", "expand", "always", "probes", "symbols", "sites"})...)
+	r.table(n, slices.Concat(identityKeys, []string{"extends", "free", "dead", "ram", "expand", "always", "probes", "symbols", "sites"})...)
 	release := &Release{
 		Name: name, About: r.text(n.get("about")), Lineage: lineage, Digests: r.digests(n), StandIn: r.flag(n.get("standin")),
 		Free: each(n.get("free"), r.span), RAM: each(n.get("ram"), r.span), Expand: r.bounded(n.get("expand"), 1),
@@ -103,6 +110,7 @@ func (r *reader) release(name string, root *node) *Release {
 			r.errorf(value, "%s is both a site and a symbol", site).Nextf("remove the symbol: a site's name already stands for its address")
 		}
 	}
+	release.Dead = each(n.get("dead"), func(dead *node) *Dead { return r.dead(dead, release) })
 	games := 0
 	for _, other := range releases.entries() {
 		if !r.flag(other.get("standin")) {
@@ -117,6 +125,18 @@ func (r *reader) release(name string, root *node) *Release {
 		release.Probes = Sorted(release.Sites)
 	}
 	return release
+}
+
+func (r *reader) dead(n *node, release *Release) *Dead {
+	if r.table(n, "range", "when") == nil {
+		return nil
+	}
+	when := release.Sites[r.text(n.get("when"))]
+	if when == nil || n.get("range") == nil {
+		r.errorf(n, "dead code needs a range, and the site that shows it to be dead").Nextf(`write { range = "$1000-$10FF", when = "SiteName" }`)
+		return nil
+	}
+	return &Dead{r.span(n.get("range")), when}
 }
 
 // probe reads the name of a site, a site of its own, or { size = N } for the image's size.

@@ -14,6 +14,7 @@ type Request struct {
 	Mods    []string // and bundles
 	Without []string
 	Set     []string // mod.param=value
+	Words   []string // the pack's aliases for those two
 	// Shared is set where Set also serves other builds, so that it may name mods which this one lacks.
 	Shared bool
 }
@@ -48,6 +49,7 @@ type selection struct {
 // false for a derivative. The order within the request makes no difference.
 func (p *Pack) Select(release *Release, exact bool, request Request) ([]Chosen, diag.List) {
 	s := selection{pack: p, release: release, exact: exact, dropped: map[string]bool{}, offered: map[string]bool{}, chosen: map[string]Chosen{}}
+	request = s.spell(request)
 	for _, name := range s.known(request.Without) {
 		s.visit(name, nil, func(mod *Mod) { s.dropped[mod.Name] = true })
 	}

@@ -75,9 +75,6 @@ func (p *planner) assemble() {
 		if !slices.ContainsFunc(u.blocks, func(b *block) bool { return b.site != nil && p.locate(b.site).err != nil }) {
 			p.Messages = append(p.Messages, u.Messages()...)
 		}
-		if p.labels[u.mod.Name] == nil {
-			p.labels[u.mod.Name] = map[string]uint32{}
-		}
 		maps.Copy(p.labels[u.mod.Name], u.Labels())
 	}
 	p.Messages = append(p.Messages, unplaced...)

@@ -88,10 +88,11 @@ func (set ranges) largest(window notation.Range) (size int) {
 type freeSpace struct {
 	own      ranges // filler that the image has
 	expanded ranges // that, and what growing the ROM adds
+	dead     ranges // code that nothing reaches, for blocks that fit nowhere else
 }
 
 func (f *freeSpace) take(r notation.Range) {
-	f.own, f.expanded = f.own.without(r), f.expanded.without(r)
+	f.own, f.expanded, f.dead = f.own.without(r), f.expanded.without(r), f.dead.without(r)
 }
 
 // findFreeSpace keeps clear of sites, whose bytes may look like filler.
@@ -105,6 +106,11 @@ func (t *Target) findFreeSpace(space *image.Space, sites []*pack.Site) *freeSpac
 	}
 	free := &freeSpace{own: rangesOf(runs...)}
 	free.expanded = free.own
+	for _, dead := range t.Release.Dead {
+		if _, inside := space.Read(dead.Range); inside && t.Check(dead.When) == nil {
+			free.dead = rangesOf(append(free.dead, dead.Range)...)
+		}
+	}
 	if t.Image.Platform == image.MegaDrive {
 		free.expanded = rangesOf(append(runs, notation.Range{Start: uint32(t.Image.Size), End: min(t.Release.Expand, mdrom.Window)})...)
 		free.take(notation.Range{End: mdrom.HeaderEnd})

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"romgraft/internal/diag"
 	"romgraft/internal/notation"
@@ -11,6 +12,7 @@ import (
 // placement is one try at giving every free block and hook an address.
 type placement struct {
 	free      ranges
+	dead      ranges
 	addresses map[*block]uint32
 	problems  diag.List
 }
@@ -40,7 +42,7 @@ func (p *planner) place(blocks []*block, moved *bool) diag.List {
 func (b *block) boundary() uint32 { return max(b.section.Alignment, uint32(len(b.unit.cpu.Nop()))) }
 
 func (p *planner) tryPlacing(blocks []*block, free ranges) *placement {
-	try := &placement{free: free, addresses: map[*block]uint32{}}
+	try := &placement{free: free, dead: p.free.dead, addresses: map[*block]uint32{}}
 	var everything notation.Range
 	if len(free) > 0 {
 		everything = notation.Range{Start: free[0].Start, End: free[len(free)-1].End}
@@ -65,7 +67,7 @@ func (p *planner) tryPlacing(blocks []*block, free ranges) *placement {
 	}
 	// A mod's blocks stay together where they can, so that short branches reach between them.
 	for _, group := range groups {
-		if !try.together(group, anywhere) {
+		if !try.together(group, &try.free, anywhere) {
 			for _, b := range group {
 				p.placeAlone(try, b)
 			}
@@ -74,22 +76,22 @@ func (p *planner) tryPlacing(blocks []*block, free ranges) *placement {
 	return try
 }
 
-func (try *placement) together(blocks []*block, window notation.Range) bool {
+func (try *placement) together(blocks []*block, free *ranges, window notation.Range) bool {
 	offsets, size, boundary := make([]uint32, len(blocks)), uint32(0), uint32(1)
 	for i, b := range blocks {
 		offsets[i], boundary = alignUp(size, b.boundary()), max(boundary, b.boundary())
 		size = offsets[i] + uint32(len(b.section.Bytes))
 	}
-	room, ok := try.free.lowest(int(size), boundary, window)
+	room, ok := free.lowest(int(size), boundary, window)
 	for i, b := range blocks {
 		try.addresses[b] = room.Start + offsets[i]
 	}
-	try.free = try.free.without(room)
+	*free = free.without(room)
 	return ok || size == 0
 }
 
 func (p *planner) placeAlone(try *placement, b *block) {
-	if try.together([]*block{b}, b.window) {
+	if try.together([]*block{b}, &try.free, b.window) || try.together([]*block{b}, &try.dead, b.window) {
 		return
 	}
 	// It still gets an address, near the others, so that its source gives no errors that only follow from this one.
@@ -100,6 +102,14 @@ func (p *planner) placeAlone(try *placement, b *block) {
 		b.kind, b.unit.mod.Name, notation.Count(len(b.section.Bytes), "byte"), try.free.largest(b.window)).At(b.pos)
 	if try.free.largest(b.window) < try.free.largest(anywhere) {
 		m.Notef("it has to lie in %v, for its below= or because its site has room only for a short branch", b.window)
+	}
+	for _, dead := range p.Release.Dead {
+		if failed := p.Check(dead.When); failed != nil {
+			m.Notef("%v cannot be used: %s", dead.Range, strings.Join(append([]string{failed.Text}, failed.Notes...), "; "))
+		}
+	}
+	if !slices.Contains(p.Release.Always, b.unit.mod.Name) {
+		m.Nextf("build the rest with --without %s", strings.Join(p.dependents(b.unit.mod.Name), ","))
 	}
 	try.problems.Add(p.explainFreeSpace(m))
 }

@@ -26,7 +26,7 @@ const (
 	Patch  Kind = "patch"  // a site, rewritten in place
 	Hook   Kind = "hook"   // a site, made to jump to free space
 	Free   Kind = "free"   // code or data in free space
-	Script Kind = "script" // bytes that a Lua mod wrote
+	Script Kind = "script" // bytes that a script or a generator wrote
 	Text   Kind = "text"   // messages, in one copy of their file
 	Header Kind = "header" // the ROM's size and checksum
 )
@@ -105,7 +105,7 @@ func (t *Target) Make(ctx context.Context, request pack.Request, output io.Write
 	}
 	for _, phase := range [][]func(){
 		{p.survey},
-		{p.runScripts, p.recordTexts, p.assemble},
+		{p.runEditors, p.recordTexts, p.assemble},
 		{p.checkOverlaps, p.checkEntries},
 		{p.finishHeader, p.gatherSymbols},
 	} {

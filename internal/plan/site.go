@@ -2,7 +2,6 @@ package plan
 
 import (
 	"bytes"
-
 	"fmt"
 	"iter"
 	"maps"
@@ -136,6 +135,12 @@ func matches(site *pack.Site, data []byte) iter.Seq[int] {
 	}
 }
 
+// Check returns why a site's guard does not hold, or nil.
+func (t *Target) Check(site *pack.Site) *diag.Message {
+	_, m := t.check(site)
+	return m
+}
+
 // check locates a site, and tests its guard at each place. The error is the caller's to add to.
 func (t *Target) check(site *pack.Site) (location, *diag.Message) {
 	l := t.locate(site)
@@ -232,6 +237,19 @@ func tomlKey(name string) string {
 	return name
 }
 
+// mayHoldOurCode reports whether an address lies where an earlier build may have put a hook.
+// What an expanded ROM has gained lies beyond all the free space that the release declares.
+func (t *Target) mayHoldOurCode(address uint32) bool {
+	gained := address < t.Release.Expand && t.Image.Size == int64(t.Release.Expand)
+	for _, r := range t.Release.Free {
+		if r.Has(address) {
+			return true
+		}
+		gained = gained && address >= r.End
+	}
+	return gained || slices.ContainsFunc(t.Release.Dead, func(dead *pack.Dead) bool { return dead.Range.Has(address) })
+}
+
 // checkNotHooked refuses an image in which a site jumps to the pack's free space.
 // More mods on top of it would be given the RAM and the room that the first ones use.
 func (t *Target) checkNotHooked(sites []*pack.Site) error {
@@ -243,9 +261,7 @@ func (t *Target) checkNotHooked(sites []*pack.Site) error {
 		found, _ := l.space.Read(notation.Span(l.addresses[0], site.Guard.Size))
 		in, _ := l.space.CPU.Decode(found, l.addresses[0])
 		to, goes := in.Destination()
-		inFree := slices.ContainsFunc(t.Release.Free, func(r notation.Range) bool { return r.Has(to.Address) }) ||
-			to.Address < t.Release.Expand && t.Image.Size == int64(t.Release.Expand)
-		if goes && inFree && bytes.Equal(found, hookEntry(l.space.CPU, notation.Span(l.addresses[0], len(found)), to.Address)) {
+		if goes && t.mayHoldOurCode(to.Address) && bytes.Equal(found, hookEntry(l.space.CPU, notation.Span(l.addresses[0], len(found)), to.Address)) {
 			return diag.Errorf("the image already has hooks of the pack %s", t.Pack.Name).At(diag.Pos{File: t.Image.Path}).
 				Notef("%s at $%06X jumps to $%06X, in the pack's free space", describe(site), l.addresses[0], to.Address).
 				Nextf("start from the clean dump, and name all the mods that you want in one build")

@@ -16,6 +16,8 @@ type Target struct {
 	Pack    *pack.Pack
 	Release *pack.Release
 	Exact   bool // false for a derivative
+	// Generators are those that bundled mods may name.
+	Generators map[string]Generator
 
 	located map[*pack.Site]location
 }

@@ -62,16 +62,16 @@ func (r *scriptRun) replaceText(L *lua.LState) int {
 	file, id, found := r.message(L)
 	if expected := lua.LString(L.CheckString(4)); found != expected {
 		r.Check(L, diag.Errorf("message %d of category %d in %v holds something else", id, file.category, file.language).
-			Notef("expected %q", expected).Notef("found    %q", found.String()).Nextf("start from a clean dump, or build with --without %s", r.mod.Name))
+			Notef("expected %q", expected).Notef("found    %q", found.String()).Nextf("start from a clean dump, or build with --without %s", r.editor.mod.Name))
 	}
 	edits := r.planner.texts[file]
 	if other, taken := edits[id]; taken {
-		r.Check(L, diag.Errorf("%s and %s both change message %d of category %d in %v", other.owner, r.mod.Name, id, file.category, file.language).
+		r.Check(L, diag.Errorf("%s and %s both change message %d of category %d in %v", other.owner, r.editor.mod.Name, id, file.category, file.language).
 			Nextf("build without one of them"))
 	} else if edits == nil {
 		r.planner.texts[file] = map[uint16]textEdit{}
 	}
-	r.planner.texts[file][id] = textEdit{L.CheckString(5), r.mod.Name, script.Caller(L)}
+	r.planner.texts[file][id] = textEdit{L.CheckString(5), r.editor.mod.Name, script.Caller(L)}
 	return 0
 }
 

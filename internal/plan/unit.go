@@ -57,6 +57,7 @@ func constants(mod pack.Chosen) map[string]asm.Value {
 }
 
 // lookup finds what the mod's script has named, then what the mods that it requires have, then the pack's symbols.
+// with_NAME says whether the build has a mod.
 func (u *unit) lookup(name string) (asm.Value, bool) {
 	for _, mod := range append([]string{u.mod.Name}, u.mod.Requires...) {
 		if address, ok := u.planner.labels[mod][name]; ok {
@@ -66,6 +67,12 @@ func (u *unit) lookup(name string) (asm.Value, bool) {
 			if value, ok := other.Symbol(name); ok {
 				return value, true
 			}
+		}
+	}
+	for _, mod := range u.planner.Pack.Mods {
+		if strings.HasPrefix(name, "with_") && name == "with_"+strings.ReplaceAll(mod.Name, "-", "_") {
+			built := slices.ContainsFunc(u.planner.Mods, func(chosen pack.Chosen) bool { return chosen.Mod == mod })
+			return asm.Number(map[bool]int64{true: 1}[built]), true
 		}
 	}
 	address, ok := u.symbols[name]

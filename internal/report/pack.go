@@ -14,14 +14,15 @@ import (
 
 // Pack is what a pack offers.
 type Pack struct {
-	Name        string    `json:"name"`
-	About       string    `json:"about,omitempty"`
-	Platform    string    `json:"platform"`
-	Releases    []Release `json:"releases"`
-	Mods        []Mod     `json:"mods"`
-	Bundles     []Bundle  `json:"bundles"`
-	Experiments []string  `json:"experiments"`
-	Proofs      []string  `json:"proofs"`
+	Name        string            `json:"name"`
+	About       string            `json:"about,omitempty"`
+	Platform    string            `json:"platform"`
+	Releases    []Release         `json:"releases"`
+	Mods        []Mod             `json:"mods"`
+	Bundles     []Bundle          `json:"bundles"`
+	Aliases     map[string]string `json:"aliases,omitempty"` // what each word stands for
+	Experiments []string          `json:"experiments"`
+	Proofs      []string          `json:"proofs"`
 }
 
 // Release is one release of a pack.
@@ -67,7 +68,7 @@ type Bundle struct {
 // NewPack describes a pack.
 func NewPack(p *pack.Pack) *Pack {
 	r := &Pack{
-		Name: p.Name, About: p.About, Platform: string(p.Platform),
+		Name: p.Name, About: p.About, Platform: string(p.Platform), Aliases: map[string]string{},
 		Experiments: slices.Sorted(maps.Keys(p.Scripts("experiments"))), Proofs: slices.Sorted(maps.Keys(p.Scripts("proofs"))),
 	}
 	for _, release := range pack.Sorted(p.Releases) {
@@ -95,6 +96,9 @@ func NewPack(p *pack.Pack) *Pack {
 			bundle.Set[key] = value.Scalar()
 		}
 		r.Bundles = append(r.Bundles, bundle)
+	}
+	for name, alias := range p.Aliases {
+		r.Aliases[name] = alias.Meaning()
 	}
 	return r
 }
@@ -127,6 +131,11 @@ func (p *Pack) WriteText(w io.Writer) {
 			for _, key := range slices.Sorted(maps.Keys(bundle.Set)) {
 				t.Row("", fmt.Sprintf("sets %s=%v", key, bundle.Set[key]))
 			}
+		}
+	})
+	section("Option words", func(t *Table) {
+		for _, name := range slices.Sorted(maps.Keys(p.Aliases)) {
+			t.Row(name+map[bool]string{true: "=V"}[strings.HasSuffix(p.Aliases[name], "=V")], p.Aliases[name])
 		}
 	})
 	section("Scripts", func(t *Table) {

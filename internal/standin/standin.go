@@ -11,7 +11,8 @@ import (
 )
 
 var builders = map[string]func() ([]byte, error){
-	"nhl94-retail": rink.Build,
+	"nhl94-retail": rink.Retail.Build,
+	"nhl94-v51w":   rink.V51W.Build,
 	"lmast-pal":    func() ([]byte, error) { return lmast.Build(lmast.PAL) },
 	"lmast-jp":     func() ([]byte, error) { return lmast.Build(lmast.JP) },
 }

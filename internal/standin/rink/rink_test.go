@@ -9,7 +9,7 @@ import (
 
 func build(t *testing.T) []byte {
 	t.Helper()
-	rom, err := Build()
+	rom, err := Retail.Build()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,26 +1,41 @@
 local game = require("nhl94")
 
-local AIMS = {
-  ["none"] = {},
-  ["high"] = { Up = true },
-  ["high-left"] = { Up = true, Left = true },
-  ["high-right"] = { Up = true, Right = true },
-  ["left"] = { Left = true },
-  ["right"] = { Right = true },
-}
+local AIMS = { ["none"] = 8, ["high"] = 0, ["high-left"] = 7, ["high-right"] = 1, ["left"] = 6, ["right"] = 2 }
+local RATINGS, RATING_BYTES = 0x66, 16 -- in a player's object
+local SHORT_OF_LINE = 24               -- pixels, which he glides while he winds up
+
+local function long() return param.bld or 160 end
+
+local function room(me)
+  local least, first = math.huge, game.side(me) == game.HOME and game.TEAM_OBJECTS or 0
+  for other = first, first + game.TEAM_OBJECTS - 1 do least = math.min(least, game.distance(other, game.PUCK)) end
+  return least
+end
+
+local function rate(shooter)
+  local hex = param.ratings
+  if hex == "" then return end
+  if #hex ~= 2 * RATING_BYTES or hex:find("%X") then error("ratings needs 32 hex digits: the bytes $66 to $75 of a player's object") end
+  for i = 0, RATING_BYTES - 1 do memory.write_u8(game.address(shooter) + RATINGS + i, tonumber(hex:sub(2 * i + 1, 2 * i + 2), 16)) end
+end
 
 return {
-  about = "shots from the attacking blue line",
-  mods  = { "blue-line" },
+  about  = "shots from the attacking blue line",
+  mods   = { "blue-line" },
+  params = { ratings = "" }, -- the shooter's 16 rating bytes, in hex; his own if empty
 
-  -- Twelve places across the line, each reached by skating up to it with the puck.
+  -- Twelve places across the line, each reached with the puck and with room to shoot. He asks for less as time goes by.
   setup = function()
     game.start()
-    local faceoff = memorysavestate.savecorestate()
+    local faceoff, y = memorysavestate.savecorestate(), game.BLUE_LINE - SHORT_OF_LINE
     for x = -88, 88, 16 do
       memorysavestate.loadcorestate(faceoff)
-      game.carry_to(x, game.forward() * (game.BLUE_LINE - 50), 12)
-      game.carry_to(x, game.forward() * game.BLUE_LINE, 6)
+      game.carry(x, y + SHORT_OF_LINE, function(frame)
+        local me = game.player(1)
+        local my_x, my_y = game.position(me)
+        local near = 10 + frame / 500
+        return math.abs(my_x - x) <= near and math.abs(my_y * game.forward(me) - y) <= near and room(me) >= 30 - frame / 400
+      end)
       keep("x" .. x)
     end
   end,
@@ -32,25 +47,32 @@ return {
   },
 
   trial = function(t)
-    local shooter, goals = game.pad_object(), memory.read_u16_be(sym.GoalLogSize)
+    local shooter, aim, shot, scored = game.player(1), game.KEYS[AIMS[t.aim]], nil, false
+    game.on_shot(function(struck)
+      shot = shot or struck
+      if shot.flagged == nil then shot.flagged = sym.MissesLeft ~= nil and memory.read_u16_be(sym.MissesLeft) > 0 end
+    end)
+    game.on_goal(function() scored = true end)
     game.reseed(t.seed)
-    game.hold({}, t.delay)
-    game.hold({ C = true }, 1)
-    for _ = 1, t.windup do
-      joypad.set({ C = true }, 1)
-      game.hold(AIMS[t.aim], 1)
-    end
-    game.wait("the shot", sym.PuckFlags, 60, game.in_flight, function() return AIMS[t.aim] end)
-    local flagged = sym.MissesLeft ~= nil and memory.read_u16_be(sym.MissesLeft) > 0
-    game.wait("the shot to end", sym.PuckFlags, 600, function() return not (game.in_flight() and game.live()) end)
-    game.hold({}, 2)
+    rate(shooter)
+    game.hold(t.delay)
+    game.hold(1, { C = true })
+    game.hold(t.windup, game.with(aim, "C"))
+    game.wait("the shot", sym.Shooter, 90, function(frame) return shot or frame == 90 or game.carrier() and not game.has_puck(1) end, function() return aim end)
+    if not shot or shot.shooter ~= shooter then return { shot = "not taken" } end
 
-    local toucher, shot = memory.read_s16_be(sym.LastToucher), "wide or high"
-    if memory.read_u16_be(sym.GoalLogSize) > goals then
-      shot = "goal"
-    elseif toucher ~= shooter then
-      shot = game.is_goalie(toucher) and "saved" or "blocked"
+    game.wait("the shot to end", sym.PuckFlags, 600, function() return not (game.in_flight() and game.live()) end)
+    local toucher = game.object(sym.LastToucher)
+    game.hold(2)
+    local result = { shot = "wide or high", x = shot.x, y = shot.y }
+    if scored then
+      result.shot = "goal"
+    elseif toucher and toucher ~= shooter then
+      result.shot = game.is_goalie(toucher) and "saved" or "blocked"
     end
-    return { shot = shot, flagged = flagged }
+    if shot.distance >= long() then result.flagged = shot.flagged end -- so its share is of the long shots
+    return result
   end,
+
+  map = function() return require("rink")("shot", long()) end,
 }

@@ -1,81 +1,245 @@
--- What the experiments share: reading the game's state, and steering pad 1 by it.
+-- What the bots share: reading the game's state, and steering it by that state, from power-on.
+-- Nothing here depends on how long a screen takes, or on the ROM being a stand-in.
 local game = {}
 
 local OBJECT_SIZE = 0x80
-local X, Y, SPEED_X, SPEED_Y, ROLE, FLAGS = 0x00, 0x14, 0x28, 0x2A, 0x34, 0x62
-local ATTACKS_UP, CLOCK_STOPPED, SHOT_IN_FLIGHT = 7, 0, 4
-local PIXELS = 17 / 65536 -- a frame, for each unit of speed
+local X, Y, SPEED_X, SPEED_Y, ROLE, FLAGS, STATE, JERSEY = 0x00, 0x14, 0x28, 0x2A, 0x34, 0x62, 0x63, 0x6F
+local ATTACKS_UP, FIGHTING = 7, 0                                     -- bits of an object
+local CLOCK_STOPPED, HIGHLIGHT, PAUSED, SHOT_IN_FLIGHT = 0, 4, 0, 4   -- bits of the game's flags
+local GAME_OVER = 4                                                   -- a period
+local PIXELS = 17 / 65536                                             -- a frame, for each unit of speed
 
-game.PUCK = 14
-game.BLUE_LINE = 88
+game.PUCK, game.TEAM_OBJECTS = 14, 6
+game.BLUE_LINE, game.GOAL_LINE = 88, 264
+game.DEMO, game.HOME, game.VISITOR, game.TEAMMATES = 0, 1, 2, 3       -- values of the menu's Players
+game.SHOOTOUT = 4                                                     -- of its Play Mode
 
-local function field(object, offset) return memory.read_s16_be(sym.Objects + object * OBJECT_SIZE + offset) end
+-- The pad's keys for each direction, from +y clockwise.
+game.KEYS = {
+  [0] = { Up = true }, { Up = true, Right = true }, { Right = true }, { Down = true, Right = true },
+  { Down = true }, { Down = true, Left = true }, { Left = true }, { Up = true, Left = true }, {},
+}
+
+-- Reading.
+
+local function flag(address, number) return bit.check(memory.read_u8(address), number) end
+function game.address(object) return sym.Objects + object * OBJECT_SIZE end
+local function field(object, offset) return memory.read_s16_be(game.address(object) + offset) end
 
 function game.position(object) return field(object, X), field(object, Y) end
+function game.velocity(object) return field(object, SPEED_X) * PIXELS, field(object, SPEED_Y) * PIXELS end
 function game.is_goalie(object) return field(object, ROLE) == 0 end
-function game.pad_object() return memory.read_s16_be(sym.PadObjects) end
-function game.has_puck() return memory.read_s16_be(sym.Carrier) == game.pad_object() end
-function game.in_flight() return bit.check(memory.read_u8(sym.PuckFlags), SHOT_IN_FLIGHT) end
+function game.is_fighting(object) return flag(game.address(object) + STATE, FIGHTING) end
+function game.jersey(object) return tonumber(string.format("%x", memory.read_u8(game.address(object) + JERSEY))) end
+function game.side(object) return object < game.TEAM_OBJECTS and game.HOME or game.VISITOR end
+-- 1 if a player attacks +y, and -1 if not.
+function game.forward(object) return flag(game.address(object) + FLAGS, ATTACKS_UP) and 1 or -1 end
 
-function game.live()
-  return memory.read_u32_be(sym.VBlankHandler) == sym.GameVBlank
-    and not bit.check(memory.read_u8(sym.GameFlags), CLOCK_STOPPED)
+function game.distance(a, b)
+  return math.sqrt((field(a, X) - field(b, X)) ^ 2 + (field(a, Y) - field(b, Y)) ^ 2)
 end
 
--- 1 if pad 1's team attacks +y, and -1 if not.
-function game.forward()
-  return bit.check(memory.read_u8(sym.Objects + game.pad_object() * OBJECT_SIZE + FLAGS), ATTACKS_UP) and 1 or -1
+-- An object's number, or nil: the game's "none" is any negative word.
+function game.object(address)
+  local number = memory.read_s16_be(address)
+  return number >= 0 and number or nil
 end
 
--- Holds buttons on pad 1 for some frames.
-function game.hold(buttons, frames)
+function game.player(pad) return game.object(sym.PadObjects + 2 * (pad - 1)) end
+function game.carrier() return game.object(sym.Carrier) end
+function game.has_puck(pad) return game.carrier() ~= nil and game.carrier() == game.player(pad) end
+function game.in_flight() return flag(sym.PuckFlags, SHOT_IN_FLIGHT) end
+function game.in_menu() return memory.read_u32_be(sym.VBlankHandler) == sym.MenuVBlank end
+-- Intermissions play other games with the same variables.
+function game.in_highlight() return flag(sym.GameFlags, HIGHLIGHT) end
+function game.over() return memory.read_u16_be(sym.Period) == GAME_OVER and not game.in_highlight() end
+function game.goals(side) return memory.read_u16_be((side == game.HOME and sym.HomeTeam or sym.AwayTeam) + 0xC) end
+
+local function on_ice()
+  return memory.read_u32_be(sym.VBlankHandler) == sym.GameVBlank and not flag(sym.PlayFlags, PAUSED) and not game.in_highlight()
+end
+
+function game.live() return on_ice() and not flag(sym.GameFlags, CLOCK_STOPPED) end
+
+-- The abbreviation of the team with a number, as the ROM spells it.
+function game.team_name(number)
+  local block = memory.read_u32_be(sym.TeamTable + 4 * number)
+  local city = block + memory.read_u16_be(block + 4)
+  local at, name = city + memory.read_u16_be(city), ""
+  for i = 2, memory.read_u16_be(at) - 1 do name = name .. string.char(memory.read_u8(at + i)) end
+  return (name:gsub("[%z ]", ""))
+end
+
+-- The numbers of the teams on the menu, by abbreviation.
+function game.teams()
+  local CHOICES = 0xF79AC -- points to the number of choices in each row
+  local numbers = {}
+  for number = 0, memory.read_u16_be(memory.read_u32_be(CHOICES) + 4) - 1 do numbers[game.team_name(number)] = number end
+  return numbers
+end
+
+-- Waiting.
+
+-- Holds buttons on pad 1, and others on pad 2, for some frames.
+function game.hold(frames, buttons, second)
   for _ = 1, frames do
-    joypad.set(buttons, 1)
+    if buttons then joypad.set(buttons, 1) end
+    if second then joypad.set(second, 2) end
     emu.frameadvance()
   end
 end
 
--- Runs frames until done() holds, with the buttons that steer(frame) returns.
+-- Runs frames until done(frame) holds, with the buttons for both pads that steer(frame) returns.
 -- Past the limit it fails, with a screenshot and the address that it waited on.
 function game.wait(what, address, limit, done, steer)
   for frame = 1, limit do
-    if done() then return end
-    game.hold(steer and steer(frame) or {}, 1)
+    if done(frame) then return end
+    if steer then game.hold(1, steer(frame)) else emu.frameadvance() end
   end
-  client.screenshot("timed-out.png")
-  error(string.format("waited %d frames for %s, watching $%06X; see timed-out.png", limit, what, address), 2)
+  local picture = string.format("timed-out-%06X.png", address)
+  client.screenshot(picture)
+  error(string.format("waited %d frames for %s, watching $%06X; see %s", limit, what, address, picture), 2)
 end
 
--- Taps Start through whatever screens there are, until play is live.
-function game.start()
-  game.wait("play to start", sym.GameFlags, 6000, game.live, function(frame)
-    return { Start = frame % 150 >= 146 and memory.read_u32_be(sym.VBlankHandler) ~= sym.GameVBlank }
+-- A key goes down for 4 frames, and then up for long enough that the menu does not repeat it.
+local TAP = 24
+local function tapping(key, frame) return { [key] = frame % TAP >= TAP - 4 } end
+
+function game.tap(key)
+  game.hold(4, { [key] = true })
+  game.hold(TAP - 4)
+end
+
+-- Like wait, but steers only while play is live, and taps Start through pauses and intermissions.
+function game.play(what, address, limit, done, steer)
+  game.wait(what, address, limit, function(frame) return game.live() and done(frame) end, function(frame)
+    if not on_ice() then return tapping("Start", frame) end
+    if steer then return steer(frame) end
   end)
 end
 
--- The buttons that take pad 1's player to a point, allowing for his glide.
-function game.toward(x, y)
-  local GLIDE, SLACK = 20, 2 -- frames; pixels
-  local me = game.pad_object()
-  local dx = x - field(me, X) - field(me, SPEED_X) * PIXELS * GLIDE
-  local dy = y - field(me, Y) - field(me, SPEED_Y) * PIXELS * GLIDE
-  return { Right = dx > SLACK, Left = dx < -SLACK, Up = dy > SLACK, Down = dy < -SLACK }
+-- The setup menu.
+
+local ROWS = { "mode", "players", "home", "away", "length", "goalies", "records", "penalties", "lines", "fighting" }
+
+local function option(row)
+  return ROWS[row] == "fighting" and (sym.FightSetting or sym.FightOption) or sym.Options + 2 * (row - 1)
 end
 
-local function chase() return game.toward(game.position(game.PUCK)) end
-
--- Gets the puck, and carries it until he is near a point. Players are never
--- put anywhere: the game keeps a sorted list of them, which would go stale.
-function game.carry_to(x, y, near)
-  game.wait("the puck to be carried there", sym.Carrier, 6000, function()
-    local my_x, my_y = game.position(game.pad_object())
-    return game.has_puck() and math.abs(my_x - x) <= near and math.abs(my_y - y) <= near
-  end, function()
-    return game.has_puck() and game.toward(x, y) or chase()
-  end)
+-- Taps Start through whatever comes before the setup menu: the opening screens, or the end of a game.
+function game.to_menu()
+  game.wait("the setup menu", sym.VBlankHandler, 6000, game.in_menu, function(frame) return tapping("Start", frame) end)
+  game.hold(60) -- it fades in
 end
+
+-- Sets rows of the menu by its keys, such as { players = game.DEMO, home = 3 }. The cursor has to be on the first row.
+function game.choose(wanted)
+  local cursor = 1
+  for row, name in ipairs(ROWS) do
+    local value, address = wanted[name], option(row)
+    if value and memory.read_u16_be(address) ~= value then
+      for _ = cursor, row - 1 do game.tap("Down") end
+      cursor = row
+      local key = value < memory.read_u16_be(address) and "Left" or "Right"
+      game.wait("the menu's " .. name .. " to be " .. value, address, 40 * TAP,
+        function() return memory.read_u16_be(address) == value end, function(frame) return tapping(key, frame) end)
+      game.hold(TAP)
+    end
+  end
+end
+
+-- From power-on, or the end of a game, to live play.
+function game.start(wanted)
+  game.to_menu()
+  game.choose(wanted or {})
+  game.play("play to start", sym.GameFlags, 6000, function() return true end)
+end
+
+-- Play.
 
 -- Start states hold nearly the same random number, so each trial needs its own.
 function game.reseed(seed) memory.write_u32_be(sym.RandomState, seed) end
+
+-- The keys that take a pad's player to a point, allowing for his glide. Players are never
+-- put anywhere: the game keeps a sorted list of them, which would go stale.
+function game.toward(pad, x, y)
+  local GLIDE, SLACK = 20, 2 -- frames; pixels
+  local me = game.player(pad)
+  if not me then return {} end
+  local my_x, my_y = game.position(me)
+  local speed_x, speed_y = game.velocity(me)
+  local dx, dy = x - my_x - speed_x * GLIDE, y - my_y - speed_y * GLIDE
+  return { Right = dx > SLACK, Left = dx < -SLACK, Up = dy > SLACK, Down = dy < -SLACK }
+end
+
+-- The keys that go after the puck. While it is far away, B now and then switches to a nearer player.
+function game.chase(pad, frame)
+  local keys, me = game.toward(pad, game.position(game.PUCK)), game.player(pad)
+  keys.B = frame % 60 < 2 and me ~= nil and game.distance(me, game.PUCK) > 80
+  return keys
+end
+
+-- Some keys with one more.
+function game.with(keys, button)
+  local all = { [button] = true }
+  for key, down in pairs(keys) do all[key] = down or all[key] end
+  return all
+end
+
+-- The keys for a pad that has the puck and wants to be rid of it: a pass up the ice.
+function game.clear(pad, frame)
+  return frame % 8 < 4 and game.with(game.KEYS[game.forward(game.player(pad)) == 1 and 0 or 4], "B") or {}
+end
+
+-- Plays until ready(frame) holds with the puck on the stick of pad 1's skater, who carries it toward (x, y).
+-- y counts toward the goal that he attacks. second(frame) steers pad 2.
+function game.carry(x, y, ready, second)
+  local function carrying() return game.has_puck(1) and not game.is_goalie(game.player(1)) end
+  game.play("pad 1 to carry the puck", sym.Carrier, 20000, function(frame) return carrying() and ready(frame) end, function(frame)
+    local keys = carrying() and game.toward(1, x, y * game.forward(game.player(1))) or game.has_puck(1) and game.clear(1, frame) or game.chase(1, frame)
+    return keys, second and second(frame)
+  end)
+end
+
+-- Passes with a button, and returns whether the puck left. The game needs two updates to see the direction.
+function game.pass(pad, keys, button)
+  local passer, pads = game.player(pad), {}
+  for frame = 1, 30 do
+    pads[pad] = frame <= 4 and game.with(keys, button or "B") or keys
+    game.hold(1, pads[1], pads[2])
+    if game.carrier() ~= passer then return game.carrier() == nil end
+  end
+  return false
+end
+
+-- Waits to see who takes a loose puck. It returns nil if nobody does in time.
+function game.taker(steer)
+  local PATIENCE = 240
+  game.wait("the puck to be taken", sym.Carrier, PATIENCE + 1, function(frame) return game.carrier() or not game.live() or frame > PATIENCE end, steer)
+  return game.carrier()
+end
+
+-- Calls each(shot) for every shot that is struck, but for those in highlights. y counts toward the goal that is attacked.
+function game.on_shot(each)
+  event.on_bus_exec(function()
+    if game.in_highlight() then return end
+    local shooter = bit.band(emu.getregister("A3") - sym.Objects, 0xFFFF) / OBJECT_SIZE
+    local x, y = game.position(game.PUCK)
+    each { shooter = shooter, distance = bit.band(emu.getregister("D3"), 0xFFFF), x = x * game.forward(shooter), y = y * game.forward(shooter) }
+  end, sym.ShotStruck)
+end
+
+function game.on_goal(each)
+  event.on_bus_exec(function() if not game.in_highlight() then each() end end, sym.Goal)
+end
+
+-- Lets a game run until done() holds or it is over. No period lasts more than `seconds`.
+function game.play_out(seconds, done)
+  local LONGEST = 200000 -- frames
+  game.wait("the game to end", sym.Period, LONGEST, function() return game.over() or done and done() end, function(frame)
+    if not on_ice() then return tapping("Start", frame) end
+    if memory.read_u16_be(sym.SecondsLeft) > seconds then memory.write_u16_be(sym.SecondsLeft, seconds) end
+  end)
+end
 
 return game

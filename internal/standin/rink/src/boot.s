@@ -5,12 +5,7 @@ VDP_CONTROL     equ $C00004
 HV_COUNTER      equ $C00008
 STACK_TOP       equ $FFFFFE
 BOOT_CHECK      equ $FFAC0
-ROM_SIZE        equ $100000
-
-padded  macro   text,size
-        dc.b    text
-        dcb.b   size-strlen(text),' '
-        endm
+ROM_SIZE        equ $100000+HACK*$200000
 
         org     0
         dc.l    $FFFFF6,PowerOn
@@ -25,7 +20,7 @@ padded  macro   text,size
         padded  "GM STAND-IN-00",14
         dc.w    0                       ; the checksum, filled in afterwards
         padded  "J",16
-        dc.l    0,ROM_SIZE-1,$FF0000,$FFFFFF
+        dc.l    0,$FFFFF-HACK*$D0000,$FF0000,$FFFFFF        ; the hack states a wrong end
         dc.b    "RA",$F8,$20
         dc.l    $200001,$203FFF
         dcb.b   52,' '
@@ -38,14 +33,19 @@ PowerOn:
         beq.s   .unlocked
         move.l  #'SEGA',($A14000).l
 .unlocked:
-        lea     ($FF9000).w,a0
-.clear: clr.l   (a0)+
-        cmpa.w  #$FFDEF4,a0
+        lea     GameVariables,a0
+.clear: clr.w   (a0)+
+        cmpa.w  #EventLogSize+HACK*(FightOption+2-EventLogSize),a0
         bne.s   .clear
         resume  $300
+        if      HACK
+        dcb.w   3,$4E71
+        else
         jsr     (CheckSum).l
+        endif
         jmp     Main
 
+        org     $76B0
 VBlank: move.l  VBlankHandler,-(sp)
         rts
 

@@ -20,7 +20,12 @@ MoveObject:
         lea     oSpeedY(a3),a1
         move.w  #END_BOARDS,d2
         bsr     MoveAlong
+        move.w  oOldY(a3),d0
+        cmp.w   oY(a3),d0
+        beq.s   .ranked
+        bsr     Rank
 
+.ranked:
         move.w  oSpeedZ(a3),d0
         muls.w  #PIXEL_SCALE,d0
         add.l   d0,oZ(a3)
@@ -64,6 +69,39 @@ MoveAlong:
         sub.w   d0,(a1)
 .done:  rts
 
+; Moves an object to its place in the list by y. One whose y is written by other means keeps its old place.
+; In: a3. Clobbers d0-d2, a0, a1.
+RANK            equ Ranks-SortedY
+Rank:   move.w  oNumber(a3),d0
+        add.w   d0,d0
+        move.w  oY(a3),d1
+        lea     SortedY,a0
+        move.w  d1,(a0,d0.w)
+        lea     Order,a1
+        adda.w  RANK(a0,d0.w),a1
+        moveq   #0,d2
+.down:  cmpa.w  #Order,a1
+        beq.s   .up
+        move.b  -1(a1),d2
+        cmp.w   (a0,d2.w),d1
+        bge.s   .up
+        move.b  d2,(a1)
+        subq.l  #1,a1
+        addq.w  #1,RANK(a0,d2.w)
+        subq.w  #1,RANK(a0,d0.w)
+        bra.s   .down
+.up:    cmpa.w  #Order+OBJECTS-1,a1
+        beq.s   .done
+        move.b  1(a1),d2
+        cmp.w   (a0,d2.w),d1
+        ble.s   .done
+        move.b  d2,(a1)+
+        subq.w  #1,RANK(a0,d2.w)
+        addq.w  #1,RANK(a0,d0.w)
+        bra.s   .up
+.done:  move.b  d0,(a1)
+        rts
+
 ; The puck slides or flies, or stays on its carrier's stick. In: a3 puck. Clobbers d0-d2, a0-a2.
 UpdatePuck:
         bsr     MoveObject
@@ -78,6 +116,7 @@ UpdatePuck:
         move.l  oSpeedX(a2),oSpeedX(a3)
         clr.l   oZ(a3)
         clr.w   oSpeedZ(a3)
+        bsr     Rank
 .shadow:
         move.l  oX(a3),Shadow+oX
         move.l  oY(a3),Shadow+oY

@@ -3,27 +3,30 @@
 SPEED_SCALE     equ 68
 MAX_LIFT        equ $1800
 
-; Shoots, by ShotDirection and the wind-up in ShotSpeed. In: a3 the shooter. Keeps a3, d6, d7.
+; Shoots, by Aim and the wind-up in Speed. In: a3 the shooter. Keeps a3, d6, d7.
         org     $C300
 Shoot:  bclr    #WINDING_UP,PlayFlags
         bset    #SHOT_IN_FLIGHT,PuckFlags
-        st      Carrier
         move.w  oNumber(a3),Shooter
-        move.w  oNumber(a3),Releaser
-        move.b  #16,oNoTouch(a3)
-        jsr     TeamOf
+        bsr     Release
         addq.w  #1,tShots(a0)
+        moveq   #0,d0
+        move.b  oIndex(a3),d0
+        adda.w  d0,a0
+        addq.b  #1,tPlayerShots(a0)
+        adda.w  tGoalie(a1),a1
+        addq.b  #1,tPlayerShots(a1)
 
         moveq   #0,d0                   ; speed = (power/2 + 20) * wind-up * $5249/65536
         move.b  oShotPower(a3),d0
         lsr.w   #1,d0
         add.w   #20,d0
-        mulu.w  ShotSpeed,d0
+        mulu.w  Speed,d0
         mulu.w  #$5249,d0
         swap    d0
-        move.w  d0,ShotSpeed
+        move.w  d0,Speed
 
-        move.w  ShotDirection,d0
+        move.w  Aim,d0
         lsl.w   #2,d0
         lea     AimPoints(pc),a0
         movem.w (a0,d0.w),d0/d2
@@ -58,7 +61,7 @@ Shoot:  bclr    #WINDING_UP,PlayFlags
         bhi.s   .exact
 .stray: bsr     AddError
 
-.exact: move.w  ShotSpeed,d4
+.exact: move.w  Speed,d4
         mulu.w  #SPEED_SCALE,d4
         lea     Puck+oSpeedX,a0
         rept    2                       ; speed along x and y = 68 * speed * offset / distance
@@ -70,7 +73,7 @@ Shoot:  bclr    #WINDING_UP,PlayFlags
         beq     ShotDone
         bsr     Scale                   ; lift = 68 * speed * height / distance + 2867 * distance / speed
         mulu.w  #2867,d3
-        divu.w  ShotSpeed,d3
+        divu.w  Speed,d3
         add.w   d0,d3
         cmp.w   #MAX_LIFT,d3
         bls.s   .lift
@@ -97,7 +100,7 @@ Scale:  muls.w  d4,d0
 
 ; Moves the aim, whose three words lie under the return address. In: a3, d3.w distance. Clobbers d0-d2.
 AddError:
-        move.w  ShotSpeed,d2            ; spread = (speed/16 - accuracy/2 + 16) * distance/64
+        move.w  Speed,d2            ; spread = (speed/16 - accuracy/2 + 16) * distance/64
         lsr.w   #4,d2
         moveq   #0,d0
         move.b  oAccuracy(a3),d0

@@ -3,34 +3,41 @@
 STICK_REACH     equ 14
 TAKEN_BELOW     equ 13000       ; the speed at which a loose puck can be taken
 
-; Tests every player near the puck. In: a3 puck. Keeps a3, d6, d7.
+; Tests the players near the puck, going both ways from its place in the list by y. In: a3 puck. Keeps a3, d6, d7.
         org     $14D80
 TouchPuck:
         cmp.w   #16,oZ(a3)
         bgt.s   .done
-        lea     Objects,a2
-.player:
-        tst.w   oRole(a2)
-        bmi.s   .next
-        move.w  oNumber(a2),d0
+        moveq   #1,d3
+        bsr.s   .walk
+        moveq   #-1,d3
+.walk:  move.w  Ranks+2*PUCK,d5
+.next:  add.w   d3,d5
+        cmp.w   #OBJECTS,d5
+        bhs.s   .done
+        lea     Order,a0
+        moveq   #0,d0
+        move.b  (a0,d5.w),d0
+        move.w  SortedY-Order(a0,d0.w),d1
+        sub.w   oY(a3),d1
+        add.w   #22,d1
+        cmp.w   #2*22,d1
+        bhi.s   .done
+        lsr.w   #1,d0
         cmp.w   Carrier,d0
         beq.s   .next
+        jsr     ObjectAt
         tst.b   oNoTouch(a2)
         bne.s   .next
         btst    #NO_COLLISIONS,oFlags(a2)
         bne.s   .next
-        move.w  oY(a2),d0
-        sub.w   oY(a3),d0
-        add.w   #22,d0
-        cmp.w   #2*22,d0
-        bhi.s   .next
+        move.w  d5,-(sp)
         bsr.s   TestPlayer
-.next:  lea     OBJECT_SIZE(a2),a2
-        cmpa.w  #Objects+PLAYERS*OBJECT_SIZE,a2
-        bne.s   .player
+        move.w  (sp)+,d5
+        bra.s   .next
 .done:  rts
 
-; In: a2 player, a3 puck. Keeps both.
+; In: a2 player, a3 puck. Keeps both, and d3.
 TestPlayer:
         btst    #UNAVAILABLE,oState(a2)
         bne     TestBody
@@ -102,7 +109,12 @@ TestGoalie:
         moveq   #2,d0
         add.b   oAgility(a2),d0
         lsr.w   #1,d0
-        moveq   #15,d1
+        btst    #SHOOTOUT,ModeFlags
+        beq.s   .human
+        subq.w  #1,d0
+.human: moveq   #15,d1
+        btst    #HUMAN,oFlags(a2)
+        bne.s   .reach
         cmp.w   d1,d0
         bhi.s   .reach
         lea     Reaches(pc),a0
@@ -120,6 +132,8 @@ TestGoalie:
         bsr     DistanceSquared
         cmp.l   ReachSquared,d0
         bhi.w   GoalieMisses
+        btst    #HIGHLIGHT,GameFlags
+        bne.w   GoalieMisses
         moveq   #2,d0                   ; he holds it, or it rebounds
         jsr     Random
         tst.w   d0
@@ -141,7 +155,7 @@ StickContact:
         bhi.s   .done
 .skater:
         tst.w   Carrier
-        bpl.s   .done                   ; nobody steals it
+        bpl.s   Steal
         movem.w oSpeedX(a3),d0-d1
         muls.w  d0,d0
         muls.w  d1,d1
@@ -155,20 +169,34 @@ StickContact:
 .compare:
         add.w   #TAKEN_BELOW,d1
         cmp.w   d1,d0
-        bhi.s   Deflect
+        bhi     Deflect
         bra.s   TakePuck
 .done:  rts
 
-; In: a2 player. A goalie who has the puck stops play.
-TakePuck:
-        bsr.s   Touched
-        move.w  oNumber(a2),Carrier
-        st      PassTarget
-        bclr    #WINDING_UP,PlayFlags
-        tst.w   oRole(a2)
-        bne.s   .done
-        jmp     Whistle
+; In: a2 player, d0.l distance squared.
+Steal:  cmp.l   #36,d0
+        bhi.s   .done
+        moveq   #8,d0
+        jsr     Random
+        tst.w   d0
+        beq.s   TakePuck
 .done:  rts
+
+; In: a2 player, a3 puck. Nobody takes it from a teammate.
+TakePuck:
+        movem.l d3/a2-a3,-(sp)
+        movea.l a2,a3
+        move.w  Carrier,d0
+        bmi.s   .loose
+        jsr     ObjectAt
+        jsr     Opposed
+        beq.s   .done
+        move.b  #40,oNoTouch(a2)
+.loose: movea.l a3,a2
+        bsr.s   Touched
+        jsr     GivePuck
+.done:  movem.l (sp)+,d3/a2-a3
+        rts
 
 ; A loose puck comes back off a player at a quarter of its speed. In: a2 player, a3 puck.
 Deflect:

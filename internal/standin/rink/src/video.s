@@ -5,21 +5,18 @@ SPRITE_TABLE    equ $F800
 PLANE_TOP       equ 304         ; the rink's y at the plane's first line
 CAMERA_RANGE    equ PLANE_TOP-112
 SPRITE_ORIGIN   equ 128
+HALF_SCREEN     equ 128+HACK*32
 
 ; Four solid tiles for each colour, then the drawn ones.
-COLORS          equ 6
 HOME_TILE       equ 4*1
 AWAY_TILE       equ 4*2
 NET_TILE        equ 4*4
 BOARDS_TILE     equ 4*5
+ARROW_TILE      equ 4*6
 BLUE_LINE_TILE  equ 4*COLORS
 RED_LINE_TILE   equ BLUE_LINE_TILE+1
 PUCK_TILE       equ BLUE_LINE_TILE+2
 SHADOW_TILE     equ BLUE_LINE_TILE+3
-
-vram    macro   address
-        move.l  #$40000000+((address)&$3FFF)<<16+(address)>>14,(VDP_CONTROL).l
-        endm
 
 ; Fills the row of cells that starts at the rink's y. In: a1 the data port.
 line    macro   y,tile
@@ -29,25 +26,11 @@ line    macro   y,tile
         endm
 
         org     VIDEO_AREA
-; Clobbers d0-d2, a0, a1.
-InitVideo:
-        lea     (VDP_DATA).l,a1
+; Clobbers d0-d2, a0-a2.
+ShowRink:
         lea     Registers(pc),a0
-        moveq   #(Colors-Registers)/2-1,d0
-.register:
-        move.w  (a0)+,4(a1)
-        dbf     d0,.register
-        move.l  #$C0000000,4(a1)
-        moveq   #COLORS-1,d0
-.color: move.w  (a0)+,(a1)
-        dbf     d0,.color
-
-        vram    0
-        move.w  #$10000/4-1,d0
-        moveq   #0,d1
-.clear: move.l  d1,(a1)
-        dbf     d0,.clear
-        moveq   #COLORS-1,d2            ; the address has wrapped around to the first tile
+        jsr     ClearScreen
+        moveq   #COLORS-1,d2
 .solid: moveq   #4*8-1,d0
 .row:   move.l  d1,(a1)
         dbf     d0,.row
@@ -64,8 +47,9 @@ InitVideo:
         line    -BLUE_LINE,BLUE_LINE_TILE
         line    -GOAL_LINE,RED_LINE_TILE
         line    8-PLANE_TOP,BOARDS_TILE
-        move.w  #$8164,4(a1)            ; the picture and its interrupt on
-        rts
+        bsr     BuildSprites
+        move.l  #GameVBlank,d0
+        jmp     ShowScreen
 
 FillRow:
         moveq   #32-1,d1
@@ -74,10 +58,7 @@ FillRow:
         rts
 
 Registers:
-        dc.w    $8004,$8104,$8200+PLANE>>10,$8400+PLANE>>13,$8500+SPRITE_TABLE>>9
-        dc.w    $8700,$8A00,$8B00,$8C00,$8D3F,$8F02,$9030,$9100,$9200
-; Ice, home (and blue lines), away (and red lines), puck, nets, boards (and the shadow).
-Colors: dc.w    $EEE,$C40,$22C,$000,$4AE,$AAA
+        dc.w    $8200+PLANE>>10,$8400+PLANE>>13,$8500+SPRITE_TABLE>>9,$8700,$8B00,$8C00+HACK*$81,$8D3F,$9030,$9100,$9200,0
         dc.l    $11111111,$11111111,$11111111,0,0,0,0,0
         dc.l    $22222222,0,0,0,0,0,0,0
         dc.l    0,0,$00333300,$03333330,$03333330,$00333300,0,0
@@ -106,19 +87,18 @@ BuildSprites:
         blo.s   .show
 .hide:  moveq   #0,d0
 .show:  move.w  d0,(a1)+
-        moveq   #OBJECTS-1,d0
-        and.w   d2,d0
+        move.w  d2,d0
         or.w    (a0)+,d0
         move.w  d0,(a1)+
         move.w  (a0)+,(a1)+
-        move.w  #SPRITE_ORIGIN+128,d0
+        move.w  #SPRITE_ORIGIN+HALF_SCREEN,d0
         add.w   oX(a2),d0
         sub.w   (a0)+,d0
         move.w  d0,(a1)+
         addq.w  #1,d2
         cmp.w   #OBJECTS,d2
         bls.s   .object
-        rts
+        jmp     BuildArrows
 
 ; For each sprite: its object, half its height, its size, its tile, half its width.
 Looks:  dc.w    14,4,$0000,PUCK_TILE,4
@@ -131,8 +111,47 @@ player  set     player+1
         dc.w    12,4,$0C00,NET_TILE,POST
         dc.w    13,4,$0C00,NET_TILE,POST
 
-; Sends the camera and the sprites. Clobbers d0, a0.
-ShowFrame:
+; Marks where each pad's player is, if he is off the screen. In: a1 the next sprite, d2.w its link. Clobbers d0-d2, a0, a2.
+        org     $164D6
+BuildArrows:
+        lea     PadObjects,a0
+        bsr.s   .pad
+        moveq   #0,d2                   ; the last sprite
+.pad:   clr.w   (a1)+
+        move.w  d2,(a1)+
+        move.w  #ARROW_TILE,(a1)+
+        move.w  #1,(a1)+
+        move.w  (a0)+,d0
+        bmi.s   .done
+        jsr     ObjectAt
+        move.w  CameraY,d0
+        sub.w   oY(a2),d0
+        moveq   #100,d1
+        jsr     Clamp
+        move.w  d0,d2
+        move.w  oX(a2),d0
+        moveq   #116,d1
+        jsr     Clamp
+        cmp.w   d1,d0
+        beq.s   .show
+        cmp.w   #100,d2
+        beq.s   .show
+        cmp.w   #-100,d2
+        beq.s   .show
+.done:  rts
+.show:  resume  $16590
+        addi.w  #$100,d0                ; the middle of a screen of 256 pixels, in the hack too
+        subq.w  #4,d0
+        move.w  d0,-2(a1)
+        add.w   #SPRITE_ORIGIN+112-4,d2
+        move.w  d2,-8(a1)
+        rts
+
+        org     $15D9A
+GameVBlank:
+        movem.l d0-d7/a0-a6,-(sp)
+        btst    #HANDS_OFF,VideoFlags
+        bne     CountFrame
         move.w  #CAMERA_RANGE,d0
         sub.w   CameraY,d0
         move.l  #$40000010,(VDP_CONTROL).l      ; the vertical scroll of both planes
@@ -140,7 +159,7 @@ ShowFrame:
         move.w  d0,(VDP_DATA).l
         vram    SPRITE_TABLE
         lea     SpriteBuffer,a0
-        moveq   #2*OBJECTS-1,d0
+        moveq   #2*SPRITES-1,d0
 .copy:  move.l  (a0)+,(VDP_DATA).l
         dbf     d0,.copy
-        rts
+        bra     LoadColors

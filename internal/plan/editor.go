@@ -1,0 +1,211 @@
+package plan
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"romgraft/internal/asm"
+	"romgraft/internal/diag"
+	"romgraft/internal/image"
+	"romgraft/internal/notation"
+	"romgraft/internal/pack"
+)
+
+// errReported stops a script or a generator whose failure is already among the plan's messages.
+var errReported = errors.New("reported")
+
+// Generator computes the edits of a bundled mod in Go.
+type Generator func(*Editor) error
+
+// Editor is the image as one mod's script or generator sees it. It takes writes only where a guard has held, and in free space.
+type Editor struct {
+	planner *planner
+	mod     pack.Chosen
+	space   *image.Space
+	pos     diag.Pos
+	guarded ranges // where it has shown what it expects
+	written map[uint32]byte
+	blocks  []notation.Range // that it has been given in free space
+}
+
+// runEditors runs the mods' generators and scripts. They come before the sources, which can use the names that they give.
+func (p *planner) runEditors() {
+	for _, mod := range p.Mods {
+		e := &Editor{planner: p, mod: mod, space: p.main, pos: mod.Pos, written: map[uint32]byte{}}
+		p.labels[mod.Name] = map[string]uint32{}
+		err := e.generate()
+		if err == nil && mod.Script != nil {
+			err = e.runScript()
+		}
+		if err == nil {
+			e.record()
+		} else if !errors.Is(err, errReported) {
+			p.Messages.Add(err)
+		}
+	}
+}
+
+func (e *Editor) generate() error {
+	if e.mod.Generator == "" {
+		return nil
+	}
+	generator := e.planner.Generators[e.mod.Generator]
+	if generator == nil {
+		return diag.Errorf("there is no generator %s", e.mod.Generator).At(e.mod.Pos).Suggest(e.mod.Generator, maps.Keys(e.planner.Generators))
+	}
+	return generator(e)
+}
+
+// Value returns a parameter of the mod.
+func (e *Editor) Value(name string) pack.Value { return e.mod.Values[name] }
+
+// ROM returns a copy of a Mega Drive image, with what this mod has written, and the scripts and generators of mods with earlier names.
+func (e *Editor) ROM() []byte {
+	rom := slices.Clone(e.planner.Image.ROM)
+	put := func(address uint32, data []byte) {
+		for len(rom) < int(address)+len(data) {
+			rom = append(rom, filler)
+		}
+		copy(rom[address:], data)
+	}
+	for _, edit := range e.planner.Edits {
+		put(edit.Address, edit.New)
+	}
+	for address, b := range e.written {
+		put(address, []byte{b})
+	}
+	return rom
+}
+
+// Read returns bytes of the clean image, with this mod's writes.
+func (e *Editor) Read(address uint32, size int) (data []byte, err error) {
+	for i := range uint32(max(size, 0)) {
+		if b, ok := e.written[address+i]; ok {
+			data = append(data, b)
+		} else if old, ok := e.space.Read(notation.Span(address+i, 1)); ok {
+			data = append(data, old[0])
+		} else {
+			return nil, diag.Errorf("$%06X lies outside the image, which has %s", address+i, e.space.Extent()).Nextf("check the address")
+		}
+	}
+	return data, nil
+}
+
+// Write writes where a guard has held. It checks the guard of a site that has not been asked for.
+func (e *Editor) Write(address uint32, data []byte) error {
+	p, span := e.planner, notation.Span(address, len(data))
+	if !e.guarded.covers(span) {
+		for _, site := range pack.Sorted(p.Release.Sites) {
+			holdsIt := func(at uint32) bool { return notation.Span(at, site.Guard.Size).Overlaps(span) }
+			if p.locate(site).space != e.space || !slices.ContainsFunc(p.locate(site).addresses, holdsIt) {
+				continue
+			}
+			if _, err := e.claim(site); err != nil {
+				return err
+			}
+		}
+	}
+	if len(data) > 0 && !e.guarded.covers(span) {
+		return diag.Errorf("the write to %v is not guarded", span).
+			Nextf("write inside a site of the manifest, or first call image.expect(address, hex) or image.alloc(size)")
+	}
+	for i, b := range data {
+		e.written[address+uint32(i)] = b
+	}
+	return nil
+}
+
+// claim checks a site's guard, which lets the mod write there, and returns its first address.
+func (e *Editor) claim(site *pack.Site) (uint32, error) {
+	l, ok := e.planner.guard(site, e.mod.Name)
+	if !ok {
+		return 0, errReported
+	}
+	if l.space != e.space {
+		return 0, diag.Errorf("%s lies in %s, and a script sees only the main executable", describe(site), site.File).Nextf("change it from a source, with .patch")
+	}
+	for _, address := range l.addresses {
+		e.guarded = rangesOf(append(e.guarded, notation.Span(address, site.Guard.Size))...)
+	}
+	return l.addresses[0], nil
+}
+
+// Holds reports whether the release has a site, and its guard holds.
+func (e *Editor) Holds(name string) bool {
+	site := e.planner.namedSite(name)
+	return site != nil && e.planner.Check(site) == nil
+}
+
+// Site returns the address of a site, or an error if its guard fails.
+func (e *Editor) Site(name string) (uint32, error) {
+	site := e.planner.namedSite(name)
+	if site == nil {
+		return 0, diag.Errorf("there is no site %s", name).Suggest(name, maps.Keys(e.planner.Release.Sites))
+	}
+	return e.claim(site)
+}
+
+// Expect is a site written in place.
+func (e *Editor) Expect(address uint32, old []byte) error {
+	return e.expect(address, notation.Hex(old).String(), e.pos)
+}
+
+func (e *Editor) expect(address uint32, hex string, pos diag.Pos) error {
+	pattern, err := notation.ParsePattern(hex)
+	if err != nil {
+		return err
+	}
+	_, err = e.claim(&pack.Site{
+		At: &notation.Place{Offset: int64(address)}, Pos: pos, Guard: pack.Guard{Patterns: []*notation.Pattern{&pattern}, Size: pattern.Len()},
+	})
+	return err
+}
+
+// Alloc takes zeroed bytes from the top of free space, and leaves the bottom to code with below=. The label may be empty.
+func (e *Editor) Alloc(size int, label string) (uint32, error) {
+	p, boundary := e.planner, uint32(len(e.space.CPU.Nop()))
+	room, ok := p.free.own.highest(size, boundary)
+	if !ok {
+		room, ok = p.free.expanded.highest(size, boundary)
+	}
+	if !ok || size < 1 {
+		return 0, p.explainFreeSpace(diag.Errorf("there is no free space for %s; the most that is left in one piece is %d",
+			notation.Count(size, "byte"), p.free.expanded.largest(anywhere)))
+	}
+	p.free.take(room)
+	e.blocks, e.guarded = append(e.blocks, room), rangesOf(append(e.guarded, room)...)
+	if label != "" {
+		e.Define(label, room.Start)
+	}
+	return room.Start, e.Write(room.Start, make([]byte, size))
+}
+
+// Define gives the mod's source a symbol.
+func (e *Editor) Define(name string, value uint32) { e.planner.labels[e.mod.Name][name] = value }
+
+// Notify adds warnings and notices to the plan.
+func (e *Editor) Notify(messages ...*diag.Message) {
+	e.planner.Messages = append(e.planner.Messages, messages...)
+}
+
+// Protect names files that the mod has read, so that no output replaces them.
+func (e *Editor) Protect(paths ...string) { e.planner.Inputs = append(e.planner.Inputs, paths...) }
+
+// record makes an edit of each run of written bytes.
+func (e *Editor) record() {
+	var runs []notation.Range
+	for address := range e.written {
+		runs = append(runs, notation.Span(address, 1))
+	}
+	for _, run := range rangesOf(runs...) {
+		edit := Edit{Owners: []string{e.mod.Name}, Kind: Script, Address: run.Start, Spans: []asm.Span{{Len: run.Len()}}, Pos: e.pos}
+		if rangesOf(e.blocks...).covers(run) {
+			edit.Kind = Free
+		}
+		for address := run.Start; address < run.End; address++ {
+			edit.New = append(edit.New, e.written[address])
+		}
+		e.planner.record(edit)
+	}
+}
