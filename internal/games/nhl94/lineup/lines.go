@@ -86,47 +86,51 @@ func Lines(picked []*Candidate, published Published) (lines [team.LineCount]team
 // evenStrength returns three lines, whose extras are the fourth.
 func evenStrength(picked []*Candidate, published Published) []unit {
 	const fourth = 3
-	units := make([]unit, 4)
-	open := 3 * len(units) // places for forwards
+	units := make([]unit, fourth+1)
 	for i := range units {
-		for slot, place := range [...]string{team.LeftDefence: "ld", team.RightDefence: "rd", team.LeftWing: "lw", team.Centre: "c", team.RightWing: "rw"} {
-			forward := slot > team.RightDefence
-			c := published.at(fmt.Sprint(map[bool]string{false: "d", true: "f"}[forward], i+1), place)
-			if c == nil || i == fourth && !forward || !slices.Contains(free(picked, c.Position, units...), c) || c.Position == team.Goalie {
-				continue
-			}
-			if units[i][slot] = c; forward {
-				open--
+		place := func(slot int, group, name string) {
+			if c := published.at(fmt.Sprint(group, i+1), name); c != nil && c.Position != team.Goalie && slices.Contains(free(picked, c.Position, units...), c) {
+				units[i][slot] = c
 			}
 		}
-	}
-	forwards, defence := free(picked, team.Forward, units...), free(picked, team.Defence, units...)
-	forwards = forwards[:min(len(forwards), open)] // a centre is no reason to dress the thirteenth forward
-	for i := range units {                         // the centres first, so that the second best leads a line of his own
-		if units[i][team.Centre] == nil && len(forwards) > reserved(units[:i]) {
-			units[i][team.Centre] = forwards.take(isCentre)
+		place(team.LeftWing, "f", "lw")
+		place(team.Centre, "f", "c")
+		place(team.RightWing, "f", "rw")
+		if i != fourth {
+			place(team.LeftDefence, "d", "ld")
+			place(team.RightDefence, "d", "rd")
 		}
 	}
-	for i := range units {
-		units[i].pair(wings, &forwards)
-		units[i].pair(points, &defence)
-	}
+	fillForwards(units[:fourth], free(picked, team.Forward, units...))
+	fillForwards(units[fourth:], free(picked, team.Forward, units...))
+	defence := free(picked, team.Defence, units...)
 	for i, slot := range []int{team.Centre, team.LeftWing, team.RightWing} {
+		units[i].pair(points, &defence)
 		units[i][team.Extra] = units[fourth][slot]
 	}
 	return units[:fourth]
 }
 
-// reserved counts the empty wings of some lines.
-func reserved(units []unit) (n int) {
+// fillForwards gives the empty places of some lines to as many of the first forwards. The centres
+// are placed first, so that the second best leads a line of his own.
+func fillForwards(units []unit, forwards pool) {
+	open := 0
 	for _, u := range units {
-		for _, slot := range wings {
-			if u[slot] == nil {
-				n++
+		for _, c := range u[team.LeftWing : team.RightWing+1] {
+			if c == nil {
+				open++
 			}
 		}
 	}
-	return n
+	forwards = forwards[:min(len(forwards), open)]
+	for i := range units {
+		if units[i][team.Centre] == nil {
+			units[i][team.Centre] = forwards.take(isCentre)
+		}
+	}
+	for i := range units {
+		units[i].pair(wings, &forwards)
+	}
 }
 
 // special returns the two units of the power play or the penalty kill. A short-handed team drops its right wing

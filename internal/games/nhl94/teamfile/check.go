@@ -24,6 +24,9 @@ const (
 	longestText = 40
 )
 
+// ThinKey allows a team to have too few forwards for four lines.
+const ThinKey = "thin"
+
 // fault is a broken rule. One with a key does not crash the game, and a file can allow it.
 type fault struct {
 	*diag.Message
@@ -108,9 +111,9 @@ func (c *checker) counts() {
 			c.object(key, diag.Pos{}, "expected at least %d %s, found %d", Least[position], group, n).Nextf("add %d", Least[position]-n)
 		}
 	}
-	if forwards := c.Count(team.Forward); forwards >= Least[team.Forward] && forwards < FullForwards {
-		c.warn("thin", diag.Pos{}, "%d forwards are too few to keep the even-strength lines apart, so some are also extras", forwards).
-			Nextf("add %d", FullForwards-forwards)
+	if forwards := c.Count(team.Forward); forwards >= Least[team.Forward] && forwards < full[team.Forward] {
+		c.warn(ThinKey, diag.Pos{}, "%d forwards are too few to keep the even-strength lines apart, so some are also extras", forwards).
+			Nextf("add %d", full[team.Forward]-forwards)
 	}
 }
 

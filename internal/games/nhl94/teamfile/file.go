@@ -192,3 +192,8 @@ func (f *File) find(reference string) (int, error) {
 	}
 	return 0, diag.Errorf("%s: %q fits %d players", f.Team, reference, len(fitting)).Nextf("write %s", strings.Join(fitting, " or "))
 }
+
+// Emptied returns a file that says the same of the team itself, but has no players and no lines.
+func (f *File) Emptied() *File {
+	return &File{Path: f.Path, Schema: f.Schema, Note: f.Note, Team: f.Team, Club: f.Club, Manual: f.Manual, Texts: f.Texts, Allow: f.Allow}
+}

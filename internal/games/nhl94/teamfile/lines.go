@@ -7,18 +7,10 @@ import (
 )
 
 // Three lines and their extras need this many players, if none is to be in two.
-const (
-	FullForwards = 12
-	FullDefence  = 6
-)
+var full = [...]int{team.Forward: 12, team.Defence: 6}
 
 // unknown marks a slot whose name has been refused.
 const unknown = -1
-
-// Thin says whether the team has too few players to keep its even-strength lines apart.
-func (f *File) Thin() bool {
-	return f.Count(team.Forward) < FullForwards || f.Count(team.Defence) < FullDefence
-}
 
 func evenStrength(line int) bool { return line >= team.Scoring1 && line <= team.Checking }
 
@@ -101,7 +93,7 @@ func (c *checker) lines() {
 	for i := range c.Players {
 		c.oneLine(i)
 	}
-	if start := c.Lines[team.Starting]; start != (team.Line{}) && c.Onto(team.Team{}).Lines[team.Starting] != c.Onto(team.Team{}).Lines[team.Scoring1] {
+	if filled := c.Onto(team.Team{}).Lines; filled[team.Starting] != filled[team.Scoring1] {
 		c.object("starting-line", c.slotsAt[team.Starting][0], "the starting line is not a copy of scoring1").Nextf("remove it, and it will be one")
 	}
 }
@@ -119,7 +111,7 @@ func (c *checker) oneLine(index int) {
 		places = append(places, LineKeys[line]+"."+SlotKeys[slot])
 	}
 	label, report := c.Label(index), c.object
-	if position := c.Players[index].Position; c.Count(position) < map[team.Position]int{team.Forward: FullForwards, team.Defence: FullDefence}[position] {
+	if position := c.Players[index].Position; c.Count(position) < full[position] {
 		report = c.warn
 	}
 	report("two-lines: "+label, c.slotsAt[lines[1]][slot], "%s is in two even-strength lines: %s and %s", label, places[0], places[1]).

@@ -1,0 +1,117 @@
+package teamfile
+
+import (
+	"fmt"
+	"slices"
+
+	"romgraft/internal/games/nhl94/names"
+	"romgraft/internal/games/nhl94/team"
+	"romgraft/internal/report"
+)
+
+// Correspond returns, for each player of after, his index in before, or -1. It goes by id, and without one by name.
+func Correspond(before, after *File) []int {
+	was, people, entries := make([]int, len(after.Players)), names.People(before.Entries()), after.Entries()
+	for i, p := range after.Players {
+		was[i] = slices.IndexFunc(before.Players, func(old Player) bool { return p.ID != 0 && old.ID == p.ID })
+		if was[i] >= 0 && slices.Contains(was[:i], was[i]) { // a row that was copied, id and all
+			was[i] = -1
+		} else if was[i] >= 0 {
+			people[was[i]].Names, entries[i].Name = nil, ""
+		}
+	}
+	for _, pair := range names.Match(entries, people, names.SameClues) {
+		if was[pair.Entry] < 0 && (before.Players[pair.Person].ID == 0 || after.Players[pair.Entry].ID == 0) {
+			was[pair.Entry] = pair.Person
+		}
+	}
+	for i, p := range after.Players { // those whom nothing tells apart stay in their order
+		for j, old := range before.Players {
+			if was[i] < 0 && old.Name == p.Name && old.Position == p.Position && old.ID == p.ID && !slices.Contains(was, j) {
+				was[i] = j
+			}
+		}
+	}
+	return was
+}
+
+// Changes says who joined a team, who left it, and what else is different.
+func Changes(before, after *File) (c report.RosterChanges) {
+	was := Correspond(before, after)
+	for i, p := range after.Players {
+		if was[i] < 0 {
+			c.Joined = append(c.Joined, after.shown(i))
+		} else if what := differences(before.Players[was[i]], p); what != nil {
+			c.Changed = append(c.Changed, report.RosterChange{Name: after.Label(i), What: what})
+		}
+	}
+	for i := range before.Players {
+		if !slices.Contains(was, i) {
+			c.Left = append(c.Left, before.shown(i))
+		}
+	}
+	if len(was) > 0 && was[0] != 0 {
+		c.Starter = after.Label(0)
+	}
+	old := before.Onto(team.Team{}).Lines
+	for line, numbers := range after.Onto(team.Team{}).Lines {
+		if slices.ContainsFunc(Slots[:], func(slot int) bool { return numbers[slot] < 1 || was[numbers[slot]-1]+1 != old[line][slot] }) {
+			c.Lines = append(c.Lines, LineKeys[line])
+		}
+	}
+	return c
+}
+
+func differences(old, p Player) (what []string) {
+	note := func(name, from, to string) {
+		if from != to {
+			what = append(what, fmt.Sprintf("%s %s -> %s", name, from, to))
+		}
+	}
+	note("name", old.Name, p.Name)
+	note("position", old.Position.Letter(), p.Position.Letter())
+	note("number", fmt.Sprint(old.Jersey), fmt.Sprint(p.Jersey))
+	note("ratings", old.summary(), p.summary())
+	return what
+}
+
+func (p Player) summary() string {
+	if p.Unrated {
+		return "none"
+	}
+	return fmt.Sprintf("%s (%d)", p.Ratings, p.Overall())
+}
+
+func (f *File) shown(index int) report.RosterPlayer {
+	p := f.Players[index]
+	shown := report.RosterPlayer{Name: p.Name, Position: p.Position.Letter(), Number: p.Jersey, ID: p.ID, Source: string(p.Source)}
+	if !p.Unrated {
+		shown.Overall, shown.Ratings = p.Overall(), p.Ratings.String()
+	}
+	return shown
+}
+
+// Show returns the team as it would be in the game.
+func (f *File) Show() report.RosterTeam {
+	t := f.Onto(team.Team{})
+	if club, ok := team.ClubOf(f.Team); ok && t.Name() == "" {
+		t.City, t.Nickname = club.City, club.Nickname
+	}
+	shown := report.RosterTeam{Team: f.Team, Name: t.Name(), Manual: f.Manual}
+	for i := range f.Players {
+		shown.Players = append(shown.Players, f.shown(i))
+	}
+	for line, numbers := range t.Lines {
+		at := func(slot int) string {
+			if numbers[slot] < 1 {
+				return ""
+			}
+			return f.Label(numbers[slot] - 1)
+		}
+		shown.Lines = append(shown.Lines, report.RosterLine{
+			Line: LineKeys[line], LW: at(team.LeftWing), C: at(team.Centre), RW: at(team.RightWing),
+			LD: at(team.LeftDefence), RD: at(team.RightDefence), Extra: at(team.Extra),
+		})
+	}
+	return shown
+}
