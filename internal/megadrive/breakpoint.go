@@ -62,6 +62,15 @@ func (c *Console) arm(b *breakpoint) {
 	needed := slices.ContainsFunc(c.watch.points, func(other *breakpoint) bool {
 		return other.trigger == b.trigger && (other.address == b.address || b.trigger != OnExecute && other.address>>16 == b.address>>16)
 	})
+	if b.trigger != OnExecute {
+		var watched []uint32
+		for _, other := range c.watch.points {
+			if other.trigger == b.trigger {
+				watched = append(watched, other.address)
+			}
+		}
+		c.cpu.Narrow(core.Access(b.trigger), watched)
+	}
 	for address := b.address; canonical(address) == b.address; address -= core.PageSize {
 		if b.trigger == OnExecute {
 			c.cpu.SetBreakpoint(address, needed)

@@ -178,9 +178,17 @@ func (c *Console) writeVideo(address uint32, word uint16) {
 	}
 }
 
-func (c *Console) dmaSource(address uint32) uint16 {
+// plainMemory returns the rest of the page that an even address lies in, or nil if it has none.
+func (c *Console) plainMemory(address uint32) []byte {
 	if page := c.cpu.Mapped(core.Read, address); page != nil {
-		return binary.BigEndian.Uint16(page[address&0xFFFE:])
+		return page[address&0xFFFE:]
+	}
+	return nil
+}
+
+func (c *Console) dmaSource(address uint32) uint16 {
+	if rest := c.plainMemory(address); rest != nil {
+		return binary.BigEndian.Uint16(rest)
 	}
 	if address < unusedStart {
 		return c.readCartridge(address)

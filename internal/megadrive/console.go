@@ -60,6 +60,7 @@ type Console struct {
 	cart    *Cartridge
 	options Options
 	watch   watchList
+	heard   listener
 }
 
 // board is what the console remembers outside its three big chips.
@@ -86,6 +87,7 @@ func New(cart *Cartridge, options Options) *Console {
 	c.cpu.OnException, c.cpu.OnExecute, c.cpu.OnAccess = c.onException, c.onExecute, c.onAccess
 	c.z80 = z80.New((*z80Bus)(c), &c.SoundRAM, fmStart)
 	c.vdp = vdp.New(c.Region == Europe, c.dmaSource)
+	c.vdp.Plain = c.plainMemory
 	for page := ramStart >> 16; page < core.Pages; page++ {
 		c.cpu.Map(page, &c.RAM, &c.RAM)
 	}

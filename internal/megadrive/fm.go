@@ -1,5 +1,7 @@
 package megadrive
 
+import "math"
+
 // fmChip is what a program can read back from the YM2612: a busy flag and two timers.
 type fmChip struct {
 	Register  uint16     `json:"register"` // $100 up for the second bank
@@ -38,10 +40,19 @@ func (f *fmChip) period(timer int) int64 {
 }
 
 func (f *fmChip) advance(now int64) {
+	if a, b := &f.Timers[0], &f.Timers[1]; a.Running && now >= a.Due || b.Running && now >= b.Due {
+		f.runOut(now)
+	}
+}
+
+func (f *fmChip) runOut(now int64) {
 	for i := range f.Timers {
 		if t := &f.Timers[i]; t.Running && now >= t.Due {
 			period := f.period(i)
-			if t.Due += period * ((now-t.Due)/period + 1); t.Flags {
+			if t.Due += period; now >= t.Due {
+				t.Due += period * ((now-t.Due)/period + 1)
+			}
+			if t.Flags {
 				f.Flags |= 1 << i
 			}
 		}
@@ -53,6 +64,20 @@ func (f *fmChip) status(now int64) uint8 {
 		return f.Flags | fmBusy
 	}
 	return f.Flags
+}
+
+// lasts returns a time before which the chip does not change by itself.
+func (f *fmChip) lasts(now int64) int64 {
+	until := int64(math.MaxInt64)
+	if now < f.BusyUntil {
+		until = f.BusyUntil
+	}
+	for i := range f.Timers {
+		if t := &f.Timers[i]; t.Running {
+			until = min(until, t.Due)
+		}
+	}
+	return until
 }
 
 func (f *fmChip) write(now int64, port uint16, value uint8) {

@@ -19,6 +19,10 @@ func cartridgeOf(t testing.TB, game testenv.Game) *Cartridge {
 	return NewCartridge(rom)
 }
 
+func withoutShortcuts(c *Console) {
+	c.cpu.NoIdleSkip, c.z80.NoIdleSkip, c.vdp.Plain = true, true, nil
+}
+
 // play gets into a level, and then runs and jumps.
 func play(c *Console, until int) {
 	for c.Frame < until {
@@ -36,12 +40,12 @@ func play(c *Console, until int) {
 	}
 }
 
-func TestStatesBreakpointsAndIdleSkippingChangeNothing(t *testing.T) {
+func TestStatesBreakpointsAndShortcutsChangeNothing(t *testing.T) {
 	for _, game := range freeGames {
 		t.Run(game.Name, func(t *testing.T) {
 			cart := cartridgeOf(t, game)
 			straight, resumed := New(cart, Options{}), New(cart, Options{})
-			straight.cpu.NoIdleSkip = true
+			withoutShortcuts(straight)
 			play(straight, 800)
 			file, err := straight.Save().Encode()
 			if err != nil {
@@ -55,6 +59,10 @@ func TestStatesBreakpointsAndIdleSkippingChangeNothing(t *testing.T) {
 			hits := 0
 			resumed.Break(OnRead, 0xA10003, func(Hit) { hits++ })
 			resumed.Break(OnWrite, 0xFF0000, func(Hit) {})
+			for _, address := range resumed.CodeAddresses() {
+				resumed.Break(OnExecute, address&^1, func(Hit) {})
+			}
+			resumed.Break(OnRead, 0xFF0100, func(Hit) {})
 			play(straight, 1400)
 			play(resumed, 1400)
 			if crash, _ := straight.Crash(); crash != "" || hits < 300 {
@@ -62,6 +70,9 @@ func TestStatesBreakpointsAndIdleSkippingChangeNothing(t *testing.T) {
 			}
 			skipping := New(cart, Options{})
 			play(skipping, 1400)
+			if allocated := testing.AllocsPerRun(100, New(cart, Options{}).RunFrame); allocated > 0 {
+				t.Errorf("%v allocations in a frame", allocated)
+			}
 			for name, other := range map[string]*Console{"resumed": resumed, "skipping": skipping} {
 				a, b := straight.Save(), other.Save()
 				if a.VDP.Journal, b.VDP.Journal = nil, nil; !reflect.DeepEqual(a, b) || !reflect.DeepEqual(straight.Picture(), other.Picture()) {
@@ -72,7 +83,7 @@ func TestStatesBreakpointsAndIdleSkippingChangeNothing(t *testing.T) {
 	}
 }
 
-// BenchmarkGames is for profiling. bench/console compares with MAME.
+// BenchmarkGames is for profiling. bench compares with MAME.
 func BenchmarkGames(b *testing.B) {
 	const frames = 3000
 	for _, game := range freeGames[:3] {

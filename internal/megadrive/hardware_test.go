@@ -174,7 +174,7 @@ func TestJunkCodeRunsTheSameWithAndWithoutSkipping(t *testing.T) {
 		}
 		code.WriteString(" | bra .l")
 		skipping, plain := rigged(t, code.String(), Options{}), rigged(t, code.String(), Options{})
-		plain.cpu.NoIdleSkip = true
+		withoutShortcuts(plain)
 		for range 6 {
 			skipping.RunFrame()
 			plain.RunFrame()

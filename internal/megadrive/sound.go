@@ -1,6 +1,10 @@
 package megadrive
 
-import "romgraft/internal/cpu/m68k/core"
+import (
+	"math"
+
+	"romgraft/internal/cpu/m68k/core"
+)
 
 // The Z80's address map, after its RAM.
 const (
@@ -80,6 +84,24 @@ type z80Bus Console
 func (*z80Bus) In(uint16) uint8   { return 0xFF }
 func (*z80Bus) Out(uint16, uint8) {}
 
+// listener is what the Z80 has done on its bus since it last asked Calm.
+type listener struct {
+	polled, disturbed bool
+	fmLasts           int64 // as of then
+}
+
+// Calm implements z80.Poller.
+func (b *z80Bus) Calm() int64 {
+	heard := b.heard
+	switch b.heard = (listener{fmLasts: b.FM.lasts(b.z80.Cycles * soundClocks)}); {
+	case heard.disturbed:
+		return 0
+	case heard.polled:
+		return (heard.fmLasts - 1) / soundClocks
+	}
+	return math.MaxInt64
+}
+
 // window returns the 68000 address that a Z80 address reaches, and charges both CPUs for it.
 func (b *z80Bus) window(address uint16) uint32 {
 	b.z80.Cycles += windowWait
@@ -91,14 +113,23 @@ func (b *z80Bus) window(address uint16) uint32 {
 }
 
 func (b *z80Bus) Read(address uint16) uint8 {
-	if address < z80Video {
-		return (*Console)(b).readSoundChips(address, b.z80.Cycles*soundClocks)
+	switch {
+	case address < bankStart:
+		b.heard.polled = true
+		return b.FM.status(b.z80.Cycles * soundClocks)
+	case address < z80Video:
+		return 0xFF
 	}
-	return (*Console)(b).Peek(b.window(address))
+	b.heard.disturbed = true
+	from := b.window(address)
+	if page := b.cpu.Mapped(core.Read, from); page != nil {
+		return page[uint16(from)]
+	}
+	return (*Console)(b).Peek(from)
 }
 
 func (b *z80Bus) Write(address uint16, value uint8) {
-	if address < z80Video {
+	if b.heard.disturbed = true; address < z80Video {
 		(*Console)(b).writeSoundChips(address, value, b.z80.Cycles*soundClocks)
 		return
 	}

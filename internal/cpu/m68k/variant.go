@@ -1,6 +1,6 @@
 package m68k
 
-// Variant is a form with the mode of each operand chosen. The core has one routine for each.
+// Variant is a form with the mode of each operand chosen. The core has one case for each.
 type Variant struct {
 	Form  *Form
 	Modes [2]Mode
@@ -14,7 +14,7 @@ func (v Variant) Quiet() bool {
 	case "chk", "divu", "divs": // they may trap
 		return false
 	default:
-		return !f.Privileged && len(f.Fields) > 0 && v.Modes[len(f.Fields)-1] <= AddrReg
+		return !f.Privileged && len(f.Fields) > 0 && (v.Modes[len(f.Fields)-1] <= AddrReg || v.Modes[len(f.Fields)-1] == CCR)
 	}
 }
 

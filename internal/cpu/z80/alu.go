@@ -24,12 +24,6 @@ var signZero, signZeroParity = func() (sz, szp [256]uint8) {
 	return sz, szp
 }()
 
-// holds tests a condition: nz, z, nc, c, po, pe, p, m.
-func (c *CPU) holds(condition uint8) bool {
-	const flagBits = 0x7206 // the bit numbers of Z, C, PV and S, lowest digit first
-	return c.R[F]>>(uint16(flagBits)>>(condition&6*2)&7)&1 == condition&1
-}
-
 func (c *CPU) add(value, carry uint8) {
 	a := c.R[A]
 	wide := uint16(a) + uint16(value) + uint16(carry)
@@ -70,15 +64,19 @@ func (c *CPU) arithmetic(op, value uint8) {
 	}
 }
 
-func (c *CPU) inc(value uint8) uint8 {
-	r := value + 1
-	c.R[F] = c.R[F]&flagC | signZero[r] | (value^r)&flagH | r&^value>>7*flagPV
-	return r
-}
+// afterInc and afterDec are the flags, but for C, that follow from the result of inc and dec.
+var afterInc, afterDec = func() (inc, dec [256]uint8) {
+	for i := range inc {
+		r := uint8(i)
+		inc[r] = signZero[r] | (r-1^r)&flagH | r&^(r-1)>>7*flagPV
+		dec[r] = signZero[r] | flagN | (r+1^r)&flagH | (r+1)&^r>>7*flagPV
+	}
+	return inc, dec
+}()
 
-func (c *CPU) dec(value uint8) uint8 {
-	r := value - 1
-	c.R[F] = c.R[F]&flagC | signZero[r] | flagN | (value^r)&flagH | value&^r>>7*flagPV
+// counted sets the flags for the result of inc or dec.
+func (c *CPU) counted(flags *[256]uint8, r uint8) uint8 {
+	c.R[F] = c.R[F]&flagC | flags[r]
 	return r
 }
 
@@ -90,16 +88,6 @@ func (c *CPU) shift(op, value uint8) (result, carry uint8) {
 		return value<<1 | in, value >> 7
 	}
 	return value>>1 | in, value & 1
-}
-
-// keepingSZP sets the flags of the instructions that leave S, Z and PV alone.
-func (c *CPU) keepingSZP(flags uint8) { c.R[F] = c.R[F]&(flagS|flagZ|flagPV) | flags }
-
-func (c *CPU) addHL(value uint16) {
-	hl := c.pair(H)
-	wide := uint32(hl) + uint32(value)
-	c.setPair(H, uint16(wide))
-	c.keepingSZP(uint8(wide>>16) | uint8((hl^value^uint16(wide))>>8)&flagH | c.R[H]&copied)
 }
 
 // withCarryHL is adc hl and sbc hl: the byte operation twice, with Z for both halves.

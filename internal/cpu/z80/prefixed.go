@@ -4,8 +4,7 @@ package z80
 const inMemory = 6
 
 // bitInstruction runs what follows $CB.
-func (c *CPU) bitInstruction() {
-	op := c.fetchOpcode()
+func (c *CPU) bitInstruction(op uint8) {
 	if op&7 == inMemory {
 		c.bitsInMemory(op, c.pair(H))
 	} else if result, changes := c.bits(op, c.R[op&7]); changes {
@@ -51,10 +50,10 @@ func (c *CPU) indexed(index *uint16) {
 		c.bitsInMemory(c.fetch(), address)
 	case op == 0x34:
 		address := c.indexedAddress(index, 19)
-		c.write(address, c.inc(c.read(address)))
+		c.write(address, c.counted(&afterInc, c.read(address)+1))
 	case op == 0x35:
 		address := c.indexedAddress(index, 19)
-		c.write(address, c.dec(c.read(address)))
+		c.write(address, c.counted(&afterDec, c.read(address)-1))
 	case op == 0x36:
 		c.write(c.indexedAddress(index, 15), c.fetch())
 	case op>>6 == 1 && z == inMemory && y != inMemory:
@@ -128,6 +127,7 @@ func (c *CPU) extended() {
 
 func (c *CPU) special(y uint8) {
 	c.Cycles += [8]int64{1, 1, 1, 1, 10, 10}[y&7]
+	c.trial.usedRefresh = c.trial.usedRefresh || y == 1 || y == 3
 	switch a := c.R[A]; y {
 	case 0: // ld i,a
 		c.I = a

@@ -1,6 +1,11 @@
 // Package z80 executes Z80 code and counts its cycles. Undocumented
 // instructions work; the two undocumented flags are exact only after arithmetic.
+//
+// The inner loop in execute.go is generated from gen/table.go. It is one function
+// because a call for each instruction would cost more than most of them do.
 package z80
+
+//go:generate go run ./gen execute.go
 
 // Bus serves what lies outside the CPU's direct RAM.
 type Bus interface {
@@ -47,13 +52,18 @@ type State struct {
 // CPU is one Z80.
 type CPU struct {
 	State
+	// NoIdleSkip makes the CPU run every turn of a loop that only waits.
+	NoIdleSkip bool
+
+	asked  bool  // the interrupt line is held
 	limit  int64 // the inner loop runs until here; lowered to have it look up
 	ram    *[RAMSize]byte
 	ramEnd uint16
 	bus    Bus
+	trial  trial
 }
 
-// New returns a CPU whose addresses below ramEnd are ram, mirrored.
+// New returns a CPU whose addresses below ramEnd are ram, mirrored. ramEnd is a multiple of RAMSize.
 func New(bus Bus, ram *[RAMSize]byte, ramEnd uint16) *CPU {
 	c := &CPU{bus: bus, ram: ram, ramEnd: ramEnd}
 	c.Reset()
@@ -69,6 +79,9 @@ func (c *CPU) Reset() {
 
 // Run executes until Cycles reaches until, with the interrupt line held as given.
 func (c *CPU) Run(until int64, interrupt bool) {
+	if c.asked = interrupt; !interrupt {
+		c.skipIdle(until)
+	}
 	for c.Cycles < until {
 		switch {
 		case c.Defers:

@@ -3,6 +3,7 @@ package z80
 import (
 	"compress/gzip"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -70,6 +71,51 @@ func (s vectorState) memory() map[uint16]uint8 {
 	return ram
 }
 
+type vector struct {
+	Name           string
+	Initial, Final vectorState
+	Ports          []port
+	Cycles         int64
+}
+
+// The manual calls H and PV unknown after inir, indr, otir and otdr.
+var repeatedIO = regexp.MustCompile(`^ED B[23AB]`)
+
+func (v vector) run(ramEnd uint16) (problem string) {
+	bus, ram, final := &testBus{ram: v.Initial.memory()}, new([RAMSize]byte), v.Final.memory()
+	if len(v.Ports) > 0 {
+		bus.input = v.Ports[0].Value
+	}
+	inRAM := map[uint16]uint16{}
+	for address := range final {
+		if _, mirrored := inRAM[address%RAMSize]; address < ramEnd && mirrored {
+			return "" // the case needs two bytes that are one here
+		} else if address < ramEnd {
+			inRAM[address%RAMSize], ram[address%RAMSize] = address, bus.ram[address]
+		}
+	}
+	c := New(bus, ram, ramEnd)
+	c.State = v.Initial.state()
+	if c.Run(1, false); c.Defers && c.Cycles < v.Cycles { // a lost prefix is a step of its own
+		c.Run(c.Cycles+1, false)
+	}
+	for at, address := range inRAM {
+		bus.ram[address] = ram[at]
+	}
+
+	got, want := c.State, v.Final.state()
+	undocumented := uint8(copied)
+	if repeatedIO.MatchString(v.Name) {
+		undocumented |= flagH | flagPV
+	}
+	got.R[F], want.R[F] = got.R[F]&^undocumented, want.R[F]&^undocumented
+	got.Fetches, got.Halted, got.Defers, want.Cycles = got.Fetches&0x7F, false, false, v.Cycles
+	if got != want || !maps.Equal(bus.ram, final) || !slices.Equal(bus.ports, v.Ports) {
+		return fmt.Sprintf(" got %+v %v %v\nwant %+v %v %v", got, bus.ram, bus.ports, want, final, v.Ports)
+	}
+	return ""
+}
+
 // TestVectors runs SingleStepTests/z80 on all documented state.
 func TestVectors(t *testing.T) {
 	file, err := os.Open(filepath.Join(testenv.Vectors(t, "z80"), "cases.jsonl.gz"))
@@ -81,39 +127,18 @@ func TestVectors(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// The manual calls H and PV unknown after inir, indr, otir and otdr.
-	repeatedIO := regexp.MustCompile(`^ED B[23AB]`)
 	total, failed := 0, 0
 	for cases := json.NewDecoder(unzipped); cases.More() && failed < 20; total++ {
-		var v struct {
-			Name           string
-			Initial, Final vectorState
-			Ports          []port
-			Cycles         int64
-		}
+		var v vector
 		if err := cases.Decode(&v); err != nil {
 			t.Fatal(err)
 		}
-		bus := &testBus{ram: v.Initial.memory()}
-		if len(v.Ports) > 0 {
-			bus.input = v.Ports[0].Value
-		}
-		c := New(bus, new([RAMSize]byte), 0)
-		c.State = v.Initial.state()
-		if c.Run(1, false); c.Defers && c.Cycles < v.Cycles { // a lost prefix is a step of its own
-			c.Run(c.Cycles+1, false)
-		}
-
-		got, want := c.State, v.Final.state()
-		undocumented := uint8(copied)
-		if repeatedIO.MatchString(v.Name) {
-			undocumented |= flagH | flagPV
-		}
-		got.R[F], want.R[F] = got.R[F]&^undocumented, want.R[F]&^undocumented
-		got.Fetches, got.Halted, got.Defers, want.Cycles = got.Fetches&0x7F, false, false, v.Cycles
-		if got != want || !maps.Equal(bus.ram, v.Final.memory()) || !slices.Equal(bus.ports, v.Ports) {
-			failed++
-			t.Errorf("%s:\n got %+v %v %v\nwant %+v %v %v", v.Name, got, bus.ram, bus.ports, want, v.Final.memory(), v.Ports)
+		// Code in RAM takes another way through the core than code on the bus.
+		for _, ramEnd := range []uint16{0, 7 * RAMSize} {
+			if problem := v.run(ramEnd); problem != "" {
+				failed++
+				t.Errorf("%s, with RAM up to %#x:\n%s", v.Name, ramEnd, problem)
+			}
 		}
 	}
 	t.Logf("%d cases", total)

@@ -1,5 +1,7 @@
 package vdp
 
+import "encoding/binary"
+
 // A DMA changes memory at once; only its duration is spread over the lines that it takes.
 
 func (v *VDP) dma(now int64) (resume int64) {
@@ -15,9 +17,9 @@ func (v *VDP) dma(now int64) (resume int64) {
 		v.BusyUntil = v.after(now, 2*length)
 	default: // from the 68000's bus, which the chip holds meanwhile; the source wraps within 128 KB
 		source, length := v.takeDMA()
-		for range length {
-			v.put(v.source(uint32(v.reg(regDMAMode))<<17 | uint32(source)<<1))
-			source++
+		for left := int(length); left > 0; {
+			moved := v.transfer(uint32(v.reg(regDMAMode))<<17|uint32(source)<<1, left)
+			source, left = source+uint16(moved), left-moved
 		}
 		if v.Code&targetMask == writeVRAM {
 			length *= 2
@@ -25,6 +27,29 @@ func (v *VDP) dma(now int64) (resume int64) {
 		return v.after(max(now, v.FIFO[3]), length)
 	}
 	return now
+}
+
+// transfer moves at least one of some words from the 68000's bus, and returns how many it has moved.
+func (v *VDP) transfer(address uint32, words int) int {
+	var from []byte
+	if v.Plain != nil {
+		from = v.Plain(address)
+	}
+	if from == nil {
+		v.put(v.source(address))
+		return 1
+	}
+	from = from[:min(len(from), 2*words)]
+	// Most transfers are of tiles or sprites, in order and in the blank, where the journal needs no entries.
+	if v.Blanking && v.Code&targetMask == writeVRAM && v.reg(regIncrement) == 2 && v.Address&1 == 0 {
+		size := copy(v.Memory[v.Address:cramAt], from)
+		v.Address, v.LastWrite = v.Address+uint16(size), binary.BigEndian.Uint16(from[size-2:])
+		return size / 2
+	}
+	for at := 0; at < len(from); at += 2 {
+		v.put(binary.BigEndian.Uint16(from[at:]))
+	}
+	return len(from) / 2
 }
 
 func (v *VDP) fill(now int64, word uint16) {

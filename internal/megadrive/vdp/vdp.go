@@ -113,11 +113,13 @@ const maxJournal = 1 << 18
 type VDP struct {
 	State
 	source func(address uint32) uint16 // the 68000's bus, for DMA
+	// Plain, if set, returns the bytes from an address of that bus to the end of their 64 KB, or nil if they are not plain memory.
+	Plain func(address uint32) []byte
 }
 
 // New returns a chip at the start of a vertical blank.
 func New(pal bool, source func(address uint32) uint16) *VDP {
-	return &VDP{State{PAL: pal, Line: shortHeight, Blanking: true, VAt: -LineClocks}, source}
+	return &VDP{State: State{PAL: pal, Line: shortHeight, Blanking: true, VAt: -LineClocks}, source: source}
 }
 
 // Valid reports whether a state read from a file is one that the chip can be in at about the time now.

@@ -18,25 +18,6 @@ func (c *CPU) logic(w width, result uint32) uint32 {
 	return result
 }
 
-func (c *CPU) add(w width, src, dst uint32) uint32 {
-	src, dst = src<<w, dst<<w
-	r, carry := bits.Add32(src, dst, 0)
-	c.n, c.z, c.v, c.c, c.x = r, r, (src^r)&(dst^r), carry, carry
-	return r >> w
-}
-
-func (c *CPU) sub(w width, src, dst uint32) uint32 {
-	c.cmp(w, src, dst)
-	c.x = c.c
-	return dst - src
-}
-
-func (c *CPU) cmp(w width, src, dst uint32) {
-	src, dst = src<<w, dst<<w
-	r := uint64(dst) - uint64(src)
-	c.n, c.z, c.v, c.c = uint32(r), uint32(r), (src^dst)&(dst^uint32(r)), uint32(r>>63)
-}
-
 // addx and subx only ever clear Z, so that it describes a whole chain of them.
 func (c *CPU) addx(w width, src, dst uint32) uint32 {
 	src, dst = src<<w, dst<<w
@@ -158,20 +139,4 @@ func (c *CPU) overflowed(dst uint32, cycles int64) uint32 {
 	c.Cycles += cycles
 	c.setCCR(c.x<<4 | FlagN | FlagV)
 	return dst
-}
-
-// testBit sets Z from a bit, and returns that bit's mask.
-func (c *CPU) testBit(w width, number, value uint32) uint32 {
-	mask := uint32(1) << (number & (31 - w))
-	c.z = value & mask
-	return mask
-}
-
-// changeBit is testBit for the instructions that write: a register's upper word takes longer.
-func (c *CPU) changeBit(w width, number, value uint32) uint32 {
-	mask := c.testBit(w, number, value)
-	if mask > 0xFFFF {
-		c.Cycles += 2
-	}
-	return mask
 }

@@ -7,22 +7,6 @@ func (c *CPU) jump(target uint32) {
 	c.PC = target
 }
 
-func (c *CPU) call(target uint32) {
-	c.push32(c.PC)
-	c.jump(target)
-}
-
-// countDown is the part of dbcc that runs when its condition does not hold.
-func (c *CPU) countDown(counter *uint32, target uint32) {
-	left := uint16(*counter) - 1
-	*counter = *counter&0xFFFF0000 | uint32(left)
-	if left != 0xFFFF || target&1 != 0 { // the target is fetched before the count is looked at
-		c.jump(target)
-		return
-	}
-	c.Cycles += 4
-}
-
 // link stores the register as it was before the push, also if it is the stack pointer.
 func (c *CPU) link(register *uint32, size uint32) {
 	c.push32(*register)

@@ -1,13 +1,15 @@
 // Package core executes 68000 code and counts its cycles. It sees only pages of
 // memory and a Bus, so it runs the same in a console and on flat RAM.
 //
-// Each variant of an instruction has its own routine in routines.go, generated
-// from the table of package m68k and the one-line effects in gen/effects.go.
+// Each variant of an instruction has its own case in execute.go, generated from
+// the table of package m68k and the one-line effects in gen/effects.go. It is one
+// function because a call for each instruction would cost more than most of them do.
 package core
 
-//go:generate go run ./gen routines.go
+//go:generate go run ./gen execute.go
 
 import (
+	"math"
 	"sync"
 
 	"romgraft/internal/cpu/m68k"
@@ -66,12 +68,9 @@ type CPU struct {
 	memory
 }
 
-// routine executes the instruction whose first word, op, has just been fetched.
-type routine func(c *CPU, op uint32)
-
 // tables is what the CPU looks up by first word.
 type tables struct {
-	routines [1 << 16]routine
+	variants [1 << 16]uint16 // from 1, in the order of m68k.Variants
 	quiet    [1 << 16]bool
 }
 
@@ -79,8 +78,8 @@ var dispatch = sync.OnceValue(func() *tables {
 	t := new(tables)
 	variants, byWord := m68k.Variants()
 	for word, variant := range byWord {
-		if t.routines[word] = invalid; variant >= 0 {
-			t.routines[word], t.quiet[word] = variantRoutines[variant], variants[variant].Quiet()
+		if variant >= 0 {
+			t.variants[word], t.quiet[word] = uint16(variant+1), variants[variant].Quiet()
 		}
 	}
 	return t
@@ -144,27 +143,26 @@ func (c *CPU) runToFault() {
 }
 
 func (c *CPU) loop() {
-	routines := &c.routines
 	for c.Cycles < c.limit {
-		pc := c.PC
-		if set := c.breakpoints[uint8(pc>>16)]; set != nil && set.has(pc) {
+		if pc := c.PC; c.breaksAt(pc) {
 			c.Start = pc
 			if c.OnExecute(pc & m68k.AddressMask); c.PC != pc {
 				continue
 			}
 		}
-		c.Start = pc
-		op := c.fetch16()
-		routines[uint16(op)](c, op)
+		c.execute()
 	}
+}
+
+func (c *CPU) executeOne() {
+	c.limit = math.MinInt64
+	c.execute()
 }
 
 // Step executes exactly one instruction, with no breakpoint, interrupt or trace.
 func (c *CPU) Step() {
 	defer c.catchAddressError()
-	c.Start = c.PC
-	op := c.fetch16()
-	c.routines[uint16(op)](c, op)
+	c.executeOne()
 }
 
 // SetInterrupt sets the level that is being asked for; 0 is none. Level 7 is treated as maskable.

@@ -132,16 +132,7 @@ func (c *CPU) interrupt() {
 	c.system = c.system&^interruptMask | uint16(level)<<8
 }
 
-// inUserMode raises the privilege exception if the CPU is in user mode.
-func (c *CPU) inUserMode() bool {
-	if c.system&FlagSupervisor != 0 {
-		return false
-	}
-	c.refuse(VectorPrivilege)
-	return true
-}
-
-func invalid(c *CPU, op uint32) {
+func (c *CPU) invalid(op uint32) {
 	switch op >> 12 {
 	case 0xA:
 		c.refuse(VectorLineA)

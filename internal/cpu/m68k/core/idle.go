@@ -72,7 +72,8 @@ func (c *CPU) idlePeriod() int64 {
 		return 0
 	}
 	low := c.registers()
-	if c.turn(false) != period || c.registers() != low {
+	settled := low == first
+	if !settled && (c.turn(false) != period || c.registers() != low) {
 		return 0
 	}
 	if c.trial.flickered == 0 {
@@ -85,7 +86,7 @@ func (c *CPU) idlePeriod() int64 {
 	if c.turn(true) != period || c.registers() != high || c.turn(false) != period || c.registers() != low {
 		return 0
 	}
-	if c.setRegisters(&first); c.turn(true) != period || c.registers() != high {
+	if c.setRegisters(&first); !settled && (c.turn(true) != period || c.registers() != high) {
 		return 0
 	}
 	return period
@@ -96,11 +97,10 @@ func (c *CPU) turn(high bool) int64 {
 	from := c.PC
 	c.Cycles, c.trial.high, c.trial.flickered = c.trial.began, high, 0
 	for range longestLoop {
-		if set := c.breakpoints[uint8(c.PC>>16)]; !c.quiet[c.Prefetch()] || set != nil && set.has(c.PC) {
+		if !c.quiet[c.Prefetch()] || c.breaksAt(c.PC) {
 			return 0
 		}
-		op := c.fetch16()
-		if c.routines[uint16(op)](c, op); c.trial.failed || c.trial.flickered > 1 {
+		if c.executeOne(); c.trial.failed || c.trial.flickered > 1 {
 			return 0
 		}
 		if c.PC == from {
@@ -114,7 +114,7 @@ func (c *CPU) turn(high bool) int64 {
 func (c *CPU) tryRead(address uint32, size m68k.Size) uint32 {
 	poller, ok := c.bus.(Poller)
 	var poll Poll
-	if ok = ok && !c.watched[Read][uint8(address>>16)] && (size == m68k.Byte || size == m68k.Word && address&1 == 0); ok {
+	if ok = ok && !c.watches(Read, address, size) && (size == m68k.Byte || size == m68k.Word && address&1 == 0); ok {
 		now := c.Cycles
 		c.Cycles = c.trial.began // the port must not see a time that has not come
 		poll, ok = poller.Poll(address & m68k.AddressMask &^ 1)

@@ -2,6 +2,7 @@ package core
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 
 	"romgraft/internal/cpu/m68k"
@@ -38,12 +39,12 @@ const (
 type memory struct {
 	// direct holds the pages that need nothing more than a load or a store. A
 	// watched page is left out of it, so that watching costs other pages nothing.
-	direct      [2][Pages]*Page
-	code        [Pages]*Page // never nil
-	breakpoints [Pages]*wordSet
-	mapped      [2][Pages]*Page
-	watched     [2][Pages]bool
-	bus         Bus
+	direct  [2][Pages]*Page
+	code    [Pages]*Page // never nil
+	opcodes [Pages]*Page // the same, with breakWord at each breakpoint
+	mapped  [2][Pages]*Page
+	watchList
+	bus Bus
 
 	// OnExecute is called before an instruction at a breakpoint. It may change any register.
 	OnExecute func(address uint32)
@@ -51,51 +52,28 @@ type memory struct {
 	OnAccess func(kind Access, address uint32, size m68k.Size, value uint32)
 }
 
-// wordSet is a set of the even addresses of a page.
-type wordSet [PageSize / 2 / 64]uint64
-
-func (s *wordSet) has(address uint32) bool { return s[uint16(address)>>7]&(1<<(address>>1&63)) != 0 }
-
 // noCode is what the CPU fetches where there is no page: $FFFF raises an exception.
 var noCode = (*Page)(bytes.Repeat([]byte{0xFF}, PageSize))
 
 // Map sets the memory behind a page, for reading and for writing. nil leaves that access to the Bus.
+// A page that is only for reading must not change.
 func (m *memory) Map(page int, read, write *Page) {
 	m.mapped[Read][page], m.mapped[Write][page] = read, write
-	if m.code[page] = read; read == nil {
-		m.code[page] = noCode
-	}
+	m.MapCode(page, cmp.Or(read, noCode))
 	m.Watch(Read, page, m.watched[Read][page])
 	m.Watch(Write, page, m.watched[Write][page])
 }
 
 // MapCode sets a page to fetch instructions from, and leaves its data to the Bus.
-func (m *memory) MapCode(page int, code *Page) { m.code[page] = code }
+func (m *memory) MapCode(page int, code *Page) {
+	if m.code[page] != code {
+		m.code[page] = code
+		m.markBreakpoints(page)
+	}
+}
 
 // Mapped returns the memory behind an address, or nil.
 func (m *memory) Mapped(kind Access, address uint32) *Page { return m.mapped[kind][uint8(address>>16)] }
-
-// Watch turns OnAccess on or off for one kind of access to a page.
-func (m *memory) Watch(kind Access, page int, on bool) {
-	if m.watched[kind][page], m.direct[kind][page] = on, m.mapped[kind][page]; on {
-		m.direct[kind][page] = nil
-	}
-}
-
-// SetBreakpoint turns OnExecute on or off for an even address.
-func (m *memory) SetBreakpoint(address uint32, on bool) {
-	set := &m.breakpoints[uint8(address>>16)]
-	if *set == nil {
-		*set = new(wordSet)
-	}
-	word, bit := &(*set)[uint16(address)>>7], uint64(1)<<(address>>1&63)
-	if *word &^= bit; on {
-		*word |= bit
-	}
-	if **set == (wordSet{}) {
-		*set = nil
-	}
-}
 
 // Prefetch returns the word after the instruction under way, which is what an undriven bus reads as.
 func (c *CPU) Prefetch() uint16 {
@@ -103,54 +81,19 @@ func (c *CPU) Prefetch() uint16 {
 	return uint16(page[i])<<8 | uint16(page[i+1])
 }
 
-func (c *CPU) fetch16() uint32 {
-	word := c.Prefetch()
-	c.PC += 2
-	return uint32(word)
-}
-
-func (c *CPU) fetch32() uint32 { return c.fetch16()<<16 | c.fetch16() }
-
-// displaced and indexed add an extension word to a base address.
-func (c *CPU) displaced(base uint32) uint32 { return base + uint32(int16(c.fetch16())) }
-
-func (c *CPU) indexed(base uint32) uint32 {
-	word := c.fetch16()
-	index := c.R[word>>12&15]
-	if word&0x0800 == 0 {
-		index = uint32(int16(index))
-	}
-	return base + index + uint32(int8(word))
-}
-
-func (c *CPU) read8(address uint32) uint32 {
-	if page := c.direct[Read][uint8(address>>16)]; page != nil {
-		return uint32(page[uint16(address)])
-	}
-	return c.readSlowly(address, m68k.Byte)
-}
-
 func (c *CPU) read16(address uint32) uint32 {
 	if page := c.direct[Read][uint8(address>>16)]; page != nil && address&1 == 0 {
 		i := address & 0xFFFE
 		return uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 	}
-	return c.readSlowly(address, m68k.Word)
+	return c.read(address, m68k.Word)
 }
 
 func (c *CPU) read32(address uint32) uint32 {
 	if page, i := c.direct[Read][uint8(address>>16)], int(uint16(address)); page != nil && i&1 == 0 && i <= PageSize-4 {
 		return binary.BigEndian.Uint32(page[i : i+4])
 	}
-	return c.readSlowly(address, m68k.Long)
-}
-
-func (c *CPU) write8(address, value uint32) {
-	if page := c.direct[Write][uint8(address>>16)]; page != nil {
-		page[uint16(address)] = uint8(value)
-		return
-	}
-	c.writeSlowly(address, m68k.Byte, value&0xFF, false)
+	return c.read(address, m68k.Long)
 }
 
 func (c *CPU) write16(address, value uint32) {
@@ -159,7 +102,7 @@ func (c *CPU) write16(address, value uint32) {
 		page[i], page[i+1] = uint8(value>>8), uint8(value)
 		return
 	}
-	c.writeSlowly(address, m68k.Word, value&0xFFFF, false)
+	c.write(address, m68k.Word, value, false)
 }
 
 // write32 stores a long. Hardware ports see the order of its halves: move to
@@ -169,7 +112,7 @@ func (c *CPU) write32(address, value uint32, lowFirst bool) {
 		binary.BigEndian.PutUint32(page[i:i+4], value)
 		return
 	}
-	c.writeSlowly(address, m68k.Long, value, lowFirst)
+	c.write(address, m68k.Long, value, lowFirst)
 }
 
 func (c *CPU) push32(value uint32) {
@@ -189,25 +132,35 @@ func (c *CPU) pop16() uint32 {
 	return value
 }
 
-func (c *CPU) readSlowly(address uint32, size m68k.Size) (value uint32) {
-	if c.trial.on {
+// read serves any access, and so those that need more than a load.
+func (c *CPU) read(address uint32, size m68k.Size) (value uint32) {
+	page, i := c.Mapped(Read, address), int(uint16(address))
+	watched := c.watches(Read, address, size)
+	switch plain := page != nil && !watched; {
+	case plain && size == m68k.Byte:
+		return uint32(page[i])
+	case plain && size == m68k.Word && i&1 == 0:
+		return uint32(binary.BigEndian.Uint16(page[i:]))
+	case plain && i&1 == 0 && i <= PageSize-4:
+		return binary.BigEndian.Uint32(page[i:])
+	case c.trial.on:
 		return c.tryRead(address, size)
-	}
-	if size != m68k.Byte && address&1 != 0 {
+	case size != m68k.Byte && i&1 != 0:
 		panic(addressError{address: address, read: true})
 	}
-	address &= m68k.AddressMask
-	switch page := c.Mapped(Read, address); {
+	switch address &= m68k.AddressMask; {
 	case size == m68k.Word:
 		value = c.busWord(address)
 	case size == m68k.Long:
 		value = c.busWord(address)<<16 | c.busWord((address+2)&m68k.AddressMask)
 	case page != nil:
-		value = uint32(page[uint16(address)])
+		value = uint32(page[i])
 	default:
 		value = uint32(c.bus.Read8(address))
 	}
-	c.report(Read, address, size, value)
+	if watched {
+		c.OnAccess(Read, address, size, value)
+	}
 	return value
 }
 
@@ -218,7 +171,8 @@ func (c *CPU) busWord(address uint32) uint32 {
 	return uint32(c.bus.Read16(address))
 }
 
-func (c *CPU) writeSlowly(address uint32, size m68k.Size, value uint32, lowFirst bool) {
+// write serves any access, and so those that need more than a store.
+func (c *CPU) write(address uint32, size m68k.Size, value uint32, lowFirst bool) {
 	if size != m68k.Byte && address&1 != 0 {
 		panic(addressError{address: address})
 	}
@@ -237,7 +191,9 @@ func (c *CPU) writeSlowly(address uint32, size m68k.Size, value uint32, lowFirst
 	default:
 		c.bus.Write8(address, uint8(value))
 	}
-	c.report(Write, address, size, value)
+	if c.watches(Write, address, size) {
+		c.OnAccess(Write, address, size, value&(1<<(8*size)-1))
+	}
 }
 
 func (c *CPU) setBusWord(address, value uint32) {
@@ -246,10 +202,4 @@ func (c *CPU) setBusWord(address, value uint32) {
 		return
 	}
 	c.bus.Write16(address, uint16(value))
-}
-
-func (c *CPU) report(kind Access, address uint32, size m68k.Size, value uint32) {
-	if last := address + uint32(size) - 1; c.watched[kind][uint8(address>>16)] || c.watched[kind][uint8(last>>16)] {
-		c.OnAccess(kind, address, size, value)
-	}
 }

@@ -1,9 +1,10 @@
 package core
 
-import "math/bits"
+import (
+	"math/bits"
 
-// step is how far (an)+ and -(an) move for a byte: the stack pointer stays even.
-func step(register uint32) uint32 { return 1 + (register+1)>>3 }
+	"romgraft/internal/cpu/m68k"
+)
 
 func (c *CPU) store(w width, address, value uint32, down bool) (size uint32) {
 	if w == wLong {
@@ -51,13 +52,13 @@ func (c *CPU) loadRegisters(w width, mask, address uint32) uint32 {
 // gather and scatter are movep, which uses every other byte.
 func (c *CPU) gather(w width, address uint32) (value uint32) {
 	for i := range 4 - w/8 {
-		value = value<<8 | c.read8(address+2*i)
+		value = value<<8 | c.read(address+2*i, m68k.Byte)
 	}
 	return value
 }
 
 func (c *CPU) scatter(w width, address, value uint32) {
 	for i := range 4 - w/8 {
-		c.write8(address+2*i, value<<(w+8*i)>>24)
+		c.write(address+2*i, m68k.Byte, value<<(w+8*i)>>24, false)
 	}
 }

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"fmt"
@@ -61,12 +62,12 @@ func TestVectors(t *testing.T) {
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no vector files: %v", err)
 	}
-	total := 0
+	total, pages := 0, new([Pages]Page)
 	for _, file := range files {
 		failed := 0
 		for _, v := range readVectors(t, file) {
 			total++
-			if problem := v.run(); problem != "" {
+			if problem := cmp.Or(v.run(nil), v.run(pages)); problem != "" {
 				if failed++; failed <= 2 {
 					t.Errorf("%s: %s", v.Name, problem)
 				}
@@ -96,14 +97,24 @@ func readVectors(t *testing.T, path string) (vectors []vector) {
 	return vectors
 }
 
-func (v vector) run() (problem string) {
-	ram := v.Initial.memory()
+// run has the case's memory behind the bus, or else in pages, which takes another way through the core.
+func (v vector) run(pages *[Pages]Page) (problem string) {
+	ram, final := v.Initial.memory(), v.Final.memory()
 	c := New(ram)
 	c.SetState(v.Initial.state())
 	code := new(Page)
 	for i := range uint32(16) {
 		address := (c.PC + i) & 0xFFFFFF
-		code[uint16(address)], c.code[address>>16] = ram[address], code
+		code[uint16(address)] = ram[address]
+		c.MapCode(int(address>>16), code)
+	}
+	for _, side := range []sparseRAM{ram, final} {
+		for address := range side {
+			if page := address >> 16; pages != nil {
+				pages[page][uint16(address)] = ram[address]
+				c.Map(int(page), &pages[page], &pages[page])
+			}
+		}
 	}
 	faulted := false
 	c.OnException = func(e Exception) { faulted = faulted || e.Vector == VectorAddressError }
@@ -126,11 +137,14 @@ func (v vector) run() (problem string) {
 	if got != want {
 		return fmt.Sprintf("\nfrom %v\n got %v\nwant %v", v.Initial.state(), got, want)
 	}
-	final := v.Final.memory()
 	for _, side := range []sparseRAM{ram, final} {
 		for address := range side {
-			if ram[address] != final[address] {
-				return fmt.Sprintf("byte %06x: got %02x, want %02x", address, ram[address], final[address])
+			got := ram[address]
+			if page := c.Mapped(Read, address); page != nil {
+				got = page[uint16(address)]
+			}
+			if got != final[address] {
+				return fmt.Sprintf("byte %06x: got %02x, want %02x", address, got, final[address])
 			}
 		}
 	}

@@ -15,16 +15,18 @@ import (
 //	cond      whether the condition holds
 //	RX, RY    the registers that the first and the last operand name
 //
+// An effect may use the macros of macros.go, or else call the CPU's methods.
+//
 // A key is a row's name, and may narrow it by the mode of one operand.
 // Naming dst on the right reads it: clr and scc do so, as the chip does.
 var effects = map[string]string{
-	"move":  "dst = c.logic(size, src)",
-	"moveq": "dst = c.logic(size, src)",
+	"move":  "logic(size, src); dst = src",
+	"moveq": "logic(size, src); dst = src",
 	"movea": "RY = signed(src)",
 	"lea":   "RY = addr",
-	"pea":   "c.push32(addr)",
+	"pea":   "push(addr)",
 	"exg":   "RX, RY = RY, RX",
-	"swap":  "RY = c.logic(wLong, RY<<16|RY>>16)",
+	"swap":  "r := RY<<16 | RY>>16; logic(wLong, r); RY = r",
 	"link":  "c.link(&RX, dst)",
 	"unlk":  "c.unlk(&RY)",
 
@@ -35,54 +37,58 @@ var effects = map[string]string{
 	"movep Disp,":          "dst = c.gather(size, addr)",
 	"movep ,Disp":          "c.scatter(size, addr, src)",
 
-	"add addi addq":     "dst = c.add(size, src, dst)",
-	"sub subi subq":     "dst = c.sub(size, src, dst)",
-	"cmp cmpi cmpm":     "c.cmp(size, src, dst)",
+	"add addi addq":     "add(size, src, dst); dst = dst + src",
+	"sub subi subq":     "sub(size, src, dst); dst = dst - src",
+	"cmp cmpi cmpm":     "cmp(size, src, dst)",
 	"adda":              "RY += signed(src)",
 	"suba":              "RY -= signed(src)",
 	"addq ,AddrReg":     "RY += src",
 	"subq ,AddrReg":     "RY -= src",
-	"cmpa":              "c.cmp(wLong, signed(src), RY)",
+	"cmpa":              "long := signed(src); cmp(wLong, long, RY)",
 	"addx":              "dst = c.addx(size, src, dst)",
 	"subx":              "dst = c.subx(size, src, dst)",
-	"neg":               "dst = c.sub(size, dst, 0)",
+	"neg":               "var zero uint32; sub(size, dst, zero); dst = -dst",
 	"negx":              "dst = c.subx(size, dst, 0)",
-	"clr":               "dst = c.logic(size, dst&^dst)",
-	"tst":               "c.logic(size, dst)",
-	"ext":               "dst = c.logic(size, uint32(int32(dst<<(16+size/2))>>(16+size/2)))",
+	"clr":               "r := dst &^ dst; logic(size, r); dst = r",
+	"tst":               "logic(size, dst)",
+	"ext":               "r := uint32(int32(dst<<(16+size/2)) >> (16 + size/2)); logic(size, r); dst = r",
 	"mulu muls":         "RY = c.NAME(src, RY)",
 	"divu divs":         "register := &RY; *register = c.NAME(src, *register)",
 	"abcd sbcd":         "dst = c.NAME(src, dst)",
 	"nbcd":              "dst = c.sbcd(dst, 0)",
-	"and andi":          "dst = c.logic(size, dst&src)",
-	"or ori":            "dst = c.logic(size, dst|src)",
-	"eor eori":          "dst = c.logic(size, dst^src)",
-	"not":               "dst = c.logic(size, ^dst)",
+	"and andi":          "r := dst & src; logic(size, r); dst = r",
+	"or ori":            "r := dst | src; logic(size, r); dst = r",
+	"eor eori":          "r := dst ^ src; logic(size, r); dst = r",
+	"not":               "r := ^dst; logic(size, r); dst = r",
 	"asl asr lsl lsr":   "dst = c.NAME(size, src, dst)",
 	"rol ror roxl roxr": "dst = c.NAME(size, src, dst)",
 
-	"btst": "c.testBit(size, src, dst)",
-	"bchg": "dst = dst ^ c.changeBit(size, src, dst)",
-	"bclr": "dst = dst &^ c.changeBit(size, src, dst)",
-	"bset": "dst = dst | c.changeBit(size, src, dst)",
+	"btst": "testBit(size)",
+	"bchg": "changeBit(size); dst = dst ^ bit",
+	"bclr": "changeBit(size); dst = dst &^ bit",
+	"bset": "changeBit(size); dst = dst | bit",
 
-	"tas":          "if c.logic(size, dst); !c.NoTASWrite { c.write8(addr, dst|0x80) }",
-	"tas ,DataReg": "dst = c.logic(size, dst) | 0x80",
+	"tas":          "logic(size, dst); if r := dst | 0x80; !c.NoTASWrite { write8(addr, r) }",
+	"tas ,DataReg": "logic(size, dst); dst = dst | 0x80",
 	"s*":           "value := dst &^ 0xFF; if cond { value = 0xFF }; dst = value",
-	"s* ,DataReg":  "value := uint32(0); if cond { value = 0xFF; c.Cycles += 2 }; dst = value",
+	"s* ,DataReg":  "value := uint32(0); if cond { value = 0xFF; cycles += 2 }; dst = value",
 
-	"bra jmp": "c.jump(addr)",
-	"bsr jsr": "c.call(addr)",
-	"b*":      "if cond { c.Cycles += 10 - CYCLES; c.jump(addr) }",
-	"db*":     "if cond { c.Cycles += 2 } else { c.countDown(&RX, addr) }",
-	"rts":     "c.jump(c.pop32())",
+	"bra jmp": "jump(addr)",
+	"bsr jsr": "push(pc); jump(addr)",
+	"b*":      "if cond { cycles += 10 - CYCLES; jump(addr) }",
+	"rts":     "pop(target); jump(target)",
 	"rtr":     "c.setCCR(c.pop16()); c.jump(c.pop32())",
 	"rte":     "c.rte()",
 	"chk":     "c.chk(src, dst)",
 	"trap":    "c.trap(VectorTrap+Vector(dst), 30)",
 	"trapv":   "if c.v>>31 != 0 { c.trap(VectorTRAPV, 30) }",
-	"illegal": "invalid(c, op)",
+	"illegal": "c.invalid(op)",
 	"stop":    "c.SetSR(uint16(dst)); c.stopped = true",
+
+	// The target is fetched before the count is looked at.
+	"db*": `if cond { cycles += 2 } else {
+		left := uint16(RX) - 1; RX = RX&0xFFFF0000 | uint32(left)
+		if left != 0xFFFF || addr&1 != 0 { jump(addr) } else { cycles += 4 } }`,
 
 	"nop reset": "",
 

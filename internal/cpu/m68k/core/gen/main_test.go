@@ -6,16 +6,16 @@ import (
 	"testing"
 )
 
-func TestRoutinesAreUpToDate(t *testing.T) {
+func TestExecuteIsUpToDate(t *testing.T) {
 	want, err := generate()
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := os.ReadFile("../routines.go")
+	got, err := os.ReadFile("../execute.go")
 	if err != nil {
 		t.Fatal(err)
 	}
 	if !bytes.Equal(got, want) {
-		t.Error("routines.go is out of date; run go generate ./...")
+		t.Error("execute.go is out of date; run go generate ./...")
 	}
 }

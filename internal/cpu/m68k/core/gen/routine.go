@@ -17,6 +17,7 @@ type routine struct {
 
 var (
 	storeStatement = regexp.MustCompile(`(^|; )dst = (.*)$`)
+	methodCall     = regexp.MustCompile(`\bc\.\w+\(`)
 	signedSource   = regexp.MustCompile(`signed\(src\)`)
 	identifier     = regexp.MustCompile(`\b[A-Za-z]+\b`)
 )
@@ -30,27 +31,27 @@ func (r *routine) line(format string, args ...any) { fmt.Fprintf(&r.body, format
 func (r *routine) modes() []m68k.Mode { return r.Modes[:len(r.Form.Fields)] }
 
 func (r *routine) name() string {
-	parts := []string{r.Form.Mnemonic, [...]string{"Op", "B", "W", "", "L"}[r.Form.Size]}
+	var operands []string
 	for _, mode := range r.modes() {
-		parts = append(parts, modeNames[mode])
+		operands = append(operands, modeNames[mode])
 	}
-	return strings.Join(parts, "")
+	return r.Form.Mnemonic + [...]string{" ", ".b ", ".w ", "", ".l "}[r.Form.Size] + strings.Join(operands, ",")
 }
 
 func (r *routine) write(effect string) {
 	if r.Form.Privileged {
-		r.line("if c.inUserMode() { return }")
+		r.line("if c.system&FlagSupervisor == 0 { save(); c.refuse(VectorPrivilege); reload(); break }")
 	}
 	cycles, last := r.Form.BaseCycles(r.modes()), len(r.modes())-1
-	r.line("c.Cycles += %d", cycles)
+	r.line("cycles += %d", cycles)
 	if uses(effect, "mask") {
-		r.line("mask := c.fetch16()")
+		r.line("var mask uint32; fetch16(mask)")
 	}
 	stored := ""
 	if match := storeStatement.FindStringSubmatch(effect); match != nil {
 		effect, stored = strings.TrimSuffix(effect, match[0]), match[2]
 	}
-	all := effect + " " + stored
+	all := macros.Expand(effect) + " " + stored
 	if last == 0 && uses(all, "src") {
 		r.line("const src = 1") // a shift of memory has no count
 	}
@@ -67,14 +68,20 @@ func (r *routine) write(effect string) {
 			r.address(i, address)
 		}
 		if uses(all, value) {
-			r.line("%s := %s", value, r.load(i, address))
+			r.load(i, address, value)
 		}
 	}
+	if stored != "" {
+		effect += "\nresult := " + stored
+	}
+	if methodCall.MatchString(effect) {
+		effect = "save(); " + effect + "; reload()"
+	}
 	if effect != "" {
-		r.line("%s", r.expand(effect, cycles))
+		r.line("%s", strings.ReplaceAll(strings.TrimSpace(r.expand(effect, cycles)), "; \n", "; "))
 	}
 	if stored != "" {
-		r.store(last, r.expand(stored, cycles), uses(all, "dst"))
+		r.store(last, uses(all, "dst"))
 	}
 }
 
@@ -123,7 +130,7 @@ func (r *routine) register(i int) string {
 func (r *routine) address(i int, name string) {
 	register, step := r.register(i), strconv.Itoa(int(r.Form.Size))
 	if r.Form.Size == m68k.Byte {
-		step = "step(" + r.number(i) + ")"
+		step = "1 + (" + r.number(i) + "+1)>>3" // the stack pointer stays even
 	}
 	switch r.Modes[i] {
 	case m68k.Indirect:
@@ -131,70 +138,64 @@ func (r *routine) address(i int, name string) {
 	case m68k.PostInc:
 		r.line("%s := %s\n%[2]s += %s", name, register, step)
 	case m68k.PreDec:
-		r.line("%s := %s - %s\n%[2]s = %[1]s", name, register, step)
+		r.line("%s := %s - (%s)\n%[2]s = %[1]s", name, register, step)
 	case m68k.Disp:
-		r.line("%s := c.displaced(%s)", name, register)
+		r.line("%s := %s; displace(%[1]s)", name, register)
 	case m68k.Indexed:
-		r.line("%s := c.indexed(%s)", name, register)
+		r.line("%s := %s; index(%[1]s)", name, register)
 	case m68k.AbsShort:
-		r.line("%s := c.displaced(0)", name)
+		r.line("var %s uint32; displace(%[1]s)", name)
 	case m68k.AbsLong:
-		r.line("%s := c.fetch32()", name)
+		r.line("var %s uint32; fetch32(%[1]s)", name)
 	case m68k.PCIndexed:
-		r.line("%s := c.indexed(c.PC)", name)
+		r.line("%s := pc; index(%[1]s)", name)
 	default:
 		if r.Form.Fields[i].Place == m68k.InLowByte {
-			r.line("%s := c.PC + uint32(int8(op))", name)
+			r.line("%s := pc + uint32(int8(op))", name)
 		} else {
-			r.line("%s := c.displaced(c.PC)", name)
+			r.line("%s := pc; displace(%[1]s)", name)
 		}
 	}
 }
 
-// load is the expression for operand i's value. Bits above the operation's size may be junk.
-func (r *routine) load(i int, address string) string {
-	switch mode := r.Modes[i]; {
+// load declares a variable with operand i's value. Bits above the operation's size may be junk.
+func (r *routine) load(i int, address, name string) {
+	switch mode, place := r.Modes[i], r.Form.Fields[i].Place; {
 	case mode.InMemory():
-		return fmt.Sprintf("c.read%d(%s)", 8*r.Form.Size, address)
-	case mode == m68k.Immediate:
-		return r.immediate(r.Form.Fields[i].Place)
+		r.line("var %s uint32; read%d(%s, %[1]s)", name, 8*r.Form.Size, address)
 	case mode == m68k.SR, mode == m68k.CCR:
-		return "uint32(c.SR())"
+		r.line("save(); %s := uint32(c.SR()); reload()", name)
 	case mode == m68k.USP:
-		return "c.otherSP"
-	}
-	return r.register(i)
-}
-
-func (r *routine) immediate(place m68k.Place) string {
-	switch {
+		r.line("%s := c.otherSP", name)
+	case mode != m68k.Immediate:
+		r.line("%s := %s", name, r.register(i))
 	case place == m68k.InCount:
-		return "(op>>9-1)&7 + 1"
+		r.line("%s := (op>>9-1)&7 + 1", name)
 	case place == m68k.InLowByte:
-		return "uint32(int8(op))"
+		r.line("%s := uint32(int8(op))", name)
 	case place == m68k.InVector:
-		return "op & 15"
+		r.line("%s := op & 15", name)
 	case r.Form.Size == m68k.Long && place != m68k.InByte:
-		return "c.fetch32()"
+		r.line("var %s uint32; fetch32(%[1]s)", name)
+	default:
+		r.line("var %s uint32; fetch16(%[1]s)", name)
 	}
-	return "c.fetch16()"
 }
 
-func (r *routine) store(i int, value string, wasRead bool) {
+// store puts result in operand i.
+func (r *routine) store(i int, wasRead bool) {
 	switch mode, size := r.Modes[i], r.Form.Size; {
 	case mode == m68k.SR:
-		r.line("c.SetSR(uint16(%s))", value)
+		r.line("save(); c.SetSR(uint16(result)); reload()")
 	case mode == m68k.CCR:
-		r.line("c.setCCR(%s)", value)
+		r.line("save(); c.setCCR(result); reload()")
 	case mode == m68k.USP:
-		r.line("c.otherSP = %s", value)
-	case mode.InMemory() && size == m68k.Long:
-		r.line("c.write32(addr, %s, %t)", value, wasRead || mode == m68k.PreDec)
+		r.line("c.otherSP = result")
 	case mode.InMemory():
-		r.line("c.write%d(addr, %s)", 8*size, value)
+		r.line("write%d(addr, result, %t)", 8*size, wasRead || mode == m68k.PreDec)
 	case size == m68k.Long:
-		r.line("%s = %s", r.register(i), value)
+		r.line("%s = result", r.register(i))
 	default:
-		r.line("result := %s\n%s = %[2]s&^%#[3]x | result&%#[3]x", value, r.register(i), 1<<(8*size)-1)
+		r.line("%s = %[1]s&^%#[2]x | result&%#[2]x", r.register(i), 1<<(8*size)-1)
 	}
 }

@@ -1,0 +1,89 @@
+package core
+
+import (
+	"encoding/binary"
+	"math/bits"
+
+	"romgraft/internal/cpu/m68k"
+)
+
+// breakWord is no instruction. The inner loop looks up when it meets it, and so needs no other test for breakpoints.
+const breakWord = 0xFFFF
+
+type watchList struct {
+	breakpoints [Pages]*wordSet
+	marked      [Pages]*Page // copies of code, kept for the next breakpoint
+	watched     [2][Pages]bool
+	near        [2]*wordSet // the words of any page at which an access that matters can start; nil for all
+}
+
+// wordSet is a set of the even addresses of a page.
+type wordSet [PageSize / 2 / 64]uint64
+
+func (s *wordSet) has(address uint32) bool { return s[uint16(address)>>7]&(1<<(address>>1&63)) != 0 }
+
+func (s *wordSet) set(address uint32, on bool) {
+	word, bit := &s[uint16(address)>>7], uint64(1)<<(address>>1&63)
+	if *word &^= bit; on {
+		*word |= bit
+	}
+}
+
+// SetBreakpoint turns OnExecute on or off for an even address.
+func (m *memory) SetBreakpoint(address uint32, on bool) {
+	page := int(uint8(address >> 16))
+	if m.breakpoints[page] == nil {
+		m.breakpoints[page] = new(wordSet)
+	}
+	if m.breakpoints[page].set(address, on); *m.breakpoints[page] == (wordSet{}) {
+		m.breakpoints[page] = nil
+	}
+	m.markBreakpoints(page)
+}
+
+func (m *memory) breaksAt(address uint32) bool {
+	set := m.breakpoints[uint8(address>>16)]
+	return set != nil && set.has(address)
+}
+
+// markBreakpoints makes the page that first words are fetched from.
+func (m *memory) markBreakpoints(page int) {
+	switch set := m.breakpoints[page]; {
+	case set == nil:
+		m.opcodes[page] = m.code[page]
+	case m.mapped[Write][page] != nil: // a copy would go stale, so each instruction is looked up
+		m.opcodes[page] = noCode
+	default:
+		if m.marked[page] == nil {
+			m.marked[page] = new(Page)
+		}
+		marked := m.marked[page]
+		*marked, m.opcodes[page] = *m.code[page], marked
+		for i, word := range set {
+			for ; word != 0; word &= word - 1 {
+				binary.BigEndian.PutUint16(marked[2*(64*i+bits.TrailingZeros64(word)):], breakWord)
+			}
+		}
+	}
+}
+
+// Watch turns OnAccess on or off for one kind of access to a page.
+func (m *memory) Watch(kind Access, page int, on bool) {
+	if m.watched[kind][page], m.direct[kind][page] = on, m.mapped[kind][page]; on {
+		m.direct[kind][page] = nil
+	}
+}
+
+// Narrow lets the CPU leave out OnAccess where an access to a watched page covers none of these addresses.
+func (m *memory) Narrow(kind Access, addresses []uint32) {
+	m.near[kind] = new(wordSet)
+	for _, address := range addresses {
+		m.near[kind].set(address, true)
+		m.near[kind].set(address-2, true) // a long that ends there
+	}
+}
+
+func (m *memory) watches(kind Access, address uint32, size m68k.Size) bool {
+	watched, near := &m.watched[kind&1], m.near[kind&1]
+	return (near == nil || near.has(address)) && (watched[uint8(address>>16)] || watched[uint8((address+uint32(size)-1)>>16)])
+}
