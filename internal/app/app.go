@@ -91,9 +91,9 @@ func bundledFor(img *image.Image) (*plan.Target, error) {
 	return nil, err
 }
 
-// target opens an image to build on. The caller defers target.Image.Close.
-func (a *App) target(game Game) (*plan.Target, error) {
-	img, err := image.Open(game.Image)
+// openTarget opens an image to build on. The caller defers target.Image.Close.
+func (a *App) openTarget(ctx context.Context, game Game) (*plan.Target, error) {
+	img, err := a.open(ctx, game.Image)
 	if err != nil {
 		return nil, err
 	}
@@ -137,9 +137,9 @@ type view struct {
 	symbols map[string]uint32
 }
 
-// view opens an image to be read. The caller defers Close.
-func (a *App) view(game Game) (*view, error) {
-	img, err := image.Open(game.Image)
+// openView opens an image to be read. The caller defers Close.
+func (a *App) openView(ctx context.Context, game Game) (*view, error) {
+	img, err := a.open(ctx, game.Image)
 	if err != nil {
 		return nil, err
 	}
@@ -179,7 +179,7 @@ func (a *App) plan(ctx context.Context, target *plan.Target, request pack.Reques
 
 // inputsOf returns the files that no output of a job on this target may replace.
 func inputsOf(target *plan.Target, others ...string) []string {
-	return slices.Concat([]string{target.Image.Path}, target.Pack.FilesOnDisk(), others)
+	return slices.Concat(target.Image.Files(), target.Pack.FilesOnDisk(), others)
 }
 
 func readFile(path string) ([]byte, error) {
@@ -189,3 +189,10 @@ func readFile(path string) ([]byte, error) {
 	}
 	return data, nil
 }
+
+// target and view are for jobs on a ROM, which opens at once.
+func (a *App) target(game Game) (*plan.Target, error) {
+	return a.openTarget(context.Background(), game)
+}
+
+func (a *App) view(game Game) (*view, error) { return a.openView(context.Background(), game) }

@@ -4,10 +4,7 @@ import (
 	"context"
 	"io"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"romgraft/internal/delta"
 	"romgraft/internal/diag"
@@ -34,7 +31,7 @@ func (a *App) Build(ctx context.Context, job BuildJob) (*report.Build, error) {
 			return nil, UsageError{diag.From(err)[0]}
 		}
 	}
-	target, err := a.target(job.Game)
+	target, err := a.openTarget(ctx, job.Game)
 	if err != nil {
 		return nil, err
 	}
@@ -42,8 +39,8 @@ func (a *App) Build(ctx context.Context, job BuildJob) (*report.Build, error) {
 	if job.Mods, err = a.modsOrTheOnlyOne(target.Pack, job.Mods); err != nil {
 		return nil, err
 	}
-	if extension := filepath.Ext(job.Image); job.Output == "" && len(job.Patches) == 0 {
-		job.Output = strings.TrimSuffix(job.Image, extension) + "-modded" + extension
+	if job.Output == "" && len(job.Patches) == 0 {
+		job.Output = defaultOutput(target.Image)
 	}
 	files := outfile.NewSet(inputsOf(target)...)
 	defer files.Discard()
@@ -65,7 +62,7 @@ func (a *App) Build(ctx context.Context, job BuildJob) (*report.Build, error) {
 		}
 	}
 	if job.Output != "" {
-		if err := files.WriteFile(job.Output, func(file *os.File) error { return a.writeImage(ctx, file, p) }); err != nil {
+		if err := a.stageImage(ctx, files, job.Output, p); err != nil {
 			return nil, err
 		}
 	}

@@ -81,7 +81,7 @@ func (a *App) prepareCall(ctx context.Context, v *view, job CallJob) (*prove.Cal
 // Call runs one routine over a grid of inputs.
 func (a *App) Call(ctx context.Context, job CallJob) (*report.Calls, error) {
 	const mostPrinted = 1 << 20
-	v, err := a.view(job.Game)
+	v, err := a.openView(ctx, job.Game)
 	if err != nil {
 		return nil, err
 	}

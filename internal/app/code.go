@@ -135,9 +135,9 @@ func (p place) code() ([]byte, error) {
 }
 
 // Disassemble lists code at some places. A count of 0 lists a site or a function whole, and otherwise a screenful.
-func (a *App) Disassemble(game Game, file string, wheres []string, count int) (*report.Listing, error) {
+func (a *App) Disassemble(ctx context.Context, game Game, file string, wheres []string, count int) (*report.Listing, error) {
 	const screenful, longest = 20, 2000
-	v, err := a.view(game)
+	v, err := a.openView(ctx, game)
 	if err != nil {
 		return nil, err
 	}

@@ -41,13 +41,13 @@ func typed(name string, width int, value uint32) int64 {
 }
 
 // Dump reads data as a table of numbers.
-func (a *App) Dump(job DumpJob) (*report.Dump, error) {
+func (a *App) Dump(ctx context.Context, job DumpJob) (*report.Dump, error) {
 	const rowBytes, rows = 16, 8
 	width, err := valueType(job.As)
 	if err != nil {
 		return nil, err
 	}
-	v, err := a.view(job.Game)
+	v, err := a.openView(ctx, job.Game)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +76,7 @@ const maxMatches = 100_000
 
 // Search finds bytes. In a program it gives addresses; in any other file, offsets.
 func (a *App) Search(ctx context.Context, path, file string, pattern notation.Pattern) (*report.Matches, error) {
-	img, err := image.Open(path)
+	img, err := a.open(ctx, path)
 	if err != nil {
 		return nil, err
 	}

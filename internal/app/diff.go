@@ -28,12 +28,12 @@ type differ struct {
 
 // Diff tells what changed from one image to another.
 func (a *App) Diff(ctx context.Context, old Game, newPath string) (*report.Diff, error) {
-	before, err := a.view(old)
+	before, err := a.openView(ctx, old)
 	if err != nil {
 		return nil, err
 	}
 	defer before.Close()
-	after, err := image.Open(newPath)
+	after, err := a.open(ctx, newPath)
 	if err != nil {
 		return nil, err
 	}

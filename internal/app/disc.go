@@ -40,9 +40,9 @@ func holdsNoFiles(imagePath string) error {
 }
 
 // List lists a folder or a container of a disc, or with recursive all that lies beneath it.
-func (a *App) List(imagePath, path string, recursive bool) (*report.Files, error) {
+func (a *App) List(ctx context.Context, imagePath, path string, recursive bool) (*report.Files, error) {
 	files := &report.Files{Files: []report.File{}}
-	return files, a.withNode(context.Background(), imagePath, path, func(_ *image.Image, top *disc.Node) error {
+	return files, a.withNode(ctx, imagePath, path, func(_ *image.Image, top *disc.Node) error {
 		return top.Walk(func(node *disc.Node) error {
 			if node == top && node.Kind().Container() {
 				return nil
@@ -91,7 +91,7 @@ func (a *App) Extract(ctx context.Context, imagePath, path, dir string, deep boo
 		for _, node := range nodes {
 			name := cmp.Or(strings.TrimPrefix(strings.TrimPrefix(node.Path(), top.Path()), "/"), node.Name)
 			if err == nil {
-				err = extractFile(ctx, node, dir, filepath.FromSlash(name), img.Files(), step)
+				err = extractFile(ctx, node, dir, filepath.FromSlash(name), img, step)
 				result.Files++
 			}
 		}
@@ -99,12 +99,17 @@ func (a *App) Extract(ctx context.Context, imagePath, path, dir string, deep boo
 	})
 }
 
-func extractFile(ctx context.Context, node *disc.Node, dir, name string, inputs []string, step func(int64)) error {
+func extractFile(ctx context.Context, node *disc.Node, dir, name string, img *image.Image, step func(int64)) error {
 	path, err := outfile.Inside(dir, name)
 	if err != nil {
 		return err
 	}
-	files := outfile.NewSet(inputs...)
+	files := outfile.NewSet(img.Files()...)
+	if img.Tree.Root.IsFolder() { // the file may be copied onto itself, or onto the container that it is in
+		for source := node.Path(); source != "."; source = filepath.Dir(source) {
+			files.Protect(filepath.Join(img.Path, source))
+		}
+	}
 	defer files.Discard()
 	if err := files.Write(path, func(w io.Writer) error { return copyNode(ctx, w, node, step) }); err != nil {
 		return err
@@ -116,8 +121,8 @@ func extractFile(ctx context.Context, node *disc.Node, dir, name string, inputs 
 const Any = -1
 
 // Text lists the game's messages.
-func (a *App) Text(imagePath string, category, language int) (*report.Texts, error) {
-	img, err := a.open(context.Background(), imagePath)
+func (a *App) Text(ctx context.Context, imagePath string, category, language int) (*report.Texts, error) {
+	img, err := a.open(ctx, imagePath)
 	if err != nil {
 		return nil, err
 	}
@@ -150,8 +155,8 @@ func (a *App) Text(imagePath string, category, language int) (*report.Texts, err
 }
 
 // Symbols lists the names in a program and in its pack. The pattern is a part of a name, or has * and ?; case does not count.
-func (a *App) Symbols(game Game, file, pattern string) (*report.Symbols, error) {
-	v, err := a.view(game)
+func (a *App) Symbols(ctx context.Context, game Game, file, pattern string) (*report.Symbols, error) {
+	v, err := a.openView(ctx, game)
 	if err != nil {
 		return nil, err
 	}

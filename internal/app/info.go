@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"path/filepath"
 	"slices"
 
 	"romgraft/internal/diag"
@@ -26,6 +27,9 @@ func (a *App) Info(ctx context.Context, game Game) (*report.Info, error) {
 	}
 	defer img.Close()
 	info := &report.Info{Path: img.Path, Platform: img.Platform, Form: img.Form(), Size: img.Size, Fits: []report.Subject{}}
+	if d := img.Dump; d != nil && d.Name != filepath.Base(img.Path) {
+		info.Inner = d.Name
+	}
 	if whole, err := img.Reader(); err == nil { // a folder has no digests
 		info.Size = whole.Size()
 		step, done := a.Progress("hashing", info.Size)

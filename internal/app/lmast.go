@@ -17,7 +17,7 @@ import (
 func (a *App) Injuries(ctx context.Context, game Game, request pack.Request, question lmast.Question) (*lmast.Injuries, error) {
 	const rowSite = 0x24 // from the start of its routine
 	game.Pack = cmp.Or(game.Pack, "lmast")
-	target, err := a.target(game)
+	target, err := a.openTarget(ctx, game)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func (a *App) Scenario(ctx context.Context, scenario lmast.Scenario, imagePath, 
 	}
 	name := pnach.Name(lmast.Serial, lmast.CRC)
 	if imagePath != "" {
-		img, err := image.Open(imagePath)
+		img, err := a.open(ctx, imagePath)
 		if err != nil {
 			return report.Written{}, err
 		}

@@ -65,7 +65,7 @@ func (a *App) New(ctx context.Context, dir, imagePath string) (written report.Wr
 		}
 	}
 	if err = commit(ctx, files, &written); err == nil {
-		a.notify(diag.Noticef("the pack is ready").Nextf("romgraft build %s --pack %s --mod hello --dry-run", imagePath, dir))
+		a.notify(diag.Noticef("the pack is ready").Nextf("romgraft build %s --pack %s --mod hello --dry-run", notation.Shell(imagePath), notation.Shell(dir)))
 	}
 	return written, err
 }

@@ -16,7 +16,7 @@ import (
 
 // Prove runs proofs: those that are named, or else all of the pack's that are about this build.
 func (a *App) Prove(ctx context.Context, c Comparison, names []string) (*report.Proofs, error) {
-	target, err := a.target(c.Game)
+	target, err := a.openTarget(ctx, c.Game)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +84,7 @@ func (a *App) proveOne(ctx context.Context, target *plan.Target, c Comparison, n
 		sides.RAM = append(sides.RAM, variable.Range)
 	}
 	if c.Against != "" {
-		if err := against(&sides, c.Against); err != nil {
+		if err := a.against(ctx, &sides, c.Against); err != nil {
 			return nil, err
 		}
 	}
@@ -104,9 +104,9 @@ func isAbout(target *plan.Target, c Comparison, mods []string) bool {
 }
 
 // against puts an image that was built by other means on the new side. All that differs in it counts as its code.
-func against(sides *prove.Sides, path string) error {
+func (a *App) against(ctx context.Context, sides *prove.Sides, path string) error {
 	const gap = 32 // unchanged bytes, such as zeros, that may lie within new code
-	other, err := image.Open(path)
+	other, err := a.open(ctx, path)
 	if err != nil {
 		return err
 	}

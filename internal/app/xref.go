@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -13,8 +14,8 @@ import (
 )
 
 // Xref finds what refers to a place: instructions, pointers, and the relocations of every program on a disc.
-func (a *App) Xref(game Game, file, where string) (*report.References, error) {
-	v, err := a.view(game)
+func (a *App) Xref(ctx context.Context, game Game, file, where string) (*report.References, error) {
+	v, err := a.openView(ctx, game)
 	if err != nil {
 		return nil, err
 	}

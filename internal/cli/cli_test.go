@@ -40,7 +40,10 @@ func TestCommands(t *testing.T) {
 			_, err := testenv.FindPeer(name) // under CI a missing peer has to fail
 			return err == nil || os.Getenv("CI") == "true", nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "sample": sample, "poke": poke, "cut": cut, "replace": replace},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "sample": sample, "poke": poke, "cut": cut, "replace": replace,
+			"convert": convert, "zip": makeZip, "hardlink": hardlink, "differs": differs,
+		},
 	})
 }
 
@@ -89,7 +92,7 @@ func poke(ts *testscript.TestScript, _ bool, args []string) {
 
 // cut FILE SIZE
 func cut(ts *testscript.TestScript, _ bool, args []string) {
-	rewrite(ts, args[0], func(data []byte) []byte { return data[:offset(ts, args[1])] })
+	ts.Check(os.Truncate(ts.MkAbs(args[0]), offset(ts, args[1])))
 }
 
 func TestEveryCommandHasAnExample(t *testing.T) {

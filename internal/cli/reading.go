@@ -41,7 +41,7 @@ func (s *shell) dis() *cobra.Command {
 	command := s.command(help{
 		"dis IMAGE WHERE... | --cpu CPU --raw FILE", "Disassemble at symbols, sites or addresses, or a whole raw file",
 		"romgraft dis game.bin 0xC408 --count 12\nromgraft dis game.iso judgeKegaKind calcKegav\nromgraft dis --cpu 68000 --raw code.bin --org 0x200 --source",
-	}, 1, many, func(_ context.Context, args []string) (report.Report, error) {
+	}, 1, many, func(ctx context.Context, args []string) (report.Report, error) {
 		switch game.Image = args[0]; {
 		case raw && (cpu == nil || len(args) > 1):
 			return nil, usage(diag.Errorf("--raw takes one file, and needs --cpu"))
@@ -50,7 +50,7 @@ func (s *shell) dis() *cobra.Command {
 		case source || origin != 0 || len(args) == 1:
 			return nil, usage(diag.Errorf("dis needs a place to list, or else --raw, which --source and --org go with"))
 		}
-		return s.Disassemble(game, file, args[1:], count)
+		return s.Disassemble(ctx, game, file, args[1:], count)
 	})
 	gameFlags(command, &game)
 	fileFlag(command, &file)
@@ -83,8 +83,8 @@ func (s *shell) diff() *cobra.Command {
 func (s *shell) xref() *cobra.Command {
 	var file string
 	command := s.reader(help{"xref IMAGE WHERE", "Find the code and the pointers that refer to a place", "romgraft xref game.bin 0xFFB7AA"},
-		2, 2, func(_ context.Context, game app.Game, args []string) (report.Report, error) {
-			return s.Xref(game, file, args[0])
+		2, 2, func(ctx context.Context, game app.Game, args []string) (report.Report, error) {
+			return s.Xref(ctx, game, file, args[0])
 		})
 	fileFlag(command, &file)
 	return command
@@ -93,8 +93,8 @@ func (s *shell) xref() *cobra.Command {
 func (s *shell) symbols() *cobra.Command {
 	var file string
 	command := s.reader(help{"symbols IMAGE [PATTERN]", "List the names in a program and in its pack", "romgraft symbols game.iso kega"},
-		1, 2, func(_ context.Context, game app.Game, args []string) (report.Report, error) {
-			return s.Symbols(game, file, optional(args, 0, ""))
+		1, 2, func(ctx context.Context, game app.Game, args []string) (report.Report, error) {
+			return s.Symbols(ctx, game, file, optional(args, 0, ""))
 		})
 	fileFlag(command, &file)
 	return command
@@ -103,9 +103,9 @@ func (s *shell) symbols() *cobra.Command {
 func (s *shell) dump() *cobra.Command {
 	var job app.DumpJob
 	command := s.reader(help{"dump IMAGE WHERE [--as TYPE]", "Show data as a table of numbers", "romgraft dump game.iso 0x532c90 --as u8 --cols 9 --count 99"},
-		2, 2, func(_ context.Context, game app.Game, args []string) (report.Report, error) {
+		2, 2, func(ctx context.Context, game app.Game, args []string) (report.Report, error) {
 			job.Game, job.Where = game, args[0]
-			return s.Dump(job)
+			return s.Dump(ctx, job)
 		})
 	fileFlag(command, &job.File)
 	command.Flags().StringVar(&job.As, "as", "x8", "the `TYPE` of a value: u, s or x (unsigned, signed, hex), then 8, 16 or 32")
@@ -140,8 +140,8 @@ func (s *shell) disc() *cobra.Command {
 	var output string
 	var recursive bool
 	ls := s.command(help{"ls IMAGE [PATH]", "List a folder or an archive", "romgraft disc ls game.iso DATA.CVM/MESSAGE/MES.PAC"},
-		1, 2, func(_ context.Context, args []string) (report.Report, error) {
-			return s.List(args[0], optional(args, 1, ""), recursive)
+		1, 2, func(ctx context.Context, args []string) (report.Report, error) {
+			return s.List(ctx, args[0], optional(args, 1, ""), recursive)
 		})
 	ls.Flags().BoolVarP(&recursive, "recursive", "r", false, "list all that lies beneath, in archives too")
 	cat := s.command(help{"cat IMAGE PATH", "Write one file to standard output", "romgraft disc cat game.iso SYSTEM.CNF"},
@@ -161,8 +161,8 @@ func (s *shell) disc() *cobra.Command {
 func (s *shell) text() *cobra.Command {
 	category, language := app.Any, app.Any
 	command := s.command(help{"text IMAGE [--category N] [--lang N]", "Show a game's messages", "romgraft text game.iso --category 200 --lang 1"},
-		1, 1, func(_ context.Context, args []string) (report.Report, error) {
-			return s.Text(args[0], category, language)
+		1, 1, func(ctx context.Context, args []string) (report.Report, error) {
+			return s.Text(ctx, args[0], category, language)
 		})
 	number(command, &category, "category", 0, "only this category")
 	number(command, &language, "lang", 0, "only this language: 0 Japanese, 1 English, 2 French, 3 German, 4 Italian, 5 Spanish")

@@ -39,7 +39,7 @@ func New(name string, r io.ReaderAt, size int64) (*Tree, error) {
 func (t *Tree) VolumeID() string {
 	if t.Root.Kind() == Volume {
 		if volume, err := iso9660.Open(t.Root.stored, nil); err == nil {
-			return safeName(volume.ID)
+			return SafeName(volume.ID)
 		}
 	}
 	return ""

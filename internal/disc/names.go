@@ -12,7 +12,7 @@ func (n *Node) adopt(children []*Node) []*Node {
 	uses := make(map[string]int, len(children))
 	for _, child := range children {
 		child.parent, child.depth, child.storedName = n, n.depth+1, child.Name
-		name := safeName(child.Name)
+		name := SafeName(child.Name)
 		key, extension := strings.ToUpper(name), path.Ext(name)
 		for child.Name = name; uses[strings.ToUpper(child.Name)] > 0; {
 			uses[key]++
@@ -23,8 +23,8 @@ func (n *Node) adopt(children []*Node) []*Node {
 	return children
 }
 
-// safeName returns a name that stays inside the folder it is extracted to, and that a terminal can print.
-func safeName(name string) string {
+// SafeName returns a name that stays inside the folder it is extracted to, and that a terminal can print.
+func SafeName(name string) string {
 	name = strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) || r == unicode.ReplacementChar || strings.ContainsRune(`/\:*?"<>|`, r) {
 			return '_'

@@ -2,6 +2,8 @@ package notation
 
 import (
 	"bytes"
+	"path/filepath"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 )
@@ -13,4 +15,18 @@ func Text(file []byte) []byte {
 		file, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(file) // what is not valid is replaced
 	}
 	return bytes.TrimPrefix(file, []byte("\uFEFF"))
+}
+
+// Shell writes a path so that a user can paste it into a command.
+func Shell(path string) string {
+	plain := func(r rune) bool {
+		return r > '~' || r >= '+' && r <= ':' || r == '_' || r|' ' >= 'a' && r|' ' <= 'z' || r == filepath.Separator
+	}
+	switch {
+	case path != "" && strings.TrimFunc(path, plain) == "":
+		return path
+	case !strings.ContainsAny(path, "\"$`!"): // double quotes suit the shells of Windows too
+		return `"` + path + `"`
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }

@@ -19,6 +19,7 @@ type Info struct {
 	Path     string         `json:"path"`
 	Platform image.Platform `json:"platform"`
 	Form     string         `json:"form"`
+	Inner    string         `json:"file,omitempty"` // in an archive, or named by a cue sheet
 	Size     int64          `json:"size"`
 	image.Digests
 	Header *mdrom.Header `json:"header,omitempty"`
@@ -41,6 +42,9 @@ type Boot struct {
 func (i *Info) WriteText(w io.Writer) {
 	var t Table
 	t.Row("platform", fmt.Sprintf("%s, %s, %d bytes", i.Platform, i.Form, i.Size))
+	if i.Inner != "" {
+		t.Row("file", i.Inner)
+	}
 	i.Pairs(i.Digests, func(name, value, _ string) { t.Row(name, value) })
 	if h := i.Header; h != nil {
 		t.Row("title", cmp.Or(h.Overseas, h.Domestic))

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -165,6 +166,11 @@ func (s *Sandbox) require(L *lua.LState) int {
 	if s.modules[name] == nil {
 		chunk, err := s.options.Library.find(name)
 		s.Check(L, err)
+		if slices.Contains(s.requiring, name) {
+			s.Check(L, diag.Errorf("the module %s is required while it loads", name).Nextf("move what the modules share into one of its own"))
+		}
+		s.requiring = append(s.requiring, name)
+		defer func() { s.requiring = s.requiring[:len(s.requiring)-1] }()
 		L.Push(s.load(chunk))
 		L.Call(0, 1)
 		if s.modules[name] = L.Get(-1); s.modules[name] == lua.LNil {

@@ -41,6 +41,7 @@ type Sandbox struct {
 	source    rand.PCG
 	random    *rand.Rand
 	modules   map[string]lua.LValue
+	requiring []string          // the modules that are being loaded
 	chunks    map[string]*Chunk // by path, to show the line of an error
 	raised    *diag.Message     // the last error that Go code raised
 	protected int               // how many pcalls are under way

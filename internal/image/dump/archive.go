@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"romgraft/internal/diag"
+	"romgraft/internal/disc"
 	"romgraft/internal/format/archive"
 	"romgraft/internal/format/ciso"
 	"romgraft/internal/format/cue"
@@ -36,7 +37,7 @@ func (d *Dump) unpack(ctx context.Context, progress Progress) error {
 	if err != nil {
 		return err
 	}
-	if d.Name = path.Base(m.Name); m.Size > maxInMemory {
+	if d.Name = disc.SafeName(path.Base(m.Name)); m.Size > maxInMemory {
 		return d.unpackToDisk(ctx, m, progress)
 	}
 	var data bytes.Buffer

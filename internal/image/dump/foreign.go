@@ -9,6 +9,7 @@ import (
 	"romgraft/internal/diag"
 	"romgraft/internal/format/archive"
 	"romgraft/internal/format/part"
+	"romgraft/internal/notation"
 )
 
 const chdMark = "MComprHD"
@@ -51,10 +52,10 @@ func (d *Dump) refuseCHD() error {
 		tag, _ = part.Read(d.Inner, int64(binary.BigEndian.Uint64(place)), 4, "") // without one, both commands are given
 	}
 	if string(tag) != "DVD " {
-		m.Nextf(`convert a CD with: chdman extractcd -i "%s" -o "%s.cue" -ob "%[2]s.bin"`, path, stem)
+		m.Nextf(`convert a CD with: chdman extractcd -i %s -o %s -ob %s`, notation.Shell(path), notation.Shell(stem+".cue"), notation.Shell(stem+".bin"))
 	}
 	if !bytes.HasPrefix(tag, []byte("CHT")) {
-		m.Nextf(`convert a DVD with: chdman extractdvd -i "%s" -o "%s.iso"`, path, stem)
+		m.Nextf(`convert a DVD with: chdman extractdvd -i %s -o %s`, notation.Shell(path), notation.Shell(stem+".iso"))
 	}
 	return m.Notef("chdman comes with MAME")
 }

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/binary"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"romgraft/internal/format/iso9660"
+	"romgraft/internal/format/mdrom"
+	"romgraft/internal/format/rawcd"
+)
+
+// windows is text as Notepad may save it, with tabs for runs of spaces.
+func windows(text []byte) string {
+	return "\uFEFF" + strings.NewReplacer("\n", "\r\n", "    ", "\t").Replace(string(text))
+}
+
+var conversions = map[string]func([]byte) []byte{
+	"smd":     mdrom.Form{Order: mdrom.SMD, Header: true}.Encode,
+	"swapped": mdrom.Form{Order: mdrom.Swapped}.Encode,
+	"header":  func(rom []byte) []byte { return append(make([]byte, mdrom.CopierHeader), rom...) },
+	"mode1":   func(disc []byte) []byte { return rawcd.Build(disc, 1) },
+	"mode2":   func(disc []byte) []byte { return rawcd.Build(disc, 2) },
+	"dual": func(disc []byte) []byte {
+		second := iso9660.Build("SECOND", []iso9660.File{{Path: "MOVIE/END.TXT", Data: []byte("the end\n")}}, nil)
+		return slices.Concat(disc, second[16*iso9660.SectorSize:])
+	},
+	"windows": func(text []byte) []byte { return []byte(windows(text)) },
+	"utf16": func(text []byte) []byte {
+		data, _ := binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune(windows(text))))
+		return data
+	},
+}
+
+// convert FORM IN [OUT]
+func convert(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.WriteFile(ts.MkAbs(args[len(args)-1]), conversions[args[0]]([]byte(ts.ReadFile(args[1]))), 0o600))
+}
+
+// zip OUT FILE...
+func makeZip(ts *testscript.TestScript, _ bool, args []string) {
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	for _, name := range args[1:] {
+		w, err := archive.Create(name)
+		ts.Check(err)
+		_, err = io.WriteString(w, ts.ReadFile(name))
+		ts.Check(err)
+	}
+	ts.Check(archive.Close())
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), out.Bytes(), 0o600))
+}
+
+// hardlink NEW OLD
+func hardlink(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.Link(ts.MkAbs(args[1]), ts.MkAbs(args[0])))
+}
+
+// differs OLD NEW COUNT checks that two files have one length, and differ in so many bytes.
+func differs(ts *testscript.TestScript, _ bool, args []string) {
+	before, after, count := ts.ReadFile(args[0]), ts.ReadFile(args[1]), int64(0)
+	for i := range min(len(before), len(after)) {
+		if before[i] != after[i] {
+			count++
+		}
+	}
+	if len(before) != len(after) || count != offset(ts, args[2]) {
+		ts.Fatalf("%d and %d bytes, of which %d differ", len(before), len(after), count)
+	}
+}
