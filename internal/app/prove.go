@@ -51,19 +51,38 @@ func (a *App) proveOne(ctx context.Context, target *plan.Target, c Comparison, n
 	if proof.Name, proof.Chunk, proof.Library, err = findScript(target.Pack, "proofs", name); err != nil {
 		return nil, err
 	}
-	base, err := a.basePlan(ctx, target, c)
+	main, err := target.Image.Space("")
 	if err != nil {
 		return nil, err
 	}
-	main, _ := target.Image.Space("") // the plan has been made from it
-	sides := prove.Sides{Old: base.Changed(main), Symbols: base.Symbols, Params: base.Params()}
+	var base *plan.Plan
+	var sides prove.Sides
+	planBase := func() (err error) {
+		if base, err = a.basePlan(ctx, target, c); err == nil {
+			sides = prove.Sides{Old: base.Changed(main), Symbols: base.Symbols, Params: base.Params()}
+		}
+		return err
+	}
+	if err := planBase(); err != nil {
+		return nil, err
+	}
 	mods, err := proof.Mods(ctx, sides)
 	if err != nil {
 		return nil, err
 	}
-	if optional && !isAbout(target, c, mods) {
-		a.notify(diag.Noticef("skipping %s, whose mods are not in this build", proof.Name))
+	baseMods, err := proof.BaseMods(ctx, sides)
+	if err != nil {
+		return nil, err
+	}
+	c.BaseMods = slices.Concat(c.BaseMods, baseMods)
+	if why := unfit(target, c, slices.Concat(mods, baseMods)); optional && why != "" {
+		a.notify(diag.Noticef("skipping %s: %s", proof.Name, why))
 		return nil, nil
+	}
+	if baseMods != nil {
+		if err := planBase(); err != nil {
+			return nil, err
+		}
 	}
 	modded, err := a.plan(ctx, target, c.request(mods))
 	if err != nil {
@@ -93,14 +112,24 @@ func (a *App) proveOne(ctx context.Context, target *plan.Target, c Comparison, n
 	return proof.Run(ctx, sides, v.style(main), a.Stderr, func(total int64) (func(int64), func()) { return a.Progress(proof.Name, total) })
 }
 
-// isAbout reports whether a proof's mods are for this release, and all in the build that the user asks for.
-func isAbout(target *plan.Target, c Comparison, mods []string) bool {
+// unfit says why a proof's mods are not all in the build that the user asks for, or returns "".
+func unfit(target *plan.Target, c Comparison, mods []string) string {
 	asked, _ := target.Pack.Select(target.Release, target.Exact, c.request(mods))
-	return !slices.ContainsFunc(mods, func(name string) bool {
-		mod := target.Pack.Mods[name]
-		return mod != nil && (!mod.For(target.Release) || mod.Exact && !target.Exact ||
-			!slices.ContainsFunc(asked, func(chosen pack.Chosen) bool { return chosen.Name == name }))
-	})
+	absent := ""
+	for _, name := range mods {
+		switch mod := target.Pack.Mods[name]; {
+		case slices.Contains(c.Without, name):
+			return name + " is left out"
+		case mod == nil:
+		case !mod.For(target.Release):
+			return name + " is not for " + target.Release.Name
+		case mod.Exact && !target.Exact:
+			return name + " needs the exact dump"
+		case len(c.Mods) > 0 && !slices.ContainsFunc(asked, func(chosen pack.Chosen) bool { return chosen.Name == name }):
+			absent = name + " is not in this build"
+		}
+	}
+	return absent
 }
 
 // against puts an image that was built by other means on the new side. All that differs in it counts as its code.

@@ -2,6 +2,8 @@ package asm
 
 import (
 	"strings"
+
+	"romgraft/internal/notation"
 )
 
 // line is one line of a source file.
@@ -12,7 +14,7 @@ type line struct {
 }
 
 func splitLines(path string, data []byte) []line {
-	text := strings.TrimRight(strings.TrimPrefix(string(data), "\uFEFF"), "\x1a") // a BOM; DOS's end mark
+	text := strings.TrimRight(string(notation.Text(data)), "\x1a") // DOS's end mark
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}

@@ -168,12 +168,12 @@ func (c *Call) Run(ctx context.Context, row func([]script.Field) error) (*diag.M
 	cases, err := r.grid.size()
 	unset := map[string]bool{}
 	for n := 0; n < cases && err == nil; n++ {
-		r.grid.locate(n, r.positions)
 		var fields []script.Field
 		if fields, err = r.runCase(); err == nil {
 			err = cmp.Or(row(fields), ctx.Err())
 		}
 		r.noteUnset(unset)
+		r.grid.advance(r.positions)
 	}
 	if len(unset) == 0 {
 		return nil, err

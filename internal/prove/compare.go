@@ -1,7 +1,9 @@
 package prove
 
 import (
+	"cmp"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -18,42 +20,46 @@ type difference struct {
 	address uint32
 }
 
-func (r *run) differences() (list []difference) {
-	for slot, free := range r.scratch {
-		if !free && r.old.whole(slot) != r.next.whole(slot) {
-			list = append(list, difference{slot: slot})
+func (r *run) differences() []difference {
+	list := r.found[:0]
+	for i, slots := range r.old.differing(r.next.cpu) {
+		for slots &^= r.scratch[i]; slots != 0; slots &= slots - 1 {
+			list = append(list, difference{slot: 64*i + bits.TrailingZeros64(slots)})
 		}
 	}
 	if r.old.pc() != r.next.pc() {
 		list = append(list, difference{slot: -1})
 	}
-	var addresses []uint32
+	others := len(list)
 	for _, m := range [...]*machine{r.old, r.next} {
+		if len(m.memory.written.dirty) == 0 {
+			continue
+		}
 		dead := m.deadStack()
-		for address := range m.memory.written {
-			if r.old.memory.peek(address) != r.next.memory.peek(address) && !dead.Has(address) && !within(r.sides.RAM, address) {
-				addresses = append(addresses, address)
+		for address := range m.memory.written.addresses() {
+			if !dead.Has(address) && r.old.memory.peek(address) != r.next.memory.peek(address) && !within(r.sides.RAM, address) {
+				list = append(list, difference{-1, true, address})
 			}
 		}
 	}
-	slices.Sort(addresses)
-	for _, address := range slices.Compact(addresses) {
-		list = append(list, difference{-1, true, address})
+	if len(list) > others {
+		slices.SortFunc(list[others:], func(a, b difference) int { return cmp.Compare(a.address, b.address) })
+		list = slices.Compact(list)
 	}
+	r.found = list
 	return list
 }
 
 // judge returns why a case fails, or nil.
 func (r *run) judge(differences []difference) (*diag.Message, error) {
-	old, next := r.views[r.old].table, r.views[r.next].table
+	old, next := r.old.view, r.next.view
 	if len(differences) > 0 && r.allow == nil {
 		return diag.Errorf("the new code differs: %s", r.describe(differences)).Nextf("correct the mod; if that is meant, say so with allow or scratch"), nil
 	}
 	if len(differences) > 0 {
-		clear(r.seen.slots)
 		clear(r.seen.addresses)
-		r.seen.pc = false
-		allowed, err := r.Call(r.allow, r.values, old, next)
+		r.seen.slots, r.seen.pc = slotSet{}, false
+		allowed, err := r.Call(r.allow, r.present(), old, next)
 		if err != nil || lua.LVIsFalse(allowed) {
 			return diag.Errorf("allow does not accept this: %s", r.describe(differences)).At(script.Place(r.allow)).Nextf("correct the mod, or the rule"), err
 		}
@@ -63,7 +69,7 @@ func (r *run) judge(differences []difference) (*diag.Message, error) {
 		}
 	}
 	if r.check != nil {
-		if holds, err := r.Call(r.check, r.values, next, old); err != nil || lua.LVIsFalse(holds) {
+		if holds, err := r.Call(r.check, r.present(), next, old); err != nil || lua.LVIsFalse(holds) {
 			return diag.Errorf("check returns %v", holds).At(script.Place(r.check)).Nextf("correct the mod, or the rule"), err
 		}
 	}
@@ -71,7 +77,7 @@ func (r *run) judge(differences []difference) (*diag.Message, error) {
 }
 
 func (s *seen) covers(d difference) bool {
-	return d.memory && s.addresses[d.address] || d.slot >= 0 && s.slots[d.slot] || !d.memory && d.slot < 0 && s.pc
+	return d.memory && s.addresses[d.address] || d.slot >= 0 && s.slots.has(d.slot) || !d.memory && d.slot < 0 && s.pc
 }
 
 func (r *run) describe(differences []difference) string {

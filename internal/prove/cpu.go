@@ -1,8 +1,11 @@
 package prove
 
 import (
+	"encoding/binary"
 	"slices"
 	"strings"
+
+	lua "github.com/yuin/gopher-lua"
 
 	"romgraft/internal/diag"
 	"romgraft/internal/image"
@@ -10,8 +13,17 @@ import (
 	"romgraft/internal/notation"
 )
 
-// wide is a whole register, low half first.
-type wide = [2]uint64
+// slotSet has a bit for each slot.
+type slotSet [2]uint64
+
+func (s *slotSet) add(slot int)      { s[slot>>6&1] |= 1 << (slot & 63) }
+func (s *slotSet) has(slot int) bool { return s[slot>>6&1]>>(slot&63)&1 != 0 }
+
+// position is what the route of a case depends on.
+type position struct {
+	pc, stack uint32
+	midBranch bool // the next instruction is a delay slot
+}
 
 // cpu is a processor, as proofs see any of them. Its registers are numbered slots.
 type cpu interface {
@@ -19,23 +31,23 @@ type cpu interface {
 	slots() []string
 	// named returns the slots that a name stands for, lowest bits first: several for ccr.
 	named(name string) []int
-	whole(slot int) wide
+	// differing returns the slots that hold other bits than those of another CPU of the kind.
+	differing(other cpu) slotSet
 	// get and set are a slot as scripts see it.
 	get(slot int) int64
 	set(slot int, value int64)
-	// reset fills the registers with junk, and sets up a stack that returns to returnAddress.
-	reset(seed uint64, aligned bool)
-	pc() uint32
+	// reset fills the registers with the junk of a case, or for case 0 with zeros, and sets up a stack that returns to returnAddress.
+	reset(n uint64, aligned bool)
+	position() position
 	jump(address uint32)
-	// midBranch reports whether the next instruction is a delay slot.
-	midBranch() bool
-	// step runs one instruction. misaligned tells a fault that junk in a pointer can cause.
-	step() (misaligned bool, err error)
+	// step runs one instruction.
+	step() (position, error)
+	// misaligned tells a fault that junk in a pointer can cause.
+	misaligned(fault error) bool
 	// leave returns from a routine that has just been called.
 	leave()
-	// result and stack are the slots of a routine's result and of the stack pointer.
+	// result is the slot of a routine's result.
 	result() int
-	stack() int
 	// spare returns the start of a megabyte that a game is unlikely to use.
 	spare() uint32
 	// address gives the mirrors of a place in memory one address.
@@ -55,28 +67,37 @@ func newCPU(m *memory) cpu {
 // machine is a CPU with its memory.
 type machine struct {
 	cpu
-	memory  *memory
-	deepest uint32 // the lowest that the stack pointer has been in this case
+	memory    *memory
+	deepest   uint32 // the lowest that the stack pointer has been in this case
+	landmarks [512]landmark
+	view      *lua.LTable // what the scripts of a proof see of it
 }
 
 func newMachine(space *image.Space) *machine {
-	m := &memory{space: space, written: map[uint32]byte{}}
+	m := &memory{space: space, bigEndian: space.Order == binary.BigEndian, written: overlay{lines: map[uint32]*line{}}}
 	return &machine{cpu: newCPU(m), memory: m}
 }
 
-// begin starts a case.
-func (m *machine) begin(seed uint64, aligned bool) {
-	clear(m.memory.written)
-	m.memory.seed, m.memory.touched = seed, false
-	m.reset(seed, aligned)
+// begin starts a case. They count from 1; in case 0, what would be junk is zeros.
+func (m *machine) begin(n uint64, aligned bool) {
+	m.memory.written.clear()
+	if m.memory.seed, m.memory.touched = 0, false; n > 0 {
+		m.memory.seed = mix(n) | 1
+	}
+	if m.memory.ports != nil {
+		for _, p := range m.memory.ports {
+			p.written = p.written[:0]
+		}
+	}
+	m.reset(n, aligned)
 }
 
-func (m *machine) stackPointer() uint32 { return m.address(uint32(m.get(m.stack()))) }
+func (m *machine) pc() uint32 { return m.position().pc }
 
 // deadStack returns what the case has used of the stack and given back, and a little more for code that writes below the pointer.
 func (m *machine) deadStack() notation.Range {
 	const below, most = 256, 64 << 10
-	top := m.stackPointer()
+	top := m.position().stack
 	return notation.Range{Start: top - min(top-min(m.deepest, top)+below, most, top), End: top}
 }
 

@@ -31,7 +31,39 @@ type ending struct {
 	trace      []uint32
 }
 
-// execute runs a case that has been set up. The error is a stub's.
+// landmark is what the route and the program say about an address. A machine keeps those that it has met.
+type landmark struct {
+	address                      uint32
+	known, inside, newCode, exit bool
+	stub                         func(*machine) error
+	// returnsTo is where a call at this address comes back to, or 0.
+	returnsTo uint32
+	delayed   bool
+}
+
+func (m *machine) landmark(r *route, address uint32) *landmark {
+	l := &m.landmarks[address/2%uint32(len(m.landmarks))]
+	if l.address != address || !l.known {
+		m.survey(r, l, address)
+	}
+	return l
+}
+
+func (m *machine) survey(r *route, l *landmark, address uint32) {
+	*l = landmark{
+		address: address, known: true, stub: r.stubs[address],
+		inside: within(r.region, address), newCode: within(r.newCode, address), exit: slices.Contains(r.exits, address),
+	}
+	if code, ok := m.memory.space.Around(address); ok && r.region != nil {
+		if in, ok := code.CPU.Decode(code.From(address), address); ok && in.Calls {
+			if l.returnsTo, l.delayed = address+uint32(in.Len), in.Delayed; in.Delayed {
+				l.returnsTo += uint32(in.Len)
+			}
+		}
+	}
+}
+
+// execute runs a case that has been set up, always on the same route. The error is a stub's or a port's.
 func (m *machine) execute(r *route, traced bool) (end ending, err error) {
 	var (
 		entered   bool
@@ -39,48 +71,51 @@ func (m *machine) execute(r *route, traced bool) (end ending, err error) {
 		returnsTo uint32    // of a call that has left the region
 	)
 	m.jump(r.entry)
-	m.deepest = m.stackPointer()
-	for steps := 0; end.fault == nil; steps++ {
-		pc := m.pc()
-		if pc == returnsTo {
+	at := m.position()
+	m.deepest = at.stack
+	for steps := 0; ; steps++ {
+		if at.pc == returnsTo {
 			returnsTo = 0
 		}
-		inside := within(r.region, pc)
-		if entered && !inside && returnsTo == 0 && !m.midBranch() {
-			returnsTo = m.returnOf(last, pc)
+		here := m.landmark(r, at.pc)
+		if entered && !here.inside && returnsTo == 0 && !at.midBranch {
+			if returnsTo = m.returnOf(r, last, at.pc); returnsTo == 0 {
+				return end, nil
+			}
+			here = m.landmark(r, at.pc)
 		}
-		switch stub := r.stubs[pc]; {
-		case m.midBranch():
-		case pc == returnAddress, steps > 0 && slices.Contains(r.exits, pc), entered && !inside && returnsTo == 0:
+		switch {
+		case at.midBranch:
+		case at.pc == returnAddress, steps > 0 && here.exit:
 			return end, nil
 		case steps >= maxSteps:
-			end.fault = fmt.Errorf("it was still running after %d instructions, at $%06X", maxSteps, pc)
+			end.fault = fmt.Errorf("it was still running after %d instructions, at $%06X", maxSteps, at.pc)
 			return end, nil
-		case stub != nil:
-			if err := stub(m); err != nil {
+		case here.stub != nil:
+			if err := here.stub(m); err != nil {
 				return end, err
 			}
 			m.leave()
+			at = m.position()
 			continue
 		}
-		if entered, end.reached = entered || inside, end.reached || within(r.newCode, pc); traced {
-			end.trace = append(end.trace, pc)
+		if entered, end.reached = entered || here.inside, end.reached || here.newCode; traced {
+			end.trace = append(end.trace, at.pc)
 		}
-		misaligned, fault := m.step()
-		end.misaligned, end.fault = misaligned, m.explain(fault, last)
-		last, m.deepest = [2]uint32{pc, last[0]}, min(m.deepest, m.stackPointer())
+		next, fault := m.step()
+		if fault != nil || m.memory.portErr != nil {
+			end.misaligned, end.fault = m.misaligned(fault), m.explain(fault, last)
+			return end, m.memory.portErr
+		}
+		last, at, m.deepest = [2]uint32{at.pc, last[0]}, next, min(m.deepest, next.stack)
 	}
-	return end, nil
 }
 
 // returnOf returns where control comes back to if it has just got to pc by a call, and otherwise 0.
-func (m *machine) returnOf(last [2]uint32, pc uint32) uint32 {
+func (m *machine) returnOf(r *route, last [2]uint32, pc uint32) uint32 {
 	for i, address := range last {
-		code, _ := m.memory.space.Around(address)
-		for _, in := range code.Run(address, address+1) {
-			if back := address + uint32(in.Len)<<i; in.Calls && in.Delayed == (i == 1) && back != pc {
-				return back
-			}
+		if call := m.landmark(r, address); call.returnsTo != 0 && call.delayed == (i == 1) && call.returnsTo != pc {
+			return call.returnsTo
 		}
 	}
 	return 0

@@ -25,10 +25,13 @@ func (g grid) size() (int, error) {
 	return size, nil
 }
 
-// locate fills positions with those of a case's values.
-func (g grid) locate(n int, positions []int) {
-	for i, input := range slices.Backward(g) {
-		positions[i], n = n%len(input.Values), n/len(input.Values)
+// advance moves positions, those of a case's values, on to the next case.
+func (g grid) advance(positions []int) {
+	for i := len(g) - 1; i >= 0; i-- {
+		if positions[i]++; positions[i] < len(g[i].Values) {
+			return
+		}
+		positions[i] = 0
 	}
 }
 

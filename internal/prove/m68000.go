@@ -57,7 +57,19 @@ func (*m68000) named(name string) []int {
 	return nil
 }
 
-func (c *m68000) whole(slot int) wide { return wide{uint64(c.get(slot))} }
+func (c *m68000) differing(other cpu) (slots slotSet) {
+	o := other.(*m68000)
+	for i := range c.R {
+		if c.R[i] != o.R[i] {
+			slots.add(i)
+		}
+	}
+	status := uint64(c.SR() ^ o.SR())
+	if slots[0] |= status % (1 << flagCount) << firstFlag; status>>flagCount != 0 {
+		slots.add(systemSlot)
+	}
+	return slots
+}
 
 func (c *m68000) get(slot int) int64 {
 	switch {
@@ -80,7 +92,8 @@ func (c *m68000) set(slot int, value int64) {
 	}
 }
 
-func (c *m68000) reset(seed uint64, aligned bool) {
+func (c *m68000) reset(_ uint64, aligned bool) {
+	seed := c.memory.seed
 	state := core.State{SR: core.FlagSupervisor | 0x0300 | uint16(mix(seed))&0x1F}
 	for i := range state.R {
 		if state.R[i] = uint32(mix(seed * uint64(i+2))); i >= core.A0 && seed != 0 {
@@ -95,21 +108,26 @@ func (c *m68000) reset(seed uint64, aligned bool) {
 	c.memory.write(c.address(m68000Stack), 4, returnAddress)
 }
 
-func (c *m68000) pc() uint32          { return c.PC & m68k.AddressMask }
+func (c *m68000) position() position {
+	return position{pc: c.PC & m68k.AddressMask, stack: c.R[core.SP] & m68k.AddressMask}
+}
+
 func (c *m68000) jump(address uint32) { c.PC = address }
-func (*m68000) midBranch() bool       { return false }
 func (*m68000) spare() uint32         { return junkPointers }
 func (*m68000) result() int           { return 0 }
-func (*m68000) stack() int            { return core.SP }
 
 func (*m68000) address(raw uint32) uint32 { return raw & m68k.AddressMask }
 
-func (c *m68000) step() (bool, error) {
+func (c *m68000) step() (position, error) {
 	c.fault = nil
 	if c.Step(); c.fault == nil || !c.fault.IsFault() {
-		return false, nil
+		return c.position(), nil
 	}
-	return c.fault.Vector == core.VectorAddressError, errors.New(c.fault.String())
+	return position{}, errors.New(c.fault.String())
+}
+
+func (c *m68000) misaligned(error) bool {
+	return c.fault != nil && c.fault.Vector == core.VectorAddressError
 }
 
 func (c *m68000) leave() {
@@ -121,7 +139,7 @@ type m68000Bus m68000
 
 func (b *m68000Bus) Acknowledge()                       {}
 func (b *m68000Bus) Read8(address uint32) uint8         { return b.memory.load(address) }
-func (b *m68000Bus) Write8(address uint32, value uint8) { b.memory.written[address] = value }
+func (b *m68000Bus) Write8(address uint32, value uint8) { b.memory.store(address, value) }
 
 func (b *m68000Bus) Read16(address uint32) uint16 {
 	return uint16(b.Read8(address))<<8 | uint16(b.Read8(address+1))

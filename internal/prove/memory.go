@@ -10,11 +10,15 @@ import (
 // memory is what a piece of code sees: its own writes, over a RAM dump if there
 // is one, over the program, over junk.
 type memory struct {
-	space   *image.Space
-	dump    []byte
-	dumpAt  uint32
-	seed    uint64 // of the junk; 0 makes it zeros
-	written map[uint32]byte
+	space     *image.Space
+	bigEndian bool
+	dump      []byte
+	dumpAt    uint32
+	seed      uint64 // of the junk; 0 makes it zeros
+	written   overlay
+	// ports, if there are any, stand in for hardware. portErr is the first error that one of them had.
+	ports   map[uint32]*port
+	portErr error
 	// watched is the changed data, and touched tells that the code has read from it.
 	watched []notation.Range
 	touched bool
@@ -31,7 +35,7 @@ func mix(x uint64) uint64 {
 
 // given returns a byte that does not come from junk.
 func (m *memory) given(address uint32) (byte, bool) {
-	if b, ok := m.written[address]; ok {
+	if b, ok := m.written.get(address); ok {
 		return b, true
 	}
 	if offset := address - m.dumpAt; uint64(offset) < uint64(len(m.dump)) {
@@ -56,6 +60,13 @@ func (m *memory) peek(address uint32) byte {
 
 // load reads a byte for the code.
 func (m *memory) load(address uint32) byte {
+	if p := m.port(address); p != nil {
+		var value byte
+		if m.portErr == nil {
+			value, m.portErr = p.read(p.written)
+		}
+		return value
+	}
 	m.touched = m.touched || within(m.watched, address)
 	if m.unset != nil {
 		if _, ok := m.given(address); !ok {
@@ -63,6 +74,22 @@ func (m *memory) load(address uint32) byte {
 		}
 	}
 	return m.peek(address)
+}
+
+// store writes a byte for the code.
+func (m *memory) store(address uint32, value byte) {
+	if p := m.port(address); p != nil {
+		p.written = append(p.written, value)
+		return
+	}
+	m.written.set(address, value)
+}
+
+func (m *memory) port(address uint32) *port {
+	if m.ports == nil {
+		return nil
+	}
+	return m.ports[address]
 }
 
 func within(ranges []notation.Range, address uint32) bool {
@@ -74,16 +101,23 @@ func within(ranges []notation.Range, address uint32) bool {
 	return false
 }
 
-func (m *memory) read(address uint32, size int) uint32 {
-	var data [4]byte
-	for i := range size {
-		data[i] = m.peek(address + uint32(i))
+// shift is where byte i lies in a number of some size.
+func (m *memory) shift(i, size int) int {
+	if m.bigEndian {
+		return 8 * (size - 1 - i)
 	}
-	return m.space.Value(data[:size])
+	return 8 * i
+}
+
+func (m *memory) read(address uint32, size int) (value uint32) {
+	for i := range size {
+		value |= uint32(m.peek(address+uint32(i))) << m.shift(i, size)
+	}
+	return value
 }
 
 func (m *memory) write(address uint32, size int, value uint32) {
-	for i, b := range m.space.Bytes(value, size) {
-		m.written[address+uint32(i)] = b
+	for i := range size {
+		m.written.set(address+uint32(i), byte(value>>m.shift(i, size)))
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"romgraft/internal/script"
 )
 
-var proofKeys = []string{"about", "mods", "entry", "call", "inputs", "scratch", "setup", "allow", "check", "exits", "stubs"}
+var proofKeys = []string{"about", "mods", "entry", "call", "inputs", "scratch", "setup", "allow", "check", "exits", "stubs", "ports", "base_mods"}
 
 // Proof is a proof's script.
 type Proof struct {
@@ -44,11 +44,20 @@ func (p Proof) load(ctx context.Context, sides Sides, output io.Writer) (*script
 
 // Mods returns the mods that the proof is about. Until they are built, sides can have only Old and the pack's symbols.
 func (p Proof) Mods(ctx context.Context, sides Sides) ([]string, error) {
+	return p.strings(ctx, sides, "mods")
+}
+
+// BaseMods returns the mods that the proof wants on both sides.
+func (p Proof) BaseMods(ctx context.Context, sides Sides) ([]string, error) {
+	return p.strings(ctx, sides, "base_mods")
+}
+
+func (p Proof) strings(ctx context.Context, sides Sides, key string) ([]string, error) {
 	_, spec, err := p.load(ctx, sides, io.Discard)
 	if err != nil {
 		return nil, err
 	}
-	return spec.Strings("mods"), spec.Problems.Err()
+	return spec.Strings(key), spec.Problems.Err()
 }
 
 // luaRange is range(first, last [, step]), a list that includes both ends.
@@ -73,15 +82,15 @@ func (r *run) read(spec *script.Spec) error {
 	r.allow, _ = script.Get[*lua.LFunction](spec, "allow", "function(case, old, new) ... end")
 	r.check, _ = script.Get[*lua.LFunction](spec, "check", "function(case, new) ... end")
 	r.readRoute(spec)
+	r.readPorts(spec)
 	for _, list := range spec.Lists("inputs") {
 		r.inputs = append(r.inputs, list)
 		r.registers = append(r.registers, r.old.find(list.Name))
 	}
-	r.scratch = make([]bool, len(r.old.slots()))
 	for _, name := range spec.Strings("scratch") {
 		slots := r.old.find(name)
 		for _, slot := range slots {
-			r.scratch[slot] = true
+			r.scratch.add(slot)
 		}
 		if span, err := notation.ParseRange(name); err == nil {
 			r.sides.RAM = append(slices.Clip(r.sides.RAM), span)
@@ -135,9 +144,9 @@ func (r *run) stub(given lua.LValue) func(*machine) error {
 		result := given
 		switch v := given.(type) {
 		case *lua.LFunction:
-			result, err = r.Call(v, r.views[m].table, r.values)
+			result, err = r.Call(v, m.view, r.present())
 		case lua.LString:
-			if result = r.values.RawGet(v); result == lua.LNil {
+			if result = r.present().RawGet(v); result == lua.LNil {
 				return diag.Errorf("a stub gives %q, which is not an input", v).At(diag.Pos{File: r.path}).Nextf("give a number, an input's name or a function")
 			}
 		}

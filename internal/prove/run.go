@@ -1,7 +1,6 @@
 package prove
 
 import (
-	"cmp"
 	"context"
 	"io"
 
@@ -50,12 +49,15 @@ type run struct {
 	route               route
 	inputs              grid
 	registers           [][]int // for each input, the slots that it is named after
-	scratch             []bool
+	scratch             slotSet
 	setup, allow, check *lua.LFunction
 	old, next           *machine
-	views               map[*machine]*view
 	seen                seen
-	values              *lua.LTable // the present case
+	found               []difference // kept for its room
+	n                   int          // the present case
+	positions           []int        // of its values
+	values              *lua.LTable  // see present
+	valuesOf            int          // 1 + the case that values has
 }
 
 // Run runs every case on both sides. A proof that fails is a Result; the error is for one that cannot be run.
@@ -66,8 +68,8 @@ func (p Proof) Run(ctx context.Context, sides Sides, style isa.Style, output io.
 		return nil, err
 	}
 	r := &run{Result: Result{Name: p.Name}, Sandbox: sandbox, path: p.Chunk.Path, sides: sides, old: newMachine(sides.Old), next: newMachine(sides.New)}
-	r.views = map[*machine]*view{r.old: r.newView(r.old), r.next: r.newView(r.next)}
-	r.seen, r.values = seen{slots: make([]bool, len(r.old.slots())), addresses: map[uint32]bool{}}, r.L.NewTable()
+	r.old.view, r.next.view = r.newView(r.old), r.newView(r.next)
+	r.seen, r.values = seen{addresses: map[uint32]bool{}}, r.L.NewTable()
 	r.next.memory.watched = sides.Changed
 	if err := r.read(spec); err != nil {
 		return nil, err
@@ -78,14 +80,17 @@ func (p Proof) Run(ctx context.Context, sides Sides, style isa.Style, output io.
 	step, done := progress(int64(r.Cases))
 	defer done()
 	var changed boxes
-	positions := make([]int, len(r.inputs))
-	for n := range r.Cases {
-		if r.inputs.locate(n, positions); n%reportEvery == 0 {
-			step(int64(min(reportEvery, r.Cases-n)))
+	for r.positions = make([]int, len(r.inputs)); r.n < r.Cases; r.n++ {
+		if r.n%reportEvery == 0 {
+			step(int64(min(reportEvery, r.Cases-r.n)))
 		}
-		if err := cmp.Or(ctx.Err(), r.runCase(n, positions, &changed, style)); err != nil {
+		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
+		if err := r.runCase(&changed, style); err != nil {
+			return nil, err
+		}
+		r.inputs.advance(r.positions)
 	}
 	if r.Reached == 0 && r.Failure == nil {
 		why := diag.Errorf("no case reaches the new code").At(diag.Pos{File: r.path}).Nextf("check the proof's mods, entry and inputs")
@@ -95,44 +100,52 @@ func (p Proof) Run(ctx context.Context, sides Sides, style isa.Style, output io.
 	return &r.Result, nil
 }
 
-// both runs a case on each side.
-func (r *run) both(n int, positions []int, traced bool) (old, next ending, err error) {
-	for i, input := range r.inputs {
-		r.values.RawSetString(input.Name, input.Values[positions[i]].Lua())
+// present returns the case as scripts see it. Many a case is shown to none, so the table is filled only now.
+func (r *run) present() *lua.LTable {
+	if r.valuesOf != r.n+1 {
+		r.valuesOf = r.n + 1
+		for i, input := range r.inputs {
+			r.values.RawSetString(input.Name, input.Values[r.positions[i]].Lua())
+		}
 	}
+	return r.values
+}
+
+// both runs a case on each side.
+func (r *run) both(traced bool) (old, next ending, err error) {
 	// Junk may be used as a pointer. Where that alone makes the old code fault, the case gets junk that is aligned.
 	aligned := false
-	if old, err = r.side(r.old, n, positions, aligned, traced); old.misaligned {
+	if old, err = r.side(r.old, aligned, traced); old.misaligned {
 		aligned = true
-		old, err = r.side(r.old, n, positions, aligned, traced)
+		old, err = r.side(r.old, aligned, traced)
 	}
 	if err == nil {
-		next, err = r.side(r.next, n, positions, aligned, traced)
+		next, err = r.side(r.next, aligned, traced)
 	}
 	if err == nil && next.misaligned && !aligned {
-		if old, err = r.side(r.old, n, positions, true, traced); err == nil {
-			next, err = r.side(r.next, n, positions, true, traced)
+		if old, err = r.side(r.old, true, traced); err == nil {
+			next, err = r.side(r.next, true, traced)
 		}
 	}
 	return old, next, err
 }
 
-func (r *run) side(m *machine, n int, positions []int, aligned, traced bool) (ending, error) {
-	m.begin(mix(uint64(n)+1)|1, aligned)
+func (r *run) side(m *machine, aligned, traced bool) (ending, error) {
+	m.begin(uint64(r.n)+1, aligned)
 	for i, slots := range r.registers {
-		m.setValue(slots, int64(r.inputs[i].Values[positions[i]].Number))
+		m.setValue(slots, int64(r.inputs[i].Values[r.positions[i]].Number))
 	}
 	if r.setup != nil {
-		r.Seed(uint64(n))
-		if _, err := r.Call(r.setup, r.views[m].table, r.values); err != nil {
+		r.Seed(uint64(r.n))
+		if _, err := r.Call(r.setup, m.view, r.present()); err != nil {
 			return ending{}, err
 		}
 	}
 	return m.execute(&r.route, traced)
 }
 
-func (r *run) runCase(n int, positions []int, changed *boxes, style isa.Style) error {
-	old, next, err := r.both(n, positions, false)
+func (r *run) runCase(changed *boxes, style isa.Style) error {
+	old, next, err := r.both(false)
 	if err != nil {
 		return err
 	}
@@ -149,7 +162,7 @@ func (r *run) runCase(n int, positions []int, changed *boxes, style isa.Style) e
 		differences := r.differences()
 		if len(differences) > 0 {
 			r.Changed++
-			changed.add(positions, func() string { return r.describe(differences) })
+			changed.add(r.positions, func() string { return r.describe(differences) })
 		}
 		if why, err = r.judge(differences); err != nil {
 			return err
@@ -159,9 +172,9 @@ func (r *run) runCase(n int, positions []int, changed *boxes, style isa.Style) e
 		return nil
 	}
 	if r.Failed++; r.Failure == nil {
-		old, next, err = r.both(n, positions, true)
+		old, next, err = r.both(true)
 		old.trace, next.trace = aroundParting(old.trace, next.trace)
-		r.Failure = &Failure{r.inputs.fields(positions), diag.Place(why, diag.Pos{File: r.path})[0], r.old.listing(old.trace, style), r.next.listing(next.trace, style)}
+		r.Failure = &Failure{r.inputs.fields(r.positions), diag.Place(why, diag.Pos{File: r.path})[0], r.old.listing(old.trace, style), r.next.listing(next.trace, style)}
 	}
 	return err
 }

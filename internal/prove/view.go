@@ -18,7 +18,7 @@ type view struct {
 
 // seen is what an allow function has read, on either side.
 type seen struct {
-	slots     []bool
+	slots     slotSet
 	pc        bool
 	addresses map[uint32]bool
 }
@@ -37,7 +37,7 @@ func (v *view) Write(address uint32, size int, value uint32) error {
 	return nil
 }
 
-func (r *run) newView(m *machine) *view {
+func (r *run) newView(m *machine) *lua.LTable {
 	v := &view{machine: m, table: r.L.NewTable(), seen: &r.seen}
 	functions := r.MemoryFunctions(v, m.memory.space.OrderSuffix())
 	for _, name := range slices.Sorted(maps.Keys(functions)) {
@@ -66,7 +66,7 @@ func (r *run) newView(m *machine) *view {
 			}
 			slots := slotsOf(L)
 			for _, slot := range slots {
-				r.seen.slots[slot] = true
+				r.seen.slots.add(slot)
 			}
 			return script.Return(L, lua.LNumber(m.value(slots)))
 		},
@@ -75,5 +75,5 @@ func (r *run) newView(m *machine) *view {
 			return 0
 		},
 	})
-	return v
+	return v.table
 }

@@ -42,6 +42,7 @@ func TestBytes(t *testing.T) {
 		" tst $7FFF |  tst $8000 |  tst $FF8000 |  tst $FF7FFE": "4A78 7FFF 4A79 0000 8000 4A78 8000 4A79 00FF 7FFE",
 		" tst ($B776).w |  tst (4).l |  tst 4.l |  tst ($10.w)": "4A78 B776 4A79 0000 0004 4A79 0000 0004 4A78 0010",
 		" tst Far | Far equ $10000":                             "4A79 0001 0000",
+		" tst.w $FFF0E0(a0)":                                    "4A68 F0E0",
 		" movea.w #$FFB04A,a0":                                  "307C B04A",
 		"T: lea T(pc),a0 |  jmp 2(pc,d0) |  lea $1000(pc),a0":   "41FA FFFE 4EFB 0002 41FA FFF6",
 		// Branches.

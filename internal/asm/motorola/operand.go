@@ -184,6 +184,9 @@ func (w *written) displaced(operand *m68k.Operand, base uint8, displacement asm.
 		}
 	}
 	if len(index) == 0 {
+		if base != pc && m68k.ShortAddress(operand.Value) { // Table(a0), with Table in the upper half of RAM
+			operand.Value = uint32(int16(operand.Value))
+		}
 		return true
 	}
 	name, size := cutSize(index[0])

@@ -64,7 +64,7 @@ type CPU struct {
 // Step executes the instruction at PC. A delay slot is a step of its own, unless
 // a branch-likely skips it. An error is a *Fault, and then nothing has changed.
 func (c *CPU) Step() error {
-	pc, inSlot := c.PC, c.InSlot
+	pc := c.PC
 	if pc%r5900.Len != 0 {
 		return &Fault{Cause: BadFetch, PC: pc, Err: errUnaligned}
 	}
@@ -72,8 +72,16 @@ func (c *CPU) Step() error {
 	if err != nil {
 		return &Fault{Cause: BadFetch, PC: pc, Err: err}
 	}
-	var fault *Fault
-	switch form := r5900.Lookup(bits); {
+	if fault := c.Execute(r5900.Instruction{Form: r5900.Lookup(bits), Word: bits}); fault != nil {
+		return fault
+	}
+	return nil
+}
+
+// Execute is Step for a caller that has already fetched and decoded the instruction at PC.
+func (c *CPU) Execute(in r5900.Instruction) (fault *Fault) {
+	pc, inSlot, bits := c.PC, c.InSlot, in.Word
+	switch form := in.Form; {
 	case form == nil:
 		fault = &Fault{Cause: Invalid}
 	case inSlot && form.Is(r5900.Delayed):
