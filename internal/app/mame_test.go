@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"romgraft/internal/diag"
-	"romgraft/internal/megadrive"
 	"romgraft/internal/pack"
 	"romgraft/internal/testenv"
 )
@@ -25,22 +24,22 @@ func newApp(stdout io.Writer) *App {
 }
 
 // onBoth runs a bot on our console and in MAME, and returns what each printed and the folder of its screenshots.
-func onBoth(t *testing.T, rom, bot string, threeButtons bool) (printed, dirs [2]string) {
+func onBoth(t *testing.T, rom, bot string) (printed, dirs [2]string) {
 	t.Helper()
-	mame := testenv.Peer(t, "mame")
-	dirs = [2]string{t.TempDir(), t.TempDir()}
-	script, out := filepath.Join(dirs[0], "bot.lua"), &bytes.Buffer{}
+	testenv.Peer(t, "mame")
+	script := filepath.Join(t.TempDir(), "bot.lua")
 	if err := os.WriteFile(script, []byte(bot), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := newApp(out).Run(t.Context(), RunJob{Game: Game{Image: rom}, Script: script, Out: dirs[0], Console: megadrive.Options{ThreeButtons: threeButtons}}); err != nil {
-		t.Fatal(err)
+	for i, emulator := range []Emulator{"romgraft", "mame"} {
+		var out bytes.Buffer
+		dirs[i] = t.TempDir()
+		if _, err := newApp(&out).Run(t.Context(), RunJob{Game: Game{Image: rom}, Script: script, Out: dirs[i], Emulator: emulator}); err != nil {
+			t.Fatal(err)
+		}
+		printed[i] = strings.TrimSpace(out.String())
 	}
-	theirs, err := testenv.RunMAME(t.Context(), mame, rom, bot, dirs[1], threeButtons)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return [2]string{strings.TrimSpace(out.String()), strings.TrimSpace(theirs.Printed)}, dirs
+	return printed, dirs
 }
 
 func readPNG(t *testing.T, path string) image.Image {
@@ -70,10 +69,10 @@ func agreement(ours, theirs image.Image) float64 {
 }
 
 // samePicture compares MAME's middle screenshot with the nearest of ours, since the two load at slightly different speeds.
-func samePicture(t *testing.T, rom, play string, threeButtons bool) {
+func samePicture(t *testing.T, rom, play string) {
 	t.Helper()
 	const shots = 25
-	_, dirs := onBoth(t, rom, fmt.Sprintf("%s\nfor i = 1, %d do emu.frameadvance(); client.screenshot(i .. '.png') end", play, shots), threeButtons)
+	_, dirs := onBoth(t, rom, fmt.Sprintf("%s\nfor i = 1, %d do emu.frameadvance(); client.screenshot(i .. '.png') end", play, shots))
 	best, theirs := 0.0, readPNG(t, filepath.Join(dirs[1], fmt.Sprint(shots/2, ".png")))
 	for i := range shots {
 		best = max(best, agreement(readPNG(t, filepath.Join(dirs[0], fmt.Sprint(i+1, ".png"))), theirs))
@@ -88,7 +87,7 @@ func TestFreeGamesLookAsInMAME(t *testing.T) {
 		t.Run(game.Name, func(t *testing.T) {
 			t.Parallel()
 			samePicture(t, game.Path(t), `for f = 1, 1000 do
-				joypad.set({ Start = f <= 700 and f % 100 >= 90, Right = f > 800 and f < 850 }, 1); emu.frameadvance() end`, game != testenv.PadTest)
+				joypad.set({ Start = f <= 700 and f % 100 >= 90, Right = f > 800 and f < 850 }, 1); emu.frameadvance() end`)
 		})
 	}
 }
@@ -112,7 +111,7 @@ func TestModdedMiniplanetsInMAME(t *testing.T) {
 	modded := build(t, Game{Image: rom, Pack: filepath.Join(testenv.Root(t), "examples", "miniplanets")}, pack.Request{Mods: []string{"easy"}, Set: []string{"swim.breath=10"}})
 	var lives, frames [2][2]int
 	for side, rom := range []string{rom, modded} {
-		printed, _ := onBoth(t, rom, bot, true)
+		printed, _ := onBoth(t, rom, bot)
 		for console, text := range printed {
 			if _, err := fmt.Sscan(text, &lives[console][side], &frames[console][side]); err != nil {
 				t.Fatal(text, err)
@@ -133,5 +132,5 @@ func TestModdedRinkLooksAsInMAME(t *testing.T) {
 		t.Fatal(err)
 	}
 	samePicture(t, build(t, Game{Image: rom}, pack.Request{Mods: []string{"blue-line"}}),
-		"for f = 1, 500 do joypad.set({ Up = f > 100 and f < 300 }, 1); emu.frameadvance() end", true)
+		"for f = 1, 500 do joypad.set({ Start = f < 300 and f % 150 > 140, Up = f > 400 }, 1); emu.frameadvance() end")
 }

@@ -43,6 +43,10 @@ func (a *App) prepareMeasure(ctx context.Context, target *plan.Target, job Measu
 	if err := needsConsole(target.Image); err != nil {
 		return nil, err
 	}
+	machine, err := job.Emulator.find(ctx, job.Console)
+	if err != nil {
+		return nil, err
+	}
 	name, chunk, library, err := findScript(target.Pack, "experiments", job.Experiment)
 	if err != nil {
 		return nil, err
@@ -56,11 +60,8 @@ func (a *App) prepareMeasure(ctx context.Context, target *plan.Target, job Measu
 		return nil, err
 	}
 	m := &measure.Job{
-		Experiment: e, Seed: job.Seed, Workers: cmp.Or(job.Workers, runtime.GOMAXPROCS(0)),
+		Experiment: e, Seed: job.Seed, Open: machine.open, Emulator: machine.name(),
 		Out: script.Out{Folder: job.Out, Inputs: inputsOf(target, job.Against, chunk.Path)}, Output: a.Stderr,
-		Open: func(ctx context.Context, build measure.Build) (script.Console, error) {
-			return job.Emulator.open(ctx, build.ROM, build.Cartridge, job.Console)
-		},
 	}
 	if job.States != "" {
 		if m.States, err = readStates(job.States, &m.Out.Inputs); err != nil {
@@ -70,6 +71,7 @@ func (a *App) prepareMeasure(ctx context.Context, target *plan.Target, job Measu
 	if err := a.addBuilds(ctx, m, target, job); err != nil {
 		return nil, err
 	}
+	m.Workers = cmp.Or(job.Workers, machine.workers(runtime.GOMAXPROCS(0), len(m.Builds)))
 	if problem := job.ask(m); problem != nil {
 		return nil, UsageError{problem}
 	}

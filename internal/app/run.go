@@ -16,6 +16,7 @@ import (
 	"romgraft/internal/asm"
 	"romgraft/internal/diag"
 	"romgraft/internal/image"
+	"romgraft/internal/measure"
 	"romgraft/internal/megadrive"
 	"romgraft/internal/outfile"
 	"romgraft/internal/pack"
@@ -48,6 +49,9 @@ func needsConsole(img *image.Image) error {
 // cartridge returns the ROM to run, with any mods built in, and what a script may know about it.
 func (a *App) cartridge(ctx context.Context, job RunJob) ([]byte, script.Options, error) {
 	options := script.Options{Output: a.Stdout, Seed: job.Seed, Library: &script.Library{}}
+	if len(job.Words) > 0 && len(job.Mods) == 0 {
+		return nil, options, UsageError{diag.Errorf("there is no mod for the word %s to set", job.Words[0]).Nextf("name one with --mod, or leave the word out")}
+	}
 	v, err := a.view(job.Game)
 	if err != nil {
 		return nil, options, err
@@ -81,7 +85,11 @@ func (a *App) Run(ctx context.Context, job RunJob) (*report.Run, error) {
 	if err := files.Check(job.Screenshot, job.SRAM); err != nil {
 		return nil, err
 	}
-	console, err := job.Emulator.open(ctx, rom, megadrive.NewCartridge(rom), job.Console)
+	machine, err := job.Emulator.find(ctx, job.Console)
+	if err != nil {
+		return nil, err
+	}
+	console, err := machine.open(ctx, measure.Build{ROM: rom, Cartridge: megadrive.NewCartridge(rom)})
 	if err != nil {
 		return nil, err
 	}

@@ -82,7 +82,7 @@ var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 
 // command returns a line for a POSIX shell with all that the figures depend on.
 func (job MeasureJob) command() string {
-	words := []string{"romgraft", "measure", job.Image, job.Experiment}
+	words := append([]string{"romgraft", "measure", job.Image, job.Experiment}, job.Words...)
 	flag := func(name string, values ...string) {
 		for _, value := range values {
 			if value != "" {
@@ -101,6 +101,7 @@ func (job MeasureJob) command() string {
 	flag("target", job.Target)
 	flag("states", job.States)
 	flag("by", strings.Join(job.By, ","))
+	flag("emulator", string(job.Emulator))
 	flag("region", string(job.Console.Region))
 	if job.Console.ThreeButtons {
 		flag("pad", "3")

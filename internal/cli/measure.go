@@ -12,17 +12,18 @@ import (
 func (s *shell) measure() *cobra.Command {
 	job, replay := app.MeasureJob{Seed: 1}, 0
 	command := s.command(help{
-		"measure IMAGE EXPERIMENT", "Run an experiment's bots on the base and on each modded build",
+		"measure IMAGE EXPERIMENT [WORD]...", "Run an experiment's bots on the base and on each modded build",
 		"romgraft measure rink.bin blue-line-shots --repeats 10 --sweep blue-line.blp=12,15,25 --csv shots.csv\n" +
 			"romgraft measure rink.bin blue-line-shots --sweep blue-line.blp=5,15,25,40 --target shot.goal=3% --report shots.html",
-	}, 2, 2, func(ctx context.Context, args []string) (report.Report, error) {
-		if job.Image, job.Experiment = args[0], args[1]; replay > 0 {
+	}, 2, many, func(ctx context.Context, args []string) (report.Report, error) {
+		if job.Image, job.Experiment, job.Words = args[0], args[1], args[2:]; replay > 0 {
 			return s.Replay(ctx, job, replay)
 		}
 		return s.Measure(ctx, job)
 	})
 	comparisonFlags(command, &job.Comparison)
 	consoleFlags(command, &job.Console)
+	emulatorFlag(command, &job.Emulator)
 	number(command, &job.Repeats, "repeats", 1, "repeats of each combination (default: the experiment's)")
 	number(command, &job.MaxFrames, "max-frames", 1, "frames after which a trial counts as hung (default: the experiment's)")
 	number(command, &job.Workers, "jobs", 1, "trials to run at once (default: one for each core)")

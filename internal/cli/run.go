@@ -12,10 +12,10 @@ import (
 func (s *shell) run() *cobra.Command {
 	job, frames := app.RunJob{Seed: 1}, -1
 	command := s.command(help{
-		"run ROM [--frames N] [--script F.lua]", "Run a Mega Drive ROM on the headless console",
+		"run ROM [WORD]... [--frames N] [--script F.lua]", "Run a Mega Drive ROM on the headless console",
 		"romgraft run game.bin --frames 600 --screenshot title.png\nromgraft run game.bin --script bot.lua --out shots",
-	}, 1, 1, func(ctx context.Context, args []string) (report.Report, error) {
-		if job.Image = args[0]; frames >= 0 {
+	}, 1, many, func(ctx context.Context, args []string) (report.Report, error) {
+		if job.Image, job.Words = args[0], args[1:]; frames >= 0 {
 			job.Frames = &frames
 		}
 		if s.asJSON {
@@ -26,6 +26,7 @@ func (s *shell) run() *cobra.Command {
 	gameFlags(command, &job.Game)
 	modFlags(command, &job.Request)
 	consoleFlags(command, &job.Console)
+	emulatorFlag(command, &job.Emulator)
 	number(command, &frames, "frames", 0, "stop after this many frames (default: when the script returns; without one, 600)")
 	number(command, &job.Seed, "seed", 0, "the seed of math.random")
 	flags := command.Flags()
@@ -35,4 +36,8 @@ func (s *shell) run() *cobra.Command {
 	flags.StringVar(&job.Screenshot, "screenshot", "", "save the last frame to the PNG `FILE`")
 	flags.StringVar(&job.Out, "out", "", "the `DIR` for the script's screenshots and states (default: this folder)")
 	return command
+}
+
+func emulatorFlag(command *cobra.Command, into *app.Emulator) {
+	command.Flags().StringVar((*string)(into), "emulator", "", "run in `mame`, or in the MAME at a path (default: romgraft, our own console)")
 }

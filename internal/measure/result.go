@@ -13,6 +13,7 @@ import (
 type Result struct {
 	Experiment string   `json:"experiment"`
 	About      string   `json:"about,omitempty"`
+	Emulator   string   `json:"emulator,omitempty"` // empty for our own console
 	Seed       uint64   `json:"seed"`
 	States     []string `json:"states"`
 	Cells      int      `json:"cells"` // states × factors
@@ -102,8 +103,11 @@ type summary struct {
 func newSummary(j *Job, maps []*Map) *summary {
 	e := j.Experiment
 	s := &summary{
-		Result: Result{Experiment: e.Name, About: e.About, Seed: j.Seed, Repeats: e.Repeats, By: j.By, Sweep: j.Sweep, Target: j.Target, Maps: maps},
-		job:    j, groups: map[string]*comparison{}, known: map[string]bool{},
+		Result: Result{
+			Experiment: e.Name, About: e.About, Emulator: j.Emulator, Seed: j.Seed, Repeats: e.Repeats,
+			By: j.By, Sweep: j.Sweep, Target: j.Target, Maps: maps,
+		},
+		job: j, groups: map[string]*comparison{}, known: map[string]bool{},
 	}
 	if s.By == nil {
 		s.By = e.By

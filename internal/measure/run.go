@@ -21,6 +21,7 @@ type Job struct {
 	States  []Start // to use in place of the setup's, or nil
 	// Open switches on a console with a build in it.
 	Open       func(context.Context, Build) (script.Console, error)
+	Emulator   string // its name, for the result
 	Seed       uint64
 	Workers    int
 	By         []Axis // what to break the results down by

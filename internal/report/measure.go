@@ -16,8 +16,7 @@ import (
 type Measurement struct {
 	Subject
 	ImageSHA1 string `json:"image_sha1"`
-	Emulator  string `json:"emulator,omitempty"` // empty for our own console
-	Command   string `json:"command"`            // that gives these figures again
+	Command   string `json:"command"` // that gives these figures again
 	*measure.Result
 	Files Written `json:"-"`
 }

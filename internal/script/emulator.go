@@ -1,6 +1,7 @@
 package script
 
 import (
+	"bytes"
 	"image"
 
 	"romgraft/internal/diag"
@@ -34,6 +35,9 @@ type State interface {
 	Encode() ([]byte, error)
 }
 
+// MAMEStateMagic starts the file of a state from MAME.
+const MAMEStateMagic = "romgraft MAME state\n"
+
 // StateFile is a State that has not been decoded.
 type StateFile struct {
 	Path string
@@ -59,7 +63,12 @@ func (c Builtin) Save() (State, error) { return c.Console.Save(), nil }
 
 // Load implements Console.
 func (c Builtin) Load(state State) error {
-	decoded, err := Decode(state, megadrive.DecodeState)
+	decoded, err := Decode(state, func(file []byte) (*megadrive.State, error) {
+		if bytes.HasPrefix(file, []byte(MAMEStateMagic)) {
+			return nil, diag.Errorf("this state is from MAME").Nextf("add --emulator mame, or save it again without that")
+		}
+		return megadrive.DecodeState(file)
+	})
 	if err == nil {
 		c.Console.Load(decoded)
 	}

@@ -13,7 +13,7 @@ type Shape struct {
 	Radius         float64
 	Color          string // as CSS writes it; empty for grey
 	Label          string
-	// Fill shades the inside, and Outside all the rest of the map.
+	// Fill shades the inside, unless Outside has it shade all the rest of the map.
 	Fill, Outside bool
 }
 
@@ -56,11 +56,10 @@ func (m Map) view() view {
 		if s.Line {
 			outline = segment(x(s.X1), y(s.Y1), x(s.X2), y(s.Y2))
 		}
-		if s.Fill {
-			d.Ground = append(d.Ground, path{Class: "area", Data: outline, Color: s.Color})
-		}
 		if s.Outside {
 			d.Ground = append(d.Ground, path{Class: "area", Data: frame + outline, Color: s.Color})
+		} else if s.Fill {
+			d.Ground = append(d.Ground, path{Class: "area", Data: outline, Color: s.Color})
 		}
 		if d.Ground = append(d.Ground, path{Data: outline, Color: s.Color}); s.Label != "" {
 			edge := min(s.Y1, s.Y2) // the lower one, unless that is off the map

@@ -1,0 +1,170 @@
+package mame
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"image"
+	"image/png"
+	"slices"
+
+	"romgraft/internal/cpu/m68k"
+	"romgraft/internal/cpu/m68k/core"
+	"romgraft/internal/format/mdrom"
+	"romgraft/internal/megadrive"
+)
+
+// Console is a Mega Drive in MAME. It implements script.Console.
+type Console struct {
+	*process
+	version string
+	header  mdrom.Header
+	// shadow never runs. It is given MAME's registers and RAM, so that names, checks and file formats are our own console's.
+	shadow *megadrive.Console
+	frame  int
+	fault  string
+	held   [megadrive.Pads]megadrive.Buttons
+	// loaded is the picture of the state that was loaded, until a frame has run. MAME would show an older one.
+	loaded []byte
+	points []*breakpoint
+
+	// What has been fetched since MAME last ran.
+	pages     map[uint32][]byte
+	registers []uint32
+	// used is the pages that were read since the last frame. They come with the next one, unasked.
+	used           []uint32
+	midInstruction bool
+}
+
+// Open switches on a console. The caller defers Close.
+func (program *Program) Open(ctx context.Context, rom []byte, options megadrive.Options) (*Console, error) {
+	c := &Console{version: program.Version, header: mdrom.ReadHeader(rom), shadow: megadrive.New(megadrive.NewCartridge(rom), options), pages: map[uint32][]byte{}}
+	system := map[megadrive.Region]string{megadrive.America: "genesis", megadrive.Japan: "megadrij", megadrive.Europe: "megadriv"}[c.shadow.Region]
+	var err error
+	if c.process, err = program.start(ctx, system, map[bool]string{false: "md6button", true: "mdpad"}[options.ThreeButtons], rom); err != nil {
+		return nil, err
+	}
+	if _, _, err := c.await(); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// SetPad implements script.Console.
+func (c *Console) SetPad(pad int, held megadrive.Buttons) { c.held[pad-1] = held }
+
+// FrameCount implements script.Console.
+func (c *Console) FrameCount() int { return c.frame }
+
+// Crash implements script.Console.
+func (c *Console) Crash() (what string, fatal bool) { return c.fault, false }
+
+// forget drops what was fetched.
+func (c *Console) forget() {
+	clear(c.pages)
+	c.registers = nil
+}
+
+// RunFrame implements script.Console. Without breakpoints, a frame and the reads after it usually take one exchange.
+func (c *Console) RunFrame() error {
+	for i, held := range c.held {
+		c.send("pad %d %d", i+1, held)
+	}
+	wanted := slices.Clone(c.used)
+	c.send("want %s\ngo", numbers(wanted))
+	for {
+		kind, rest, err := c.await()
+		if c.forget(); err != nil {
+			return err
+		}
+		if kind == "frame" {
+			c.frame, c.used, c.loaded = c.frame+1, c.used[:0], nil
+			return c.store(wanted, rest)
+		}
+		var x, y, z uint32
+		if _, err := fmt.Sscan(rest, &x, &y, &z); err != nil {
+			return c.fail("it answered " + kind + " " + rest)
+		}
+		if kind != "exception" {
+			c.fire(kind, x, y, z)
+			c.send("go")
+		} else if e := (core.Exception{Vector: core.Vector(x), PC: y, Address: z}); c.fault == "" && e.IsFault() {
+			c.fault = e.String()
+		}
+	}
+}
+
+// snapshot returns the picture as a PNG file.
+func (c *Console) snapshot() ([]byte, error) {
+	if c.loaded != nil {
+		return c.loaded, nil
+	}
+	if _, err := c.ask("picture"); err != nil {
+		return nil, err
+	}
+	return c.take("picture.png")
+}
+
+// Picture implements script.Console.
+func (c *Console) Picture() (image.Image, error) {
+	file, err := c.snapshot()
+	if err != nil {
+		return nil, err
+	}
+	return png.Decode(bytes.NewReader(file))
+}
+
+type breakpoint struct {
+	trigger string // as the relay calls it
+	address uint32
+	call    func(megadrive.Hit)
+	removed bool
+}
+
+const execute = "execute"
+
+// Break implements script.Console.
+func (c *Console) Break(trigger megadrive.Trigger, address uint32, call func(megadrive.Hit)) (remove func()) {
+	names := map[megadrive.Trigger]string{megadrive.OnRead: "read", megadrive.OnWrite: "write", megadrive.OnExecute: execute}
+	b := &breakpoint{trigger: names[trigger], address: canonical(address), call: call}
+	c.arm(b, 1)
+	c.points = append(c.points, b)
+	return func() {
+		if !b.removed { // the list is copied because a callback may be going through it
+			b.removed, c.points = true, slices.DeleteFunc(slices.Clone(c.points), func(other *breakpoint) bool { return other == b })
+			c.arm(b, 0)
+		}
+	}
+}
+
+// arm switches the word of b on or off in every mirror, unless another breakpoint shares it.
+func (c *Console) arm(b *breakpoint, on int) {
+	word := b.address &^ 1
+	if slices.ContainsFunc(c.points, func(other *breakpoint) bool { return other.trigger == b.trigger && other.address&^1 == word }) {
+		return
+	}
+	for address := word; canonical(address) == word; address -= ramSize {
+		c.send("watch %s %d %d", b.trigger, address, on)
+	}
+	if b.trigger == execute && word >= ramStart { // the debugger sees all 32 bits of a short address
+		c.send("watch %s %d %d", b.trigger, word|^uint32(m68k.AddressMask), on)
+	}
+}
+
+// fire takes one cycle of the 16-bit bus, whose mask says which bytes take part.
+func (c *Console) fire(trigger string, address, data, mask uint32) {
+	hit := megadrive.Hit{Address: canonical(address), Value: data, Size: 2}
+	switch mask {
+	case 0xFF00:
+		hit.Value, hit.Size = data>>8, 1
+	case 0x00FF:
+		hit.Address, hit.Size = hit.Address+1, 1
+	}
+	c.midInstruction = trigger != execute
+	for _, b := range c.points {
+		if b.trigger == trigger && b.address-hit.Address < uint32(hit.Size) && !b.removed {
+			b.call(hit)
+		}
+	}
+	c.midInstruction = false
+}
