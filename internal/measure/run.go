@@ -74,12 +74,17 @@ func (j *Job) Run(ctx context.Context) (*Result, error) {
 func (j *Job) playAll(ctx context.Context, total int, starts [][]Start, summary *summary) error {
 	// Each trial has a slot in a short queue, so that trials are summed in order, and memory does not grow with their number.
 	type slot struct {
-		trial *Trial
-		done  chan struct{}
+		trial   *Trial
+		playing sync.WaitGroup
+	}
+	// A trial's builds are shared out one by one, which keeps the workers busy when trials are few and long.
+	type task struct {
+		*slot
+		build int
 	}
 	const queuedPerWorker = 32
-	workers := min(j.Workers, total)
-	work, ordered := make(chan slot), make(chan slot, queuedPerWorker*workers)
+	workers := min(j.Workers, total*len(j.Builds))
+	work, ordered := make(chan task, queuedPerWorker*workers), make(chan *slot, queuedPerWorker*workers)
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	var group sync.WaitGroup
@@ -87,28 +92,33 @@ func (j *Job) playAll(ctx context.Context, total int, starts [][]Start, summary 
 		defer close(work)
 		defer close(ordered)
 		for number, states := 1, names(starts[0]); number <= total && ctx.Err() == nil; number++ {
-			s := slot{j.Experiment.trial(number, states, j.Seed), make(chan struct{})}
+			s := &slot{trial: j.Experiment.trial(number, states, j.Seed)}
+			s.trial.Outcomes = make([]Outcome, len(j.Builds))
+			s.playing.Add(len(j.Builds))
 			ordered <- s
-			work <- s
+			for build := range j.Builds {
+				work <- task{s, build}
+			}
 		}
 	})
 	for range workers {
 		group.Go(func() {
 			consoles := j.newConsoles()
 			defer consoles.close()
-			for s := range work {
-				for build := 0; build < len(j.Builds) && ctx.Err() == nil; build++ {
-					outcome, err := consoles.play(ctx, s.trial, build, starts, nil)
-					if s.trial.Outcomes = append(s.trial.Outcomes, outcome); err != nil {
-						cancel(err)
-					}
+			for t := range work {
+				err := ctx.Err()
+				if err == nil {
+					t.trial.Outcomes[t.build], err = consoles.play(ctx, t.trial, t.build, starts, nil)
 				}
-				close(s.done)
+				if err != nil {
+					cancel(err)
+				}
+				t.playing.Done()
 			}
 		})
 	}
 	for s := range ordered { // to the end even after an error, so that nothing is left waiting
-		if <-s.done; ctx.Err() == nil {
+		if s.playing.Wait(); ctx.Err() == nil {
 			if err := j.take(s.trial, summary); err != nil {
 				cancel(err)
 			}

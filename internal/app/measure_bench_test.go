@@ -1,0 +1,21 @@
+package app
+
+import (
+	"io"
+	"path/filepath"
+	"testing"
+)
+
+// BenchmarkMeasure plays blue-line shots on the stand-in. Compare -cpu 1,2 for how it scales.
+func BenchmarkMeasure(b *testing.B) {
+	a, rom := newApp(io.Discard), filepath.Join(b.TempDir(), "rink.bin")
+	if _, err := a.StandIn(b.Context(), "nhl94-retail", rom); err != nil {
+		b.Fatal(err)
+	}
+	b.ReportAllocs()
+	for b.Loop() {
+		if _, err := a.Measure(b.Context(), MeasureJob{Comparison: Comparison{Game: Game{Image: rom}}, Experiment: "blue-line-shots", Repeats: 5, Seed: 1}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
