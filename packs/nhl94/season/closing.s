@@ -1,0 +1,71 @@
+; The top of the hub once the season is over.
+
+CLOSING_COLUMN  equ 16
+
+; Draws the title, the league's best team and scorer, how the player's team did, and the hint.
+; Clobbers d0-d2, a0, a1.
+DrawClosing:
+        say     "SEASON OVER"
+        hint    "Start: main menu   A or C: choose"
+
+        row     5
+        column  LEFT_EDGE
+        say     "Best record"
+        moveq   #ALL_DIVISIONS,d0
+        bsr     RankTeams
+        move.w  Ranked+kWho,d0
+        bsr     DrawFinisher
+
+        row     8
+        column  LEFT_EDGE
+        ink     BLUE
+        say     "Your team"
+        bsr     OwnTeam
+        bsr     DrawFinisher
+        down    2
+        column  CLOSING_COLUMN
+        bsr     PlaceOf
+        bsr     PrintOrdinal
+        say     " in the league"
+        down    1
+        column  CLOSING_COLUMN
+        bsr     OwnTeam
+        bsr     PrintPlace
+        say     " "
+        bsr     OwnDivision
+        bsr     PrintDivision
+
+        row     13
+        column  LEFT_EDGE
+        ink     BLUE
+        say     "Top scorer"
+        moveq   #BY_POINTS,d2
+        bsr     RankSkaters
+        moveq   #0,d0
+        moveq   #0,d1
+        move.b  Ranked+kWho,d0
+        move.b  Ranked+kWho+1,d1
+        bsr     InkForTeam
+        column  CLOSING_COLUMN
+        moveq   #RIGHT_EDGE-CLOSING_COLUMN-8,d2
+        bsr     PrintPlayer
+        move.w  Ranked+kKey,d0
+        bra.s   PrintPointsAtEdge
+
+; Draws the banner and the points of the team d0.w. Clobbers a1.
+DrawFinisher:
+        move.l  d0,-(sp)
+        bsr     InkForTeam
+        column  CLOSING_COLUMN
+        bsr     DrawBanner
+        bsr     TeamRecord
+        bsr     Points
+        bsr.s   PrintPointsAtEdge
+        move.l  (sp)+,d0
+        rts
+
+; Prints d0.w as points, at the end of the row.
+PrintPointsAtEdge:
+        number  RIGHT_EDGE-4
+        heading RIGHT_EDGE,"PTS"
+        rts

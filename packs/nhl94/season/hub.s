@@ -1,0 +1,139 @@
+; The hub: the next game, or after the last one the closing screen, above a list that leads to the others.
+; A screen may change any register.
+
+HUB_PLAY        equ 0
+HUB_STANDINGS   equ 1
+HUB_LEADERS     equ 2
+HUB_TEAMS       equ 3
+HUB_NEW_SEASON  equ 4
+HUB_LIST_ROW    equ 14
+
+; Out: Z to play the next game, and otherwise to go to the main menu. Clobbers all.
+RunHub: moveq   #0,d0
+.draw:  move.w  d0,-(sp)
+        bsr     NewPage
+        cmp.b   #GAMES,Save+sPlayed
+        beq.s   .over
+        bsr     DrawNextGame
+        row     HUB_LIST_ROW
+        moveq   #HUB_PLAY,d2            ; the first entry
+        bra.s   .list
+.over:  bsr     DrawClosing
+        row     HUB_LIST_ROW+2
+        moveq   #HUB_STANDINGS,d2
+.list:  lea     .entries(pc),a0
+        move.w  d2,d0
+        bsr     SkipTexts
+        move.w  (sp)+,d0
+        bsr     Choose
+        btst    #START_BIT,d1
+        bne.s   .start
+        btst    #B_BIT,d1
+        bne.s   .draw
+        add.w   d0,d2
+        beq.s   .done
+        cmp.w   #HUB_NEW_SEASON,d2
+        bhi.s   .done
+        move.w  d0,-(sp)
+        cmp.w   #HUB_NEW_SEASON,d2
+        beq.s   .new
+        add.w   d2,d2
+        lea     .screens(pc),a0
+        adda.w  -2*HUB_STANDINGS(a0,d2.w),a0
+        jsr     (a0)
+.back:  move.w  (sp)+,d0
+        bra.s   .draw
+.new:   lea     LeaveSeasonDialog(pc),a0
+        bsr     Ask
+        beq.s   .back
+        addq.l  #2,sp
+        move.w  #NEW_SEASON,SeasonChoice
+        rts
+.start: tst.w   d2
+.done:  rts
+.screens:
+        dc.w    ShowStandings-.screens,ShowLeaders-.screens,ShowTeams-.screens
+.entries:
+        dc.b    "Play Game",0,"Season Standings",0,"Scoring Leaders",0,"Team Statistics",0,"New Season",0,"Main Menu",0,0
+        even
+
+; Draws the title, the two teams and the hint. Clobbers d0-d2, a0, a1.
+DrawNextGame:
+        say     "GAME "
+        moveq   #1,d0
+        add.b   Save+sPlayed,d0
+        bsr     PrintNumber
+        say     " OF "
+        moveq   #GAMES,d0
+        bsr     PrintNumber
+        hint    "Start: play   A or C: choose"
+        row     6
+        centred "at"
+        lea     Save,a0
+        bsr     NextGame
+        moveq   #SCREEN_WIDTH/2+3,d2
+        bsr.s   DrawContender
+        move.w  d1,d0
+        moveq   #SCREEN_WIDTH/2-3-BANNER_WIDTH-3*!BANNERS,d2
+; Draws the team d0.w from the column d2.w: its banner, its points and its place. Clobbers d0, d2, a0, a1.
+DrawContender:
+        add.w   d2,d2
+        row     6
+        lea     (a5,d2.w),a6
+        bsr     InkForTeam
+        bsr     DrawBanner
+        down    2
+        lea     (a5,d2.w),a6
+        move.w  d0,-(sp)
+        bsr     PrintAbbreviation
+        say     " "
+        bsr     TeamRecord
+        bsr     Points
+        bsr     PrintNumber
+        say     " PTS"
+        move.w  (sp)+,d0
+        tst.b   Save+sPlayed
+        beq.s   .done
+        down    2
+        lea     (a5,d2.w),a6
+        ink     BLUE
+        bsr     PrintPlace
+        down    1
+        lea     (a5,d2.w),a6
+        bsr     TeamRow
+        move.w  tDivision(a0),d0
+        bra     PrintDivision
+.done:  rts
+
+; Prints the likes of "3rd in the", for the team d0.w in its division.
+PrintPlace:
+        movem.l d0/a0,-(sp)
+        bsr     TeamRow
+        move.w  tDivision(a0),d0
+        bsr     RankTeams
+        move.l  (sp),d0
+        bsr     PlaceOf
+        bsr     PrintOrdinal
+        say     " in the"
+        movem.l (sp)+,d0/a0
+        rts
+
+; Prints d0.w, which is below 100, as 1st, 2nd and so on.
+PrintOrdinal:
+        movem.l d0/a0,-(sp)
+        bsr     PrintNumber
+        ext.l   d0
+        divu    #10,d0
+        lea     .endings(pc),a0
+        cmp.w   #1,d0
+        beq.s   .print
+        swap    d0
+        cmp.w   #3,d0
+        bhi.s   .print
+        bsr     SkipTexts
+.print: bsr     PrintText
+        movem.l (sp)+,d0/a0
+        rts
+.endings:
+        dc.b    "th",0,"st",0,"nd",0,"rd",0
+        even
