@@ -121,7 +121,7 @@ func (a *App) addBuilds(ctx context.Context, m *measure.Job, target *plan.Target
 		m.Hazards, m.Out.Inputs = append(m.Hazards, plan.Hazards(base, p)...), append(m.Out.Inputs, p.Inputs...)
 	}
 	if job.Against != "" {
-		other, err := image.Open(job.Against)
+		other, err := a.open(ctx, job.Against)
 		if err != nil {
 			return err
 		}

@@ -52,7 +52,7 @@ func (a *App) cartridge(ctx context.Context, job RunJob) ([]byte, script.Options
 	if len(job.Words) > 0 && len(job.Mods) == 0 {
 		return nil, options, UsageError{diag.Errorf("there is no mod for the word %s to set", job.Words[0]).Nextf("name one with --mod, or leave the word out")}
 	}
-	v, err := a.view(job.Game)
+	v, err := a.openView(ctx, job.Game)
 	if err != nil {
 		return nil, options, err
 	}

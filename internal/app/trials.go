@@ -27,7 +27,7 @@ func (a *App) Measure(ctx context.Context, job MeasureJob) (*report.Measurement,
 			return nil, UsageError{diag.From(err)[0]}
 		}
 	}
-	target, err := a.target(job.Game)
+	target, err := a.openTarget(ctx, job.Game)
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +123,7 @@ func (job MeasureJob) command() string {
 
 // Replay runs one trial again, and saves pictures of it on each build.
 func (a *App) Replay(ctx context.Context, job MeasureJob, number int) (*report.Replay, error) {
-	target, err := a.target(job.Game)
+	target, err := a.openTarget(ctx, job.Game)
 	if err != nil {
 		return nil, err
 	}

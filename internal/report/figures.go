@@ -42,7 +42,7 @@ type numberStyle struct {
 	decimals int
 }
 
-// styleOf gives a mean two digits of its narrowest interval, since more would only show noise.
+// styleOf gives a mean two digits of its narrowest interval, since more would only show noise, and two of its own at least.
 func styleOf(metric measure.Metric) numberStyle {
 	if metric.Kind == measure.Share {
 		return numberStyle{true, 1}
@@ -50,17 +50,24 @@ func styleOf(metric measure.Metric) numberStyle {
 	style := numberStyle{}
 	for _, figure := range metric.Builds {
 		for _, e := range []*stats.Estimate{figure.Estimate, figure.Difference} {
-			switch {
-			case e == nil:
+			if e == nil {
+				continue
+			}
+			switch whole := math.Abs(e.Value-math.Round(e.Value)) < 1e-9; {
 			case e.Interval != nil && e.Interval.High-e.Interval.Low > 1e-9:
-				style.decimals = max(style.decimals, min(1-int(math.Floor(math.Log10(e.Interval.High-e.Interval.Low))), 6))
-			case math.Abs(e.Value-math.Round(e.Value)) > 1e-9:
+				if style.decimals = max(style.decimals, twoDigits(e.Interval.High-e.Interval.Low)); !whole {
+					style.decimals = max(style.decimals, twoDigits(e.Value))
+				}
+			case !whole:
 				style.decimals = max(style.decimals, 3)
 			}
 		}
 	}
 	return style
 }
+
+// twoDigits returns the decimals that show two digits of x.
+func twoDigits(x float64) int { return min(max(1-int(math.Floor(math.Log10(math.Abs(x)))), 0), 6) }
 
 func (s numberStyle) format(x float64, signed bool) string {
 	if s.percent {

@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"io"
-	"math"
 	"strconv"
 	"strings"
 
@@ -110,10 +109,7 @@ func (m *Measurement) answer() string {
 		return ""
 	}
 	found := m.Target.Found
-	decimals := 0 // two digits of the interval
-	if width := found.Interval.High - found.Interval.Low; width > 0 {
-		decimals = min(max(1-int(math.Floor(math.Log10(width))), 1), 3)
-	}
+	decimals := max(twoDigits(max(found.Interval.High-found.Interval.Low, 0.01)), 1)
 	end := func(x float64, open bool, beyond string) string {
 		if open {
 			return strconv.FormatFloat(x, 'f', -1, 64) + beyond
