@@ -109,3 +109,11 @@ func Find(teams []Team, code string) *Team {
 	}
 	return nil
 }
+
+// Codes lists the teams' league codes.
+func Codes(teams []Team) (codes []string) {
+	for _, t := range teams {
+		codes = append(codes, t.Code)
+	}
+	return codes
+}

@@ -1,0 +1,191 @@
+package app
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"romgraft/internal/diag"
+	"romgraft/internal/games/nhl94/roster"
+	"romgraft/internal/games/nhl94/sheet"
+	"romgraft/internal/games/nhl94/team"
+	"romgraft/internal/games/nhl94/teamfile"
+	"romgraft/internal/image"
+	"romgraft/internal/outfile"
+	"romgraft/internal/report"
+)
+
+// romTeams reads the teams of any NHL '94 ROM, whether or not a pack knows it.
+func romTeams(path string) ([]team.Team, error) {
+	if isFolder(path) {
+		return nil, diag.Errorf("expected a ROM, found the folder %s", path).Nextf("give the ROM first")
+	}
+	img, err := image.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer img.Close()
+	teams, err := team.Read(img.ROM)
+	return teams, diag.Place(err, diag.Pos{File: path}).Err()
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// teamFiles returns the teams of a ROM or of a folder.
+func teamFiles(source string) (files []*teamfile.File, err error) {
+	if isFolder(source) {
+		folder, err := teamfile.Open(source)
+		if err != nil {
+			return nil, err
+		}
+		return folder.Files, folder.Readable()
+	}
+	teams, err := romTeams(source)
+	for _, t := range teams {
+		files = append(files, teamfile.From(t))
+	}
+	return files, err
+}
+
+// ShowRosters lists the teams of a ROM or a folder, or the one with a code.
+func (a *App) ShowRosters(source, code string) (*report.Rosters, error) {
+	files, err := teamFiles(source)
+	if err != nil {
+		return nil, err
+	}
+	var result report.Rosters
+	var codes []string
+	for _, f := range files {
+		if codes = append(codes, f.Team); code == "" || f.Team == teamfile.Code(code) {
+			result.Teams = append(result.Teams, f.Show())
+		}
+	}
+	if result.Teams == nil {
+		return nil, roster.NoSuchTeam(source, code, codes)
+	}
+	return &result, nil
+}
+
+// CheckRosters holds a folder of team files to the game's limits and the line rules.
+func (a *App) CheckRosters(dir string) (*report.RosterCheck, error) {
+	folder, err := teamfile.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	result := &report.RosterCheck{Folder: dir, Teams: len(folder.Files) + len(folder.Broken), Messages: append(diag.List{}, folder.Check()...)}
+	for _, f := range folder.Files {
+		result.Players += len(f.Players)
+	}
+	a.notify(result.Messages...)
+	return result, nil
+}
+
+// ExportRosters writes the teams of a ROM or a folder as team files, as CSV, or both. It spares the files of manual teams.
+func (a *App) ExportRosters(ctx context.Context, source, dir, csv string) (*report.RosterExport, error) {
+	if dir == "" && csv == "" {
+		return nil, UsageError{diag.Errorf("no output is named").Nextf("add -o DIR for team files, --csv FILE for a spreadsheet, or both")}
+	}
+	teams, err := teamFiles(source)
+	if err != nil {
+		return nil, err
+	}
+	result, files := &report.RosterExport{Folder: dir, CSV: csv}, outfile.NewSet(source)
+	defer files.Discard()
+	for _, f := range teams {
+		files.Protect(f.Path)
+	}
+	if dir != "" {
+		if result.Teams, err = a.stageExport(files, teams, dir); err != nil {
+			return nil, err
+		}
+	}
+	if csv != "" {
+		for _, f := range teams {
+			result.Players += len(f.Players)
+		}
+		if err := files.Bytes(csv, sheet.Write(teams)); err != nil {
+			return nil, err
+		}
+	}
+	return result, commit(ctx, files, &result.Written)
+}
+
+func (a *App) stageExport(files *outfile.Set, teams []*teamfile.File, dir string) (staged int, err error) {
+	if err := outfile.Folder(dir); err != nil {
+		return 0, err
+	}
+	folder, err := teamfile.Open(dir)
+	if err != nil {
+		return 0, err
+	}
+	for _, f := range teams {
+		if folder.Manual(f.Team) {
+			a.notify(diag.Noticef("%s is a manual team, and was left alone", folder.PathOf(f.Team)).Nextf("to replace it, delete it first"))
+		} else if err := files.Bytes(folder.PathOf(f.Team), f.JSON()); err != nil {
+			return 0, err
+		} else {
+			staged++
+		}
+	}
+	return staged, nil
+}
+
+// ImportRosters puts the players of a spreadsheet into the team files of a folder: all of them, or none.
+func (a *App) ImportRosters(ctx context.Context, csv, dir string, dryRun bool) (*report.RosterUpdate, error) {
+	data, err := readFile(csv)
+	if err != nil {
+		return nil, err
+	}
+	folder, err := teamfile.OpenOrEmpty(dir)
+	if err != nil {
+		return nil, err
+	}
+	files, messages := sheet.Read(csv, data, folder)
+	if err := messages.Err(); err != nil {
+		return nil, err
+	}
+	a.notify(messages...)
+	result := &report.RosterUpdate{Folder: dir, DryRun: dryRun}
+	files = slices.DeleteFunc(files, func(f *teamfile.File) bool {
+		outcome, old := report.RosterOutcome{Team: f.Team, Status: report.RosterUnchanged}, folder.Find(f.Team)
+		if old == nil {
+			old = f.Emptied()
+		}
+		if !bytes.Equal(old.JSON(), f.JSON()) {
+			outcome.Status, outcome.RosterChanges = report.RosterUpdated, teamfile.Changes(old, f)
+		}
+		result.Teams = append(result.Teams, outcome)
+		return outcome.Status == report.RosterUnchanged
+	})
+	if dryRun {
+		return result, nil
+	}
+	return result, saveTeams(ctx, dir, files, nil, csv)
+}
+
+// saveTeams writes team files, and overrides if there are any to write.
+func saveTeams(ctx context.Context, dir string, teams []*teamfile.File, overrides []byte, input string) error {
+	if len(teams) == 0 {
+		return nil
+	}
+	files := outfile.NewSet(input)
+	defer files.Discard()
+	err := outfile.Folder(dir)
+	if err == nil && overrides != nil {
+		err = files.Bytes(filepath.Join(dir, teamfile.OverridesName), overrides)
+	}
+	for _, f := range teams {
+		if err == nil {
+			err = files.Bytes(f.Path, f.JSON())
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return files.Commit(ctx)
+}
