@@ -11,7 +11,7 @@ import (
 // layers is the table of docs/architecture.md. A package may import those of its own layer and of later ones.
 var layers = [][]string{
 	{"cli"}, {"ui"}, {"app"}, {"standin"}, {"games"}, {"report"}, {"prove", "measure"}, {"stats"}, {"plan"}, {"pack"}, {"mame"}, {"script"}, {"megadrive"},
-	{"image"}, {"disc"}, {"format", "delta"}, {"isa"}, {"asm"}, {"cpu"}, {"outfile", "notation", "testenv"}, {"diag"},
+	{"image"}, {"disc"}, {"format", "delta"}, {"isa"}, {"asm"}, {"cpu"}, {"outfile", "infile", "notation", "testenv"}, {"diag"},
 }
 
 func layerOf(path string) int {

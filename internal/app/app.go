@@ -14,6 +14,7 @@ import (
 	"romgraft/internal/games/nhl94/roster"
 	"romgraft/internal/games/nhl94/season"
 	"romgraft/internal/image"
+	"romgraft/internal/infile"
 	"romgraft/internal/pack"
 	"romgraft/internal/plan"
 	"romgraft/packs"
@@ -183,7 +184,7 @@ func inputsOf(target *plan.Target, others ...string) []string {
 }
 
 func readFile(path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
+	data, err := infile.Read(path)
 	if err != nil {
 		return nil, diag.File("read", path, err)
 	}

@@ -52,7 +52,7 @@ func Main() (status int) {
 		Stdout: os.Stdout, Stderr: os.Stderr, Progress: progressOn(os.Stderr),
 		Notify: func(m *diag.Message) { fmt.Fprintln(os.Stderr, m) },
 	}}
-	command, err := s.root().ExecuteContextC(ctx)
+	command, err := s.root().ExecuteContextC(withAbort(ctx))
 	return s.finish(command, err, os.Stderr)
 }
 

@@ -16,6 +16,7 @@ import (
 	"romgraft/internal/asm"
 	"romgraft/internal/diag"
 	"romgraft/internal/image"
+	"romgraft/internal/infile"
 )
 
 // ManifestName is the file that makes a folder a pack.
@@ -86,7 +87,7 @@ func (s Shelf) find(name, base string) (*Source, error) {
 	if err != nil {
 		return nil, diag.Errorf("%s is neither a bundled pack nor a folder", name).Suggest(name, slices.Values(s.Names()))
 	}
-	return &Source{Folder: asm.Folder{FS: root.FS(), Prefix: strings.TrimPrefix(filepath.ToSlash(dir)+"/", "./")}, Dir: dir}, nil
+	return &Source{Folder: asm.Folder{FS: infile.FS(root), Prefix: strings.TrimPrefix(filepath.ToSlash(dir)+"/", "./")}, Dir: dir}, nil
 }
 
 // Load reads the pack that a user names.

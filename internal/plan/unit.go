@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 
 	"romgraft/internal/asm"
 	"romgraft/internal/diag"
+	"romgraft/internal/infile"
 	"romgraft/internal/isa"
 	"romgraft/internal/pack"
 )
@@ -132,12 +134,12 @@ func (f modFiles) find(name, from string) (string, []byte, error) {
 // readUnder reads a path itself (name is "."), or a file in that folder without following links out of it.
 func readUnder(path, name string) ([]byte, error) {
 	if name == "." {
-		return os.ReadFile(path)
+		return infile.Read(path)
 	}
 	root, err := os.OpenRoot(path)
 	if err != nil {
 		return nil, err
 	}
 	defer root.Close()
-	return root.ReadFile(name)
+	return fs.ReadFile(infile.FS(root), filepath.ToSlash(name))
 }

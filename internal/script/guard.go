@@ -15,7 +15,7 @@ import (
 // One Lua instruction can take any time or memory, and the interpreter cannot be stopped inside it.
 // So these limits are watched from outside, and breaking one ends the program.
 const (
-	maxMemory    = 1536 << 20 // bytes in use by the whole program while a script runs
+	maxMemory    = 1 << 30 // bytes in use by the whole program while a script runs
 	maxMatchTime = 5 * time.Second
 	lookEvery    = 20 * time.Millisecond
 )
@@ -31,6 +31,7 @@ func WithAbort(ctx context.Context, abort func(*diag.Message)) context.Context {
 // guard watches the program's memory while one sandbox runs.
 type guard struct {
 	abort  func(*diag.Message) // nil if nothing is watched
+	limit  uint64
 	script atomic.Pointer[string]
 	state  atomic.Int32
 }
@@ -43,7 +44,7 @@ const (
 )
 
 func newGuard(ctx context.Context) *guard {
-	g := &guard{}
+	g := &guard{limit: maxMemory}
 	g.abort, _ = ctx.Value(abortKey{}).(func(*diag.Message))
 	g.script.Store(new(""))
 	return g
@@ -69,12 +70,12 @@ func (g *guard) look() {
 		return
 	}
 	used := heapSize()
-	if used > maxMemory && used < 2*maxMemory { // garbage can account for half
+	if used > g.limit && used < 2*g.limit { // garbage can account for half
 		runtime.GC()
 		used = heapSize()
 	}
-	if used > maxMemory {
-		g.abort(diag.Errorf("the script needs more than %d MiB of memory", maxMemory>>20).At(diag.Pos{File: *g.script.Load()}).
+	if used > g.limit {
+		g.abort(diag.Errorf("the script needs more than %d MiB of memory", g.limit>>20).At(diag.Pos{File: *g.script.Load()}).
 			Nextf("look for a table or a string that grows without end"))
 		return
 	}

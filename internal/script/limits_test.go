@@ -1,12 +1,15 @@
 package script
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"runtime"
 	"strings"
 	"testing"
 	"time"
+
+	"romgraft/internal/diag"
 )
 
 func run(t *testing.T, source string, steps int) error {
@@ -55,6 +58,17 @@ func TestASlowLoopEndsByTime(t *testing.T) {
 	}
 	if w.Err() == nil {
 		t.Error("the script goes on")
+	}
+}
+
+func TestTheGuardSeesMemoryGrow(t *testing.T) {
+	ctx, stop := context.WithCancelCause(t.Context())
+	defer stop(nil)
+	s := New(WithAbort(ctx, func(m *diag.Message) { stop(m) }), Options{})
+	s.guard.limit = heapSize() + 32<<20
+	chunk, _ := Compile("t.lua", []byte("local t = {}; while true do pcall(table.insert, t, ('x'):rep(4000)) end"))
+	if _, err := s.Run(chunk); err == nil || !strings.Contains(fmt.Sprint(context.Cause(ctx)), "t.lua: error: the script needs more than") {
+		t.Errorf("%v, because of %v", err, context.Cause(ctx))
 	}
 }
 

@@ -79,6 +79,9 @@ func (s *Spec) Lists(key string) (lists []List) {
 	for name, value := range Pairs(table) {
 		list := List{Name: name.String()}
 		items, valid := value.(*lua.LTable)
+		if valid {
+			list.Values = make([]Scalar, 0, items.Len())
+		}
 		for i := 1; valid && i <= items.Len(); i++ {
 			var item Scalar
 			item, valid = ScalarOf(items.RawGetInt(i))

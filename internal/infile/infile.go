@@ -1,0 +1,54 @@
+// Package infile reads the small inputs that are held whole in memory: sources, scripts, manifests and included data.
+package infile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+)
+
+// MaxSize is as much as the assembler can put out, and twice the largest ROM.
+const MaxSize = 64 << 20
+
+var (
+	errTooLarge = fmt.Errorf("it has more than %d MiB", MaxSize>>20)
+	errSpecial  = errors.New("it is a device or a pipe")
+)
+
+// Read reads a file that the user named, which may be a pipe.
+func Read(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > MaxSize {
+		return nil, errTooLarge
+	}
+	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
+	if len(data) > MaxSize {
+		return nil, errTooLarge
+	}
+	return data, err
+}
+
+// FS shows a folder that may come from a stranger. No link leads out of it, and it opens no file that is too large, or that might never end.
+func FS(root *os.Root) fs.FS { return limited{root.FS()} }
+
+type limited struct{ files fs.FS }
+
+func (l limited) Open(name string) (fs.File, error) {
+	info, err := fs.Stat(l.files, name)
+	switch {
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+	case !info.Mode().IsRegular():
+		return nil, errSpecial
+	case info.Size() > MaxSize:
+		return nil, errTooLarge
+	}
+	return l.files.Open(name)
+}
