@@ -1,0 +1,51 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math/rand/v2"
+)
+
+func randomBytes(size int64) io.Reader { return io.LimitReader(rand.NewChaCha8([32]byte{}), size) }
+
+// discs builds on a disc of the PAL stand-in's files and one of random bytes. That comes first, so that the game lies beyond 2 GiB.
+func discs(b *bench) error {
+	const build = "romgraft build big.iso --mod lmaster-max "
+	if err := b.do("romgraft standin lmast-pal -o small.iso", "romgraft disc extract small.iso -o files"); err != nil {
+		return err
+	}
+	if err := b.write("files/AAA.BIN", randomBytes(3_540_000_000)); err != nil {
+		return err
+	}
+	if err := b.do("genisoimage -quiet -o big.iso files", "rm -r files"); err != nil {
+		return err
+	}
+	costs, err := b.race(b.rounds, "cp big.iso out", build+"-o out")
+	if err != nil {
+		return err
+	}
+	ours, ratio := costs[1], costs[1].wall/costs[0].wall
+	row{"`build` of a 3.5 GB disc", seconds(ours.wall), "`cp`: " + seconds(costs[0].wall), fmt.Sprintf("%.2f of its time", ratio), "at most 1.2", ratio <= 1.2}.
+		and(mib(ours), "", "under 64 MiB", ours.peak < 64).print()
+
+	if err := b.do("mv out new.iso"); err != nil {
+		return err
+	}
+	costs, size, peerSize, err := b.patches(b.rounds, build+"--patch ours.xdelta", "xdelta3 -e -f -s big.iso new.iso theirs", "ours.xdelta")
+	if err != nil {
+		return err
+	}
+	faster("`build --patch x.xdelta` of that disc", costs[0], "`xdelta3 -e`", costs[1], 3).and(inBytes(size), inBytes(peerSize), "no larger", size <= peerSize).print()
+	return nil
+}
+
+// patches races our command, which writes the file patch, against a peer's, which writes "theirs".
+func (b *bench) patches(rounds int, ours, theirs, patch string) (costs []cost, size, peerSize int, err error) {
+	costs, err = b.race(rounds, ours, theirs)
+	size, sizeErr := b.size(patch)
+	peerSize, peerErr := b.size("theirs")
+	return costs, size, peerSize, cmp.Or(err, sizeErr, peerErr)
+}
+
+func inBytes(size int) string { return commas(size) + " bytes" }

@@ -1,0 +1,61 @@
+package main
+
+import (
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+)
+
+func measure(b *bench) error {
+	const shots = "romgraft measure rink.bin blue-line-shots "
+	if err := b.do("romgraft standin nhl94-retail -o rink.bin"); err != nil {
+		return err
+	}
+	costs, err := b.race(b.rounds, shots+"--repeats 20 --jobs 2", "env GOMAXPROCS=1 "+b.program+shots[len("romgraft"):]+"--repeats 20 --jobs 1", shots+"--repeats 2 --jobs 2")
+	if err != nil {
+		return err
+	}
+	two, one, tenth := costs[0], costs[1], costs[2]
+	faster("`measure`, 5,760 shots on each of two builds, two cores", two, "one core", one, 1.8).
+		and(mib(two), "a tenth of the trials: "+mib(tenth), "memory flat", 4*two.peak <= 5*tenth.peak).print()
+	return nil
+}
+
+//go:embed injury-row.lua
+var injuryRow string
+
+func prove(b *bench) error {
+	if err := errors.Join(b.do("romgraft standin lmast-pal -o disc.iso"), b.write("row.lua", strings.NewReader(injuryRow))); err != nil {
+		return err
+	}
+	costs, err := b.race(b.rounds, "romgraft prove disc.iso row.lua --json")
+	if err != nil {
+		return err
+	}
+	text, err := os.ReadFile(b.path(printed))
+	if err != nil {
+		return err
+	}
+	var result struct{ Proofs [1]struct{ Cases float64 } }
+	if err := json.Unmarshal(text, &result); err != nil {
+		return err
+	}
+	millions := result.Proofs[0].Cases / costs[0].cpu / 1e6
+	row{job: "`prove`, the `injury-row` site", ours: fmt.Sprintf("%.1f million cases a CPU-second", millions), target: "5 million", met: millions >= 5}.print()
+	return nil
+}
+
+func wholePack(b *bench) error {
+	if err := b.do("romgraft standin nhl94-v51w -o rink.bin", "romgraft nhl94 roster export rink.bin -o teams"); err != nil {
+		return err
+	}
+	costs, err := b.sprint("romgraft build rink.bin --mod everything,rosters --set rosters.dir=teams -o out")
+	if err != nil {
+		return err
+	}
+	row{job: "`build` of the whole NHL '94 pack", ours: seconds(costs[0].wall), target: "under 100 ms", met: costs[0].wall < 0.1}.print()
+	return nil
+}

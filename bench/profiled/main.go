@@ -1,0 +1,24 @@
+// Command profiled is romgraft, and also writes a CPU profile of each run to a new file in the current folder.
+package main
+
+import (
+	"errors"
+	"log"
+	"os"
+	"runtime/pprof"
+
+	"romgraft/internal/cli"
+)
+
+func main() {
+	file, err := os.CreateTemp(".", "*.pprof")
+	if err = errors.Join(err, pprof.StartCPUProfile(file)); err != nil {
+		log.Fatal(err)
+	}
+	status := cli.Main()
+	pprof.StopCPUProfile()
+	if err := file.Close(); err != nil {
+		log.Fatal(err)
+	}
+	os.Exit(status)
+}
