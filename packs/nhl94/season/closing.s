@@ -1,22 +1,37 @@
 ; The top of the hub once the season is over.
 
-CLOSING_COLUMN  equ 16
+CLOSING_COLUMN  equ 14
 
 ; Draws the title, the league's best team and scorer, how the player's team did, and the hint.
-; Clobbers d0-d2, a0, a1.
+; Clobbers d0-d2, a1, a2, a4.
 DrawClosing:
         say     "SEASON OVER"
         hint    "Start: main menu   A or C: choose"
 
+        row     7
+        column  LEFT_EDGE
+        say     "Top scorer"
+        moveq   #BY_POINTS,d2
+        bsr     RankSkaters
+        lea     Ranked,a4
+        bsr     RankedPlayer
+        bsr     InkForTeam
+        column  CLOSING_COLUMN
+        moveq   #RIGHT_EDGE-CLOSING_COLUMN-8,d2
+        bsr     PrintPlayer
+        move.w  kKey(a4),d0
+        bsr     PrintPointsAtEdge
+
         row     5
         column  LEFT_EDGE
+        ink     BLUE
         say     "Best record"
         moveq   #ALL_DIVISIONS,d0
         bsr     RankTeams
-        move.w  Ranked+kWho,d0
+        move.w  kWho(a4),d0
         bsr     DrawFinisher
 
-        row     8
+        row     9
         column  LEFT_EDGE
         ink     BLUE
         say     "Your team"
@@ -26,31 +41,11 @@ DrawClosing:
         column  CLOSING_COLUMN
         bsr     PlaceOf
         bsr     PrintOrdinal
-        say     " in the league"
-        down    1
+        say     " in league"
+        down    2
         column  CLOSING_COLUMN
         bsr     OwnTeam
-        bsr     PrintPlace
-        say     " "
-        bsr     OwnDivision
-        bsr     PrintDivision
-
-        row     13
-        column  LEFT_EDGE
-        ink     BLUE
-        say     "Top scorer"
-        moveq   #BY_POINTS,d2
-        bsr     RankSkaters
-        moveq   #0,d0
-        moveq   #0,d1
-        move.b  Ranked+kWho,d0
-        move.b  Ranked+kWho+1,d1
-        bsr     InkForTeam
-        column  CLOSING_COLUMN
-        moveq   #RIGHT_EDGE-CLOSING_COLUMN-8,d2
-        bsr     PrintPlayer
-        move.w  Ranked+kKey,d0
-        bra.s   PrintPointsAtEdge
+        bra     PrintPlace
 
 ; Draws the banner and the points of the team d0.w. Clobbers a1.
 DrawFinisher:

@@ -7,6 +7,8 @@ HUB_LEADERS     equ 2
 HUB_TEAMS       equ 3
 HUB_NEW_SEASON  equ 4
 HUB_LIST_ROW    equ 14
+AWAY_COLUMN     equ 5
+HOME_COLUMN     equ 24
 
 ; Out: Z to play the next game, and otherwise to go to the main menu. Clobbers all.
 RunHub: moveq   #0,d0
@@ -71,11 +73,11 @@ DrawNextGame:
         centred "at"
         lea     Save,a0
         bsr     NextGame
-        moveq   #SCREEN_WIDTH/2+3,d2
+        moveq   #HOME_COLUMN,d2
         bsr.s   DrawContender
         move.w  d1,d0
-        moveq   #SCREEN_WIDTH/2-3-BANNER_WIDTH-3*!BANNERS,d2
-; Draws the team d0.w from the column d2.w: its banner, its points and its place. Clobbers d0, d2, a0, a1.
+        moveq   #AWAY_COLUMN,d2
+; Draws the team d0.w from the column d2.w: its banner, its points and its place. Clobbers d0, d2, a1.
 DrawContender:
         add.w   d2,d2
         row     6
@@ -97,15 +99,10 @@ DrawContender:
         down    2
         lea     (a5,d2.w),a6
         ink     BLUE
-        bsr     PrintPlace
-        down    1
-        lea     (a5,d2.w),a6
-        bsr     TeamRow
-        move.w  tDivision(a0),d0
-        bra     PrintDivision
+        bra     PrintPlace
 .done:  rts
 
-; Prints the likes of "3rd in the", for the team d0.w in its division.
+; Prints the likes of "3rd in division", for the team d0.w.
 PrintPlace:
         movem.l d0/a0,-(sp)
         bsr     TeamRow
@@ -114,7 +111,7 @@ PrintPlace:
         move.l  (sp),d0
         bsr     PlaceOf
         bsr     PrintOrdinal
-        say     " in the"
+        say     " in division"
         movem.l (sp)+,d0/a0
         rts
 

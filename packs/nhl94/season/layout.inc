@@ -62,21 +62,6 @@ ALLOWED_MAX     equ 2047
 FACED_SHIFT     equ 0
 FACED_MAX       equ 16383
 
-; Puts a field, such as GOALS, of the long at a place into a data register's low word.
-figure          macro   field,place,to
-                move.l  place,to
-                if      \1_SHIFT>=24
-                rol.l   #32-\1_SHIFT,to
-                elseif  \1_SHIFT>16
-                swap    to
-                lsr.w   #\1_SHIFT-16,to
-                elseif  \1_SHIFT
-                lsl.l   #16-\1_SHIFT,to
-                swap    to
-                endif
-                and.w   #\1_MAX,to
-                endm
-
 ; A player in the table Teams. Shares add up to SHARES over a team's skaters, and over its goalies.
 SHARES          equ 255
                 rsreset

@@ -9,8 +9,6 @@ BLUE            equ 3<<13
 
 ; A character's tile is its code.
 SOLID_TILE      equ 1
-UPPER_TILE      equ 2
-LOWER_TILE      equ 3
 FIRST_BANNER_TILE equ 128
 BANNER_WIDTH    equ 11
 

@@ -5,14 +5,6 @@
 
 MAX_SCORE       equ 255         ; so that no team's total can overflow
 
-; Lowers a data register's word to a limit, unsigned.
-at_most macro   limit,register
-        cmp.w   limit,register
-        bls.s   .within\@
-        move.w  limit,register
-.within\@:
-        endm
-
 ; Fills the open boxes and WentToOvertime.
 ReadResult:
         movem.l d0-d6/a0-a4,-(sp)

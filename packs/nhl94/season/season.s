@@ -13,6 +13,7 @@
 
         include "game.inc"
         include "layout.inc"
+        include "figures.inc"
         include "pen.inc"
 
 ; All are junk at power-on.
@@ -40,6 +41,7 @@
         include "dialog.s"
         include "hub.s"
         include "closing.s"
+        include "list.s"
         include "standings.s"
         include "table.s"
         include "leaders.s"

@@ -4,28 +4,28 @@ GP_COLUMN       equ 25
 PTS_COLUMN      equ 30
 RESULT_ROW      equ 23
 
-; In: the boxes and WentToOvertime, of the player's game.
+; In: the boxes and WentToOvertime, of the player's game. Clobbers all.
 ShowTable:
         bsr     OwnDivision
-.page:  move.w  d0,d6
-        bsr     StartDivision
+        move.w  d0,d6
+.page:  bsr     StartDivision
         heading GP_COLUMN,"GP"
         heading PTS_COLUMN,"PTS"
         heading RIGHT_EDGE,"BEHIND"
         move.w  Ranked+kWho,d0
         bsr     TeamRecord
         bsr     Points
-        move.w  d0,d3                   ; the leader's
-        lea     .team(pc),a4
-        bsr     DrawDivision
+        move.w  d0,d4                   ; the leader's
         bsr     DrawResult
         hint    "<> Division   Start: go on"
-        bsr     TurnDivision
+        lea     .team(pc),a1
+        bsr     ShowDivision
         btst    #START_BIT,d1
         beq     .page
         rts
 
-.team:  column  LEFT_EDGE+2
+.team:  bsr     StartTeamRow
+        column  LEFT_EDGE+2
         bsr     DrawBanner
         if      BANNERS
         column  LEFT_EDGE+2+BANNER_WIDTH+2
@@ -36,7 +36,7 @@ ShowTable:
         number  GP_COLUMN
         bsr     Points
         number  PTS_COLUMN
-        sub.w   d3,d0
+        sub.w   d4,d0
         beq.s   .level
         neg.w   d0
         number  RIGHT_EDGE

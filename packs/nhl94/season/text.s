@@ -92,12 +92,6 @@ PrintBackwards:
         move.l  (sp)+,d0
         rts
 
-; Prints the character d0.b before the pen, and moves back over it.
-PrintBefore:
-        move.w  d7,-(a6)
-        move.b  d0,1(a6)
-        rts
-
 ; These print a part of the name of the team d0.w.
 PrintAbbreviation:
         pea     tAbbreviation.w
@@ -193,19 +187,6 @@ DrawBar:
         dbra    d1,.cell
         movem.l (sp)+,d1/a0
         rts
-
-; Puts a stripe one cell high under the pen's row, if d0.w is odd.
-DrawStripe:
-        btst    #0,d0
-        beq.s   .done
-        movem.l d1/a0,-(sp)
-        lea     Underlay-Canvas(a5),a0
-        moveq   #SCREEN_WIDTH-1,d1
-.cell:  move.w  #WHITE+LOWER_TILE,-ROW_SIZE(a0)
-        move.w  #WHITE+UPPER_TILE,(a0)+
-        dbra    d1,.cell
-        movem.l (sp)+,d1/a0
-.done:  rts
 
 ; Draws the banner of the team d0.w at the pen, or prints its nickname, which is up to three cells wider.
 DrawBanner:

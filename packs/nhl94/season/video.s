@@ -12,6 +12,7 @@ PLANE_B         equ $C000
 PLANE_ROW_SIZE  equ 2*64
 TILE_SIZE       equ 32
 GLYPHS          equ 96
+BACKDROP        equ $0200
 UNDERLAY_DROP   equ 4           ; pixels
 
 ; The command that starts writing at an address of video RAM, into a place.
@@ -22,7 +23,7 @@ vram_at macro   address,place
 ; Takes the video chip from the game, whose plainest handler goes on reading the pads and playing the music.
 ; Leaves the frame interrupt unmasked: the caller restores the status register after CloseScreen.
 OpenScreen:
-        movem.l d0-d3/a0-a2,-(sp)
+        movem.l d0-d2/a0-a2,-(sp)
         bset    #HANDS_OFF_BIT,gVideoFlags
         move.l  #PlainVBlank,gVBlankHandler
         move.w  #$2500,sr
@@ -45,7 +46,7 @@ OpenScreen:
         move.w  #DISPLAY_ON,(a2)
         move.w  #$FFFF,PadsHeld         ; Start is usually still down
         clr.w   RepeatTimer
-        movem.l (sp)+,d0-d3/a0-a2
+        movem.l (sp)+,d0-d2/a0-a2
         rts
 .registers:
         dc.w    $8004                   ; no line interrupt
@@ -90,22 +91,25 @@ WriteZeros:
         dbra    d0,.long
         rts
 
-; Loads the bars in colour 2, the font in colour 1, and the banners. Clobbers d0-d3, a0.
+; Loads the bars' tile in colour 2, the font in colour 1, and the banners. Clobbers d0-d2, a0.
 LoadTiles:
         vram_at SOLID_TILE*TILE_SIZE,(a2)
-        lea     .bars(pc),a0
-        moveq   #3*8-1,d0
-        moveq   #2,d3
-        bsr.s   .lines
+        moveq   #8-1,d0
+.bar:   move.l  #$22222222,(a1)
+        dbra    d0,.bar
         vram_at ' '*TILE_SIZE,(a2)
-        if      BANNERS
-        assert  ' '+GLYPHS=FIRST_BANNER_TILE,"the banners have to follow the font"
-        endif
         lea     Font,a0
         move.w  #GLYPHS*8-1,d0
-        moveq   #1,d3
-        bsr.s   .lines
+.line:  move.b  (a0)+,d1
+        rept    8
+        lsl.l   #3,d2
+        add.b   d1,d1
+        addx.l  d2,d2
+        endr
+        move.l  d2,(a1)
+        dbra    d0,.line
         if      BANNERS
+        assert  ' '+GLYPHS=FIRST_BANNER_TILE,"the banners have to follow the font"
         lea     BannerTiles,a0
         move.w  #BANNER_TILES*TILE_SIZE/4-1,d0
 .banner:
@@ -113,32 +117,19 @@ LoadTiles:
         dbra    d0,.banner
         endif
         rts
-; Spreads d0.w + 1 bytes from a0 into lines of eight pixels of the colour d3.b.
-.lines: move.b  (a0)+,d1
-        rept    8
-        lsl.l   #4,d2
-        add.b   d1,d1
-        bcc.s   *+4
-        or.b    d3,d2
-        endr
-        move.l  d2,(a1)
-        dbra    d0,.lines
-        rts
-.bars:  hex     FFFFFFFFFFFFFFFF        ; SOLID_TILE
-        hex     FFFFFFFF00000000        ; UPPER_TILE
-        hex     00000000FFFFFFFF        ; LOWER_TILE
 
-; Gives each ink its colours: the backdrop's, the text's and the bar's. Clobbers d0, a0.
+; Gives an ink the colours of its text and of its bar.
+colours macro   line,text,bar
+        move.l  #WRITE_COLOURS+(line)<<8,(a2)
+        move.l  #BACKDROP<<16+text,(a1)
+        move.w  #bar,(a1)
+        endm
+
+; Clobbers d0, a0.
 LoadColours:
-        move.l  #WRITE_COLOURS,(a2)
-        move.l  #$02000EEE,(a1)
-        move.w  #$0422,(a1)
-        move.l  #WRITE_COLOURS+GOLD<<8,(a2)
-        move.l  #$020004CE,(a1)
-        move.w  #$0822,(a1)
-        move.l  #WRITE_COLOURS+BLUE<<8,(a2)
-        move.l  #$02000ECA,(a1)
-        move.w  #$0208,(a1)
+        colours WHITE,$0EEE,$0422
+        colours GOLD,$04CE,$0822
+        colours BLUE,$0ECA,$0208
         if      BANNERS
         move.l  #WRITE_COLOURS+BANNER_INK<<8,(a2)
         lea     BannerPalette,a0

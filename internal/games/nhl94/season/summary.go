@@ -8,7 +8,7 @@ import (
 )
 
 // leaders is how many the screen has too.
-const leaders = 20
+const leaders = 30
 
 // Summary unpacks a save that fits a league, in the orders of the mod's screens.
 func Summary(s *Save, l *League) *report.Season {
