@@ -139,19 +139,16 @@ func special(dressed []*Candidate, published Published, kind string, by func(*Ca
 	order := slices.Concat(ranked(dressed, team.Forward, by), ranked(dressed, team.Defence, by))
 	units, killing := make([]unit, 2), kind == "pk"
 	for i := range units {
-		var named []*Candidate
+		var taken unit
 		for place := range 5 {
-			if c := published.at(fmt.Sprint(kind, i+1), fmt.Sprint("sk", place+1)); slices.Contains(dressed, c) && !slices.Contains(named, c) {
-				named = append(named, c)
-			}
+			taken[place] = published.at(fmt.Sprint(kind, i+1), fmt.Sprint("sk", place+1))
 		}
-		// Those who are named come first. Of four forwards, the last takes the point.
+		// Those who are named come first. Their places are not positions: of four forwards, the least takes the point.
+		named := slices.DeleteFunc(slices.Clone(order), func(c *Candidate) bool { return !slices.Contains(taken[:], c) })
 		forwards, defence, up := free(named, team.Forward), free(named, team.Defence), map[bool]int{false: 3, true: 2}[killing]
 		if len(forwards) > up {
 			forwards, defence = forwards[:up:up], append(defence, forwards[up:]...)
 		}
-		var taken unit
-		copy(taken[:], named)
 		forwards = append(forwards, free(order, team.Forward, units[0], taken)...)
 		forwards = forwards[:min(len(forwards), up)]
 		defence = append(defence, free(order, team.Defence, units[0], taken)...)

@@ -38,7 +38,7 @@ type Likeness int
 // The likenesses. All but the last two need the same position.
 const (
 	SameSurname   Likeness = 10 * (iota + 1)
-	SameClues              // and two of initial, team and number
+	SameClues              // and the team, with the initial or the number
 	SameStem               // and a first name that starts alike, or is cut to its initial
 	OtherPosition          // the same name, as a forward and as a defenceman
 	SameName
@@ -66,8 +66,10 @@ func Match(entries []Entry, people []Person, least Likeness) (matched []Pair) {
 				break
 			}
 			// A ROM may well list one player twice, so entries of his very name are no rivals.
-			if open(rival) && (rival.Entry == p.Entry || rival.Person == p.Person && p.Likeness != SameName) {
-				entryDone[rival.Entry], alone = rival.Entry != p.Entry, false
+			if open(rival) && rival.Entry == p.Entry {
+				alone = false
+			} else if open(rival) && rival.Person == p.Person && p.Likeness != SameName {
+				alone, entryDone[rival.Entry] = false, true
 			}
 		}
 		if entryDone[p.Entry] = true; alone {
@@ -133,7 +135,7 @@ func (e Entry) likeness(first, other string, p Person) Likeness {
 	switch {
 	case shared >= 3 || shared > 0 && shared == min(len(first), len(other)):
 		return SameStem
-	case count(shared > 0)+count(slices.Contains(p.Teams, e.Team))+count(e.wears(p)) >= 2:
+	case slices.Contains(p.Teams, e.Team) && (shared > 0 || e.wears(p)): // without the team, a son often fits his father
 		return SameClues
 	}
 	return SameSurname

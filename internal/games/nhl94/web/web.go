@@ -44,12 +44,15 @@ type Client struct {
 	http    *http.Client
 	cache   cache
 	notify  func(*diag.Message)
+	resumed bool
 }
 
 // New makes a client, which tells notify of long waits and of trouble with the cache.
 func New(options Options, notify func(*diag.Message)) *Client {
 	paced := &pacer{rate.NewLimiter(rate.Limit(options.Rate), 1), options.Timeout}
-	return &Client{options, &http.Client{Transport: paced, CheckRedirect: withinHost}, cache{dir: options.Cache, notify: notify}, notify}
+	return &Client{
+		options: options, http: &http.Client{Transport: paced, CheckRedirect: withinHost}, cache: cache{dir: options.Cache, notify: notify}, notify: notify,
+	}
 }
 
 // Finish marks the run as complete, so that the next one asks afresh.
@@ -77,6 +80,10 @@ func (s *Service) Get(ctx context.Context, path string, read func(body []byte) e
 		return err
 	}
 	if body, ok := s.cache.load(address, s.options); ok && read(body) == nil {
+		if !s.options.Offline && !s.resumed {
+			s.resumed = true
+			s.notify(diag.Noticef("going on with the replies of an unfinished run").Nextf("to ask for everything again, add --refresh"))
+		}
 		return nil
 	}
 	if s.options.Offline {
