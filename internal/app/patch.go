@@ -1,125 +1,36 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"io"
-	"os"
-	"path/filepath"
+	"path"
 	"slices"
+	"strconv"
 	"strings"
-	"syscall"
 
 	"romgraft/internal/delta"
-	"romgraft/internal/delta/pnach"
-	"romgraft/internal/delta/vcdiff"
+	"romgraft/internal/delta/match"
 	"romgraft/internal/diag"
-	"romgraft/internal/image"
-	"romgraft/internal/notation"
+	"romgraft/internal/format/archive"
+	"romgraft/internal/format/part"
+	"romgraft/internal/image/dump"
 	"romgraft/internal/outfile"
-	"romgraft/internal/plan"
 	"romgraft/internal/report"
 )
 
-// writePatch writes a plan as a patch.
-func (a *App) writePatch(ctx context.Context, w io.Writer, p *plan.Plan, format delta.Format, path string) error {
-	if format == delta.PNACH {
-		return a.writePnach(w, p, path)
-	}
-	source, err := p.Image.Reader()
-	if err != nil {
-		return err
-	}
-	if format == delta.XDelta && p.Image.Platform == image.PS2 {
-		return a.writeXDelta(ctx, w, p, source)
-	}
-	old, err := delta.ReadAll(source)
-	if err != nil {
-		return err
-	}
-	patch, err := delta.Create(format, old, p.Applied(old))
-	if err == nil {
-		_, err = w.Write(patch)
-	}
-	return err
-}
-
-func (a *App) writeXDelta(ctx context.Context, w io.Writer, p *plan.Plan, source *io.SectionReader) error {
-	var edits []vcdiff.Edit
-	for _, edit := range p.Edits {
-		edits = append(edits, vcdiff.Edit{Offset: edit.Offset, New: edit.New})
-	}
-	step, done := a.Progress("checksums", p.Size)
-	defer done()
-	var shown int64
-	return vcdiff.Write(ctx, w, source, p.Size, edits, func(now int64) {
-		step(now - shown)
-		shown = now
-	})
-}
-
-// pnachName returns the name under which PCSX2 looks for an image's patches.
-func pnachName(img *image.Image) (string, error) {
-	main, err := img.Space("")
-	if err != nil || main.Program == nil {
-		return "", cmp.Or(err, error(diag.Errorf("a pnach is for PS2 games only").Nextf("write a .bps or .ips patch")))
-	}
-	boot, err := img.Tree.Boot()
-	return pnach.Name(boot.Serial, main.Program.CRC()), err
-}
-
-func (a *App) writePnach(w io.Writer, p *plan.Plan, path string) error {
-	name, err := pnachName(p.Image)
-	if err != nil {
-		return err
-	}
-	main, _ := p.Image.Space("")
-	file := pnach.File{Title: cmp.Or(p.Release.About, p.Pack.Name)}
-	var owners, problems, places []string
-	for _, edit := range p.Edits {
-		if edit.File != main.File {
-			problems, places = append(problems, edit.Owners...), append(places, edit.File)
-		}
-		owners = append(owners, edit.Owners...)
-		file.Patches = append(file.Patches, pnach.Patch{Comment: edit.Owner() + " " + edit.Site, Address: edit.Address, Bytes: edit.New})
-	}
-	if problems = slices.Compact(slices.Sorted(slices.Values(problems))); len(problems) > 0 {
-		return diag.Errorf("a pnach changes only the executable, so it cannot carry %s", strings.Join(problems, ", ")).At(diag.Pos{File: path}).
-			Notef("%s outside it, the first in %s", notation.Count(len(places), "edit"), places[0]).
-			Nextf("write an .xdelta patch, or add --without %s", strings.Join(problems, ","))
-	}
-	if file.Comment = strings.Join(slices.Compact(slices.Sorted(slices.Values(owners))), ", "); filepath.Base(path) != name {
-		a.notify(diag.Noticef("PCSX2 finds %s only under the name %s, and it is for the unmodded disc", path, name))
-	}
-	_, err = w.Write(file.Bytes())
-	return err
-}
-
-// openFile opens any file, whatever it holds. The caller defers the returned function.
-func openFile(path string) (*io.SectionReader, func(), error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, nil, diag.File("read", path, err)
-	}
-	info, err := file.Stat()
-	if err == nil && info.IsDir() {
-		err = syscall.EISDIR
-	}
-	if err != nil {
-		file.Close()
-		return nil, nil, diag.File("read", path, err)
-	}
-	return io.NewSectionReader(file, 0, info.Size()), func() { file.Close() }, nil
-}
-
+// readLimited reads any file, whatever it holds, for work in memory.
 func readLimited(path string) ([]byte, error) {
-	file, release, err := openFile(path)
+	const limit = 2 << 30
+	file, err := dump.OpenStored(path)
 	if err != nil {
 		return nil, err
 	}
-	defer release()
-	data, err := delta.ReadAll(file)
-	return data, diag.Place(err, diag.Pos{File: path}).Err()
+	defer file.Close()
+	if size := file.Inner.Size(); size > limit {
+		return nil, diag.Errorf("a file of %d bytes is too large for this; the limit is %d GiB", size, limit>>30).At(diag.Pos{File: path}).
+			Nextf("check that this is the right file")
+	}
+	return part.Read(file.Inner, 0, file.Inner.Size(), path)
 }
 
 // save writes one file, and reports it.
@@ -127,67 +38,145 @@ func save(ctx context.Context, path string, data []byte, inputs ...string) (repo
 	return report.Written{Outputs: []report.Output{{Path: path, Size: int64(len(data))}}}, outfile.Save(ctx, path, data, inputs...)
 }
 
+func (a *App) createPatch(ctx context.Context, w io.Writer, format delta.Format, pair match.Pair) error {
+	step, done := a.Progress("comparing", pair.Target.Size())
+	defer done()
+	pair.Progress = step
+	return delta.Create(ctx, w, format, pair)
+}
+
+// CreateJob is `romgraft patch create`.
+type CreateJob struct {
+	Old, New, Output string
+	Form             Form
+}
+
 // CreatePatch writes the patch that turns one file into another.
-func (a *App) CreatePatch(ctx context.Context, oldPath, newPath, output string) (report.Written, error) {
-	format, err := delta.FormatFor(output)
+func (a *App) CreatePatch(ctx context.Context, job CreateJob) (written report.Written, err error) {
+	format, err := delta.FormatFor(job.Output)
 	if err != nil {
-		return report.Written{}, UsageError{diag.From(err)[0]}
+		return written, UsageError{diag.From(err)[0]}
 	}
-	source, sourceErr := readLimited(oldPath)
-	target, targetErr := readLimited(newPath)
-	if err := append(diag.From(sourceErr), diag.From(targetErr)...).Err(); err != nil {
-		return report.Written{}, err
+	files := outfile.NewSet(job.Old, job.New)
+	defer files.Discard()
+	problems := diag.From(files.Check(job.Output))
+	var sides [2]*io.SectionReader
+	for i, path := range []string{job.Old, job.New} {
+		in, err := a.openInput(ctx, path, job.Form)
+		if err == nil {
+			defer in.close()
+			files.Protect(in.files()...)
+			sides[i], err = a.sideToCompare(in)
+		}
+		problems.Add(err)
 	}
-	patch, err := delta.Create(format, source, target)
-	if err != nil {
-		return report.Written{}, err
-	}
-	return save(ctx, output, patch, oldPath, newPath)
-}
-
-func readPatch(path string) (*delta.Patch, error) {
-	data, err := readLimited(path)
-	if err != nil {
-		return nil, err
-	}
-	patch, err := delta.Parse(data)
-	return patch, diag.Place(err, diag.Pos{File: path}).Err()
-}
-
-// ApplyPatches applies patches to a file, one after the other.
-func (a *App) ApplyPatches(ctx context.Context, input string, patches []string, output string) (written report.Written, err error) {
-	source, release, err := openFile(input)
-	if err != nil {
+	if err := problems.Err(); err != nil {
 		return written, err
 	}
-	defer release()
-	files := outfile.NewSet(append(patches, input)...)
-	defer files.Discard()
-	for _, path := range patches {
-		patch, err := readPatch(path)
-		if err != nil {
-			return written, err
-		}
-		// Each result but the last is only staged, and is the next one's source.
-		err = files.WriteFile(output, func(file *os.File) error { return patch.Apply(ctx, file, source) })
-		if err != nil {
-			return written, diag.Place(err, diag.Pos{File: path})
-		}
-		if source, release, err = openFile(files.Latest()); err != nil {
-			return written, err
-		}
-		defer release()
+	err = files.Write(job.Output, func(w io.Writer) error {
+		return a.createPatch(ctx, w, format, match.Pair{Source: sides[0], Target: sides[1]})
+	})
+	if err == nil {
+		err = commit(ctx, files, &written)
 	}
-	written.Add(output, source.Size())
-	release()
-	return written, files.Commit(ctx)
+	return written, err
+}
+
+// sideToCompare returns the bytes of an input that a patch is made from, and says so if they are not the file's own.
+func (a *App) sideToCompare(in *input) (*io.SectionReader, error) {
+	if in.unreadable != nil && archive.FormatOf(in.stored.Inner) != "" {
+		return nil, in.unreadable
+	}
+	form, place := in.forms[0], diag.Pos{File: in.path}
+	if form.name != "" {
+		a.notify(diag.Noticef("using %s", form.name).At(place).Nextf("to compare the file's own bytes, add --form stored"))
+	}
+	if in.form == AutoForm && in.isOddROM() {
+		a.notify(diag.Noticef("comparing this %v as it is", in.dump.ROMForm).At(place).Nextf("for a patch that others can use on the plain ROM, add --form plain"))
+	}
+	return form.open(), nil
+}
+
+// patchFile is a patch whose file is open.
+type patchFile struct {
+	*delta.Patch
+	*dump.Dump
+	path string
+}
+
+// openPatch opens a patch, or the one patch in an archive. The caller defers Close.
+func (a *App) openPatch(ctx context.Context, path string) (p patchFile, err error) {
+	if p.Dump, err = dump.OpenStored(path); err != nil {
+		return p, err
+	}
+	if p.path = path; archive.FormatOf(p.Inner) != "" {
+		err = a.unpackPatch(ctx, &p)
+	}
+	if err == nil {
+		p.Patch, err = delta.Parse(ctx, p.path, p.Inner)
+	}
+	if err != nil {
+		p.Close()
+	}
+	return p, diag.Place(err, diag.Pos{File: p.path}).Err()
+}
+
+func (a *App) unpackPatch(ctx context.Context, p *patchFile) error {
+	const mostMembers, mostNamed = 1000, 10
+	members, err := archive.List(p.Inner)
+	if err != nil {
+		return err
+	}
+	if len(members) > mostMembers {
+		return diag.Errorf("the archive holds %d files, and the limit is %d", len(members), mostMembers).Nextf("unpack the patch that you mean")
+	}
+	var patches []archive.Member
+	var total uint64 // a look into a solid archive unpacks all that lies before
+	for _, m := range members {
+		if total += min(m.Size, dump.MaxUnpacked+1); total > dump.MaxUnpacked {
+			return diag.Errorf("the archive would unpack to more than the limit of %d GiB", dump.MaxUnpacked>>30).Nextf("unpack the patch that you mean")
+		}
+		start, err := m.Head(delta.HeadSize)
+		if err != nil {
+			return err
+		}
+		if isPatch(m.Name, start) {
+			patches = append(patches, m)
+		}
+	}
+	switch len(patches) {
+	case 0:
+		return diag.Errorf("the archive holds no patch that romgraft reads").Nextf("check that the image comes before the patch")
+	case 1:
+		p.path += "/" + strings.Trim(strconv.QuoteToGraphic(patches[0].Name), `"`)
+		return p.Descend(ctx, patches[0], a.Progress)
+	}
+	m := diag.Errorf("the archive holds %d patches", len(patches))
+	for _, member := range patches[:min(len(patches), mostNamed)] {
+		m.Notef("%q", member.Name)
+	}
+	return m.Nextf("unpack the ones that you mean")
+}
+
+// isPatch goes by the content, but does not take a text that starts with "PATCH NOTES", or quotes a pnach, for one.
+func isPatch(name string, start []byte) bool {
+	format, extension := delta.FormatOf(start), strings.ToLower(path.Ext(name))
+	if format == delta.PNACH {
+		return extension == ".pnach"
+	}
+	return format != "" && !slices.Contains([]string{".txt", ".md", ".nfo"}, extension)
 }
 
 // PatchInfo reads what a patch says about itself.
-func (a *App) PatchInfo(path string) (report.PatchInfo, error) {
-	patch, err := readPatch(path)
+func (a *App) PatchInfo(ctx context.Context, path string) (report.PatchInfo, error) {
+	p, err := a.openPatch(ctx, path)
 	if err != nil {
 		return report.PatchInfo{}, err
 	}
-	return report.PatchInfo(patch.Info), nil
+	defer p.Close()
+	if p.PNACH != nil && p.PNACH.CRC == "" {
+		a.notify(diag.Noticef("PCSX2 will not find the file under this name").At(diag.Pos{File: p.path}).
+			Nextf("name it SERIAL_CRC.pnach, such as SLES-54151_3CB245D5.pnach; `romgraft info` gives both for a disc"))
+	}
+	return report.PatchInfo(p.Info), nil
 }

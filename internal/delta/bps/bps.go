@@ -3,10 +3,12 @@
 package bps
 
 import (
-	"encoding/binary"
-	"hash/crc32"
+	"context"
+	"io"
 
-	"romgraft/internal/diag"
+	"romgraft/internal/delta/fault"
+	"romgraft/internal/delta/frame"
+	"romgraft/internal/delta/stream"
 )
 
 // Magic starts every BPS patch.
@@ -20,136 +22,84 @@ const (
 	targetCopy
 )
 
-const (
-	footerLen = 12
-	maxTarget = 2 << 30 // the result is made in memory
-)
-
-// Identity is how a patch knows a file.
-type Identity struct {
-	Size  int64  `json:"size"`
-	CRC32 uint32 `json:"crc32"`
-}
-
-func identify(data []byte) Identity { return Identity{int64(len(data)), crc32.ChecksumIEEE(data)} }
-
 // Patch is a patch that has been read and found whole.
 type Patch struct {
-	Source, Target Identity
-	Metadata       []byte
-	actions        []byte
-}
-
-func damaged() error {
-	return diag.Errorf("the BPS patch is cut off or damaged").Nextf("get the patch again")
+	frame.Frame
+	Metadata  string // its start, if it is very long
+	actionsAt int64
 }
 
 // Parse reads a patch.
-func Parse(data []byte) (*Patch, error) {
-	end := len(data) - footerLen
-	if end < len(Magic) || crc32.ChecksumIEEE(data[:end+8]) != binary.LittleEndian.Uint32(data[end+8:]) {
-		return nil, damaged()
+func Parse(ctx context.Context, file *io.SectionReader) (*Patch, error) {
+	f, err := frame.Read(ctx, file)
+	if err != nil {
+		return nil, err
 	}
-	r := reader{data: data[len(Magic):end]}
-	p := &Patch{
-		Source: Identity{r.number(), binary.LittleEndian.Uint32(data[end:])},
-		Target: Identity{r.number(), binary.LittleEndian.Uint32(data[end+4:])},
+	r := stream.NewReader(f.Body, 0)
+	length := frame.Number(r)
+	p := &Patch{Frame: f, Metadata: string(r.Peek(int(min(length, stream.MaxTake))))}
+	if r.Skip(length); r.Err != nil {
+		return nil, r.Err
 	}
-	if p.Metadata = r.bytes(r.number()); r.failed {
-		return nil, damaged()
-	}
-	p.actions = r.data
-	return p, nil
-}
-
-type reader struct {
-	data   []byte
-	failed bool
-}
-
-func (r *reader) bytes(n int64) []byte {
-	if n > int64(len(r.data)) {
-		r.failed, r.data = true, nil
-		return nil
-	}
-	taken := r.data[:n]
-	r.data = r.data[n:]
-	return taken
-}
-
-// number reads seven bits a byte, lowest first. Each further byte adds one, so no number has two forms.
-func (r *reader) number() (n int64) {
-	for shift := 0; shift < 56 && len(r.data) > 0; shift += 7 {
-		b := r.bytes(1)[0]
-		if n += int64(b&0x7F) << shift; b&0x80 != 0 {
-			return n
+	p.actionsAt = r.Offset()
+	return p, p.each(func(r *stream.Reader, action, _, length int64) error {
+		if action == targetRead {
+			r.Skip(length)
 		}
-		n += 0x80 << shift
-	}
-	r.failed = true
-	return 0
+		return nil
+	})
 }
 
-func (r *reader) signed() int64 {
-	n := r.number()
+func signed(r *stream.Reader) int64 {
+	n := frame.Number(r)
 	return (1 - n&1*2) * (n >> 1)
 }
 
-// Apply returns the target, after checking that source is the file that the patch was made for.
-func (p *Patch) Apply(source []byte) ([]byte, error) {
-	switch found := identify(source); found {
-	case p.Source:
-	case p.Target:
-		return nil, diag.Errorf("the file is already patched: it is this patch's result").Nextf("use it as it is, or start from the clean dump")
-	default:
-		return nil, diag.Errorf("the patch is for another file").
-			Notef("expected %d bytes with CRC-32 %08x", p.Source.Size, p.Source.CRC32).
-			Notef("found    %d bytes with CRC-32 %08x", found.Size, found.CRC32).
-			Nextf("use the dump that the patch's author names")
+// each gives visit the actions, once it has checked that they stay within both files.
+// visit has to take the bytes of a targetRead from r.
+func (p *Patch) each(visit func(r *stream.Reader, action, from, length int64) error) error {
+	var made int64
+	var cursors [4]int64 // where the last copy of each kind ended
+	r := stream.NewReader(p.Body, p.actionsAt)
+	for r.Left() > 0 {
+		command := frame.Number(r)
+		action, from, length := command&3, made, command>>2+1
+		if action >= sourceCopy {
+			from = cursors[action] + signed(r)
+			cursors[action] = from + length
+		}
+		switch {
+		case r.Err != nil:
+			return r.Err
+		case length > p.Target.Size-made:
+			return fault.Damaged("it makes more than the %d bytes that it names", p.Target.Size)
+		case from < 0, action == targetCopy && from >= made, (action == sourceRead || action == sourceCopy) && from+length > p.Source.Size:
+			return fault.Damaged("it copies from bytes that do not exist")
+		}
+		if err := visit(r, action, from, length); err != nil {
+			return err
+		}
+		made += length
 	}
-	if p.Target.Size > maxTarget {
-		return nil, diag.Errorf("the patch makes a file of %d bytes; the limit for BPS is %d", p.Target.Size, maxTarget).Nextf("ask its author for an xdelta patch")
+	if r.Err == nil && made < p.Target.Size {
+		return fault.Damaged("it makes %d of the %d bytes that it names", made, p.Target.Size)
 	}
-	out, ok := p.run(source)
-	if !ok || identify(out) != p.Target {
-		return nil, damaged()
-	}
-	return out, nil
+	return r.Err
 }
 
-func (p *Patch) run(source []byte) (out []byte, ok bool) {
-	var sourceAt, targetAt int64
-	out = make([]byte, 0, min(p.Target.Size, int64(len(source)+len(p.actions))))
-	for r := (reader{data: p.actions}); len(r.data) > 0; {
-		command := r.number()
-		length, at := command>>2+1, int64(len(out))
-		if length > p.Target.Size-at {
-			return nil, false
-		}
-		switch command & 3 {
-		case targetRead:
-			out = append(out, r.bytes(length)...)
-		case sourceCopy:
-			at = sourceAt + r.signed()
-			sourceAt = at + length
-			fallthrough
-		case sourceRead:
-			if at < 0 || at+length > int64(len(source)) {
-				return nil, false
+// Apply writes the result, after checking that source is the file that the patch was made for.
+func (p *Patch) Apply(ctx context.Context, target stream.File, source *io.SectionReader) error {
+	cache := stream.NewCache(source)
+	return p.Frame.Apply(ctx, target, source, func(out *stream.Output) error {
+		return p.each(func(r *stream.Reader, action, from, length int64) error {
+			switch action {
+			case targetRead:
+				return out.Make(length, func(data []byte, _ int64) error { return r.Fill(data) })
+			case targetCopy:
+				return out.Repeat(from, length)
 			}
-			out = append(out, source[at:at+length]...)
-		case targetCopy:
-			from := targetAt + r.signed()
-			if from < 0 || from >= at {
-				return nil, false
-			}
-			for targetAt = from + length; int64(len(out)) < at+length; { // it may overlap what it writes
-				out = append(out, out[from:from+min(int64(len(out))-from, at+length-int64(len(out)))]...)
-			}
-		}
-		if r.failed {
-			return nil, false
-		}
-	}
-	return out, true
+			shift := from - out.Size()
+			return out.Make(length, func(data []byte, at int64) error { return cache.Fill(data, at+shift) })
+		})
+	})
 }

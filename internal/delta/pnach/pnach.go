@@ -1,4 +1,4 @@
-// Package pnach writes PCSX2's patch files, which change a game's memory and leave its disc alone.
+// Package pnach writes and checks PCSX2's patch files, which change a game's memory and leave its disc alone.
 package pnach
 
 import (

@@ -1,12 +1,13 @@
 package vcdiff
 
 import (
-	"bufio"
-	"bytes"
 	"encoding/binary"
-	"errors"
+	"encoding/hex"
 	"io"
+	"strings"
 
+	"romgraft/internal/delta/fault"
+	"romgraft/internal/delta/stream"
 	"romgraft/internal/diag"
 )
 
@@ -19,181 +20,152 @@ type Info struct {
 	TargetSize int64 `json:"target_size"`
 	// SourceSize is the least that the source must have.
 	SourceSize int64 `json:"source_size_at_least"`
-	// Checksums is set if every window has one. Without them, a wrong source goes unnoticed.
+	// Checksums is set if every window has one. Without them or a digest, a wrong source goes unnoticed.
 	Checksums bool `json:"checksums"`
-	// Compressed is set if the patch uses secondary compression, which Apply refuses.
-	Compressed bool `json:"compressed"`
+	// Compressed is set if any window uses secondary compression, which is then Compressor.
+	Compressed bool       `json:"compressed"`
+	Compressor Compressor `json:"compressor,omitempty"`
+	// Source and Target are from the header that xdelta3 writes. Header is that of any other program.
+	Source Named  `json:"source,omitzero"`
+	Target Named  `json:"target,omitzero"`
+	Header string `json:"header,omitempty"`
 }
 
-// window is one window of a patch. Its sections are valid until the next is read.
+// Named is a file as the patch's author had it. The name is only ever shown: it must not choose where output goes.
+type Named struct {
+	Name   string `json:"name,omitempty"`
+	BLAKE3 string `json:"blake3,omitempty"` // from xdelta 3.2 on
+}
+
+// Patch is a patch whose windows have all been found.
+type Patch struct {
+	Info
+	file       *io.SectionReader
+	windowsAt  int64
+	compressor Compressor // that the header names
+}
+
+// window is the header of a window.
 type window struct {
-	flags                         byte
-	compressed                    bool
-	segmentSize, segmentAt        int64 // the stretch of the source that it copies from
-	at, size                      int64 // the stretch of the target that it makes
-	sum                           adler
-	data, instructions, addresses cursor
+	flags                  byte
+	compressed             byte  // a bit for each section
+	segmentSize, segmentAt int64 // the stretch of the source that it copies from
+	at, size               int64 // the stretch of the target that it makes
+	sum                    stream.Adler
+	lengths                [sectionCount]int64
 }
 
-func damaged(why string) error {
-	return diag.Errorf("the patch is damaged: %s", why).Nextf("download it again")
-}
-
-// cursor reads from memory. Past the end it gives zeros, and remembers that.
-type cursor struct {
-	rest    []byte
-	overrun bool
-}
-
-func (c *cursor) take(n int64) []byte {
-	if n > int64(len(c.rest)) {
-		c.rest, c.overrun = nil, true
-		return nil
+// Parse reads a patch's headers.
+func Parse(file *io.SectionReader) (*Patch, error) {
+	p := &Patch{file: file, Info: Info{Checksums: true}}
+	if err := p.readHeader(); err != nil {
+		return nil, err
 	}
-	taken := c.rest[:n]
-	c.rest = c.rest[n:]
-	return taken
-}
-
-func (c *cursor) byte() byte {
-	if b := c.take(1); b != nil {
-		return b[0]
-	}
-	return 0
-}
-
-// int reads at most 56 bits, so that sums of a few cannot overflow.
-func (c *cursor) int() (n int64) {
-	for range 8 {
-		b := c.byte()
-		if n = n<<7 | int64(b&0x7F); b < 0x80 {
-			return n
+	return p, p.eachWindow(func(w *window, _ *stream.Reader) error {
+		p.Windows++
+		p.TargetSize += w.size
+		p.Checksums = p.Checksums && w.flags&hasChecksum != 0
+		if w.compressed != 0 {
+			p.Compressed, p.Compressor = true, p.compressor
 		}
-	}
-	c.overrun = true
-	return 0
-}
-
-// reader splits a patch into windows.
-type reader struct {
-	patch *bufio.Reader
-	body  bytes.Buffer
-}
-
-func cutOff(err error) error {
-	if errors.Is(err, io.EOF) {
-		return diag.Errorf("the patch is cut off").Nextf("download it again")
-	}
-	return diag.File("read", "the patch", err)
-}
-
-// fields lets parse read a header, and moves on by as much as it took.
-func (r *reader) fields(parse func(*cursor)) error {
-	const longest = 32
-	ahead, err := r.patch.Peek(longest)
-	c := cursor{rest: ahead}
-	if parse(&c); c.overrun && err != nil {
-		return cutOff(err)
-	} else if c.overrun {
-		return damaged("a number is too long")
-	}
-	_, err = r.patch.Discard(len(ahead) - len(c.rest))
-	return err
-}
-
-func (r *reader) header() error {
-	if start, _ := r.patch.Peek(len(Magic)); string(start) != Magic {
-		return diag.Errorf("this is not an xdelta (VCDIFF) patch").Nextf("if it is an archive, unpack it")
-	}
-	var flags byte
-	var skipped int64
-	err := r.fields(func(c *cursor) {
-		c.take(int64(len(Magic)))
-		if flags = c.byte(); flags&hasCompressor != 0 {
-			c.byte()
+		if w.flags&fromSource != 0 {
+			p.SourceSize = max(p.SourceSize, w.segmentAt+w.segmentSize)
 		}
-		if flags&hasApplicationHeader != 0 {
-			skipped = c.int()
-		}
+		return fault.CheckSize(p.TargetSize)
 	})
+}
+
+func headerInt(r *stream.Reader) int64 {
+	n := readInt(r.Byte)
+	if n < 0 {
+		r.Fail(fault.Damaged("a number is too long"))
+	}
+	return max(n, 0)
+}
+
+func (p *Patch) readHeader() error {
+	r := stream.NewReader(p.file, int64(len(Magic)))
+	flags := r.Byte()
+	if flags&hasCompressor != 0 {
+		p.compressor = compressorOf(r.Byte())
+	}
 	switch {
-	case err != nil:
-		return err
+	case flags >= hasApplicationHeader<<1:
+		return fault.Damaged("its header has unknown flags")
 	case flags&hasCodeTable != 0:
 		return diag.Errorf("the patch has a code table of its own, which romgraft cannot read").Nextf("apply it with the program that made it")
-	case flags >= hasApplicationHeader<<1:
-		return damaged("its header has unknown flags")
+	case flags&hasApplicationHeader != 0:
+		length := headerInt(r)
+		p.readNames(string(r.Peek(int(min(length, stream.MaxTake)))))
+		r.Skip(length)
 	}
-	// xdelta3 keeps file names here. They must never choose where output goes.
-	if _, err := io.CopyN(io.Discard, r.patch, skipped); err != nil {
-		return cutOff(err)
-	}
-	return nil
+	p.windowsAt = r.Offset()
+	return r.Err
 }
 
-func (r *reader) window() (w window, err error) {
-	var length int64
-	err = r.fields(func(c *cursor) {
-		if w.flags = c.byte(); w.flags&(fromSource|fromTarget) != 0 {
-			w.segmentSize, w.segmentAt = c.int(), c.int()
-		}
-		length = c.int()
-	})
-	if err != nil {
-		return w, err
-	}
-	if w.flags >= hasChecksum<<1 || w.flags&fromSource != 0 && w.flags&fromTarget != 0 || length > 2*maxWindow {
-		return w, damaged("a window's header is not valid")
-	}
-	r.body.Reset()
-	if _, err := io.CopyN(&r.body, r.patch, length); err != nil {
-		return w, cutOff(err)
-	}
-	c := cursor{rest: r.body.Bytes()}
-	w.size, w.compressed = c.int(), c.byte() != 0
-	data, instructions, addresses := c.int(), c.int(), c.int()
-	if w.flags&hasChecksum != 0 {
-		if sum := c.take(4); sum != nil {
-			w.sum = adler(binary.BigEndian.Uint32(sum))
-		}
-	}
-	w.data.rest, w.instructions.rest, w.addresses.rest = c.take(data), c.take(instructions), c.take(addresses)
-	if c.overrun || len(c.rest) > 0 || w.size > maxWindow {
-		return w, damaged("a window's sizes do not add up")
-	}
-	return w, nil
-}
-
-// eachWindow reads a whole patch.
-func eachWindow(patch io.Reader, visit func(*window) error) (Info, error) {
-	r := reader{patch: bufio.NewReader(patch)}
-	if err := r.header(); err != nil {
-		return Info{}, err
-	}
-	info := Info{Checksums: true}
-	for {
-		if _, err := r.patch.Peek(1); errors.Is(err, io.EOF) {
-			return info, nil
-		}
-		w, err := r.window()
-		if err != nil {
-			return info, err
-		}
-		w.at = info.TargetSize
-		if err := visit(&w); err != nil {
-			return info, err
-		}
-		info.Windows++
-		info.TargetSize += w.size
-		info.Checksums = info.Checksums && w.flags&hasChecksum != 0
-		info.Compressed = info.Compressed || w.compressed
-		if w.flags&fromSource != 0 {
-			info.SourceSize = max(info.SourceSize, w.segmentAt+w.segmentSize)
-		}
+// readNames reads "TARGET/compression", or that and "/SOURCE/compression".
+func (p *Patch) readNames(header string) {
+	switch fields := strings.Split(header, "/"); len(fields) {
+	case 4:
+		p.Source = named(fields[2])
+		fallthrough
+	case 2:
+		p.Target = named(fields[0])
+	default:
+		p.Header = header
 	}
 }
 
-// Inspect reads a patch without applying it.
-func Inspect(patch io.Reader) (Info, error) {
-	return eachWindow(patch, func(*window) error { return nil })
+// named reads "NAME" or "NAME#DIGEST".
+func named(field string) Named {
+	if mark := strings.LastIndexByte(field, '#'); mark >= 0 {
+		if digest, err := hex.DecodeString(field[mark+1:]); err == nil && len(digest) == digestLen {
+			return Named{field[:mark], hex.EncodeToString(digest)}
+		}
+	}
+	return Named{Name: field}
+}
+
+// eachWindow gives visit each window, and a reader that is at its sections.
+func (p *Patch) eachWindow(visit func(*window, *stream.Reader) error) error {
+	r := stream.NewReader(p.file, p.windowsAt)
+	for at := int64(0); r.Left() > 0; {
+		w := window{flags: r.Byte(), at: at}
+		if w.flags >= hasChecksum<<1 || w.flags&fromSource != 0 && w.flags&fromTarget != 0 {
+			return fault.Damaged("the window at byte %d has flags that mean nothing", r.Offset()-1)
+		}
+		if w.flags&(fromSource|fromTarget) != 0 {
+			w.segmentSize, w.segmentAt = headerInt(r), headerInt(r)
+		}
+		length := headerInt(r)
+		end := r.Offset() + length
+		w.size, w.compressed = headerInt(r), r.Byte()
+		body := int64(0)
+		for i := range w.lengths {
+			w.lengths[i] = headerInt(r)
+			body += w.lengths[i]
+		}
+		if w.flags&hasChecksum != 0 {
+			w.sum = stream.Adler(binary.BigEndian.Uint32(r.Take(4)))
+		}
+		switch {
+		case r.Err != nil:
+			return r.Err
+		case r.Offset()+body != end, w.compressed >= 1<<sectionCount, w.compressed != 0 && p.compressor == "":
+			return fault.Damaged("the header of the window at byte %d does not add up", end-length)
+		case w.flags&fromTarget != 0 && w.segmentAt+w.segmentSize > at:
+			return fault.Damaged("a window copies from bytes that do not exist yet")
+		case w.size > maxWindow || body > 2*maxWindow:
+			return diag.Errorf("the patch has a window of %d bytes; the limit is %d MiB", max(w.size, body), maxWindow>>20).
+				Nextf("download it again, or apply it with the program that made it")
+		case body > r.Left():
+			return fault.CutOff()
+		}
+		if err := visit(&w, r); err != nil {
+			return err
+		}
+		r.Skip(end - r.Offset())
+		at += w.size
+	}
+	return r.Err
 }

@@ -1,4 +1,5 @@
-// Package vcdiff writes and applies VCDIFF patches (RFC 3284), with the window checksums that xdelta3 adds.
+// Package vcdiff writes and applies VCDIFF patches (RFC 3284), with what xdelta3 adds:
+// window checksums, LZMA and DJW compression, and a header with names and digests.
 //
 // A patch is a list of windows. Each makes the next stretch of the target from three
 // sections: instructions, the bytes that they add, and the addresses that they copy from.
@@ -36,11 +37,14 @@ type instruction struct {
 	size, mode uint8
 }
 
-// The opcodes of single instructions whose size follows. Those with a built-in size come after each.
+// The first opcode of each kind. In the first three the size follows; those with a built-in size come after each.
 const (
-	codeRun  = 0
-	codeAdd  = 1
-	codeCopy = 19 // plus 16 for each address mode
+	codeRun         = 0
+	codeAdd         = 1
+	codeCopy        = 19  // plus 16 for each address mode
+	codeAddCopy     = 163 // 1-4 bytes added and 4-6 copied: 12 for each mode before modeSame
+	codeAddCopySame = 235 // 1-4 added and 4 copied: 4 for each later mode
+	codeCopyAdd     = 247 // 4 copied and 1 added: one for each mode
 )
 
 // codeTable returns the standard meaning of each opcode (section 5.6 of the RFC).
@@ -100,3 +104,22 @@ func appendInt(out []byte, n int64) []byte {
 	}
 	return append(out, byte(n)&0x7F)
 }
+
+// readInt reads at most 56 bits, so that sums of a few cannot overflow. It returns -1 for a longer number.
+func readInt(next func() byte) (n int64) {
+	for range 8 {
+		b := next()
+		if n = n<<7 | int64(b&0x7F); b < 0x80 {
+			return n
+		}
+	}
+	return -1
+}
+
+// The sections of a window, in their order.
+const (
+	dataSection = iota
+	instructionSection
+	addressSection
+	sectionCount
+)

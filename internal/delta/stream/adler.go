@@ -1,13 +1,15 @@
-package vcdiff
+package stream
 
 import "encoding/binary"
 
-// adler is an Adler-32 checksum. A patch of a disc sums gigabytes, and hash/adler32 takes one byte at a time.
-type adler uint32
+// Adler is an Adler-32 checksum. A patch of a disc sums gigabytes, and hash/adler32 takes one byte at a time.
+type Adler uint32
 
-const adlerStart adler = 1
+// AdlerStart is the checksum of no bytes.
+const AdlerStart Adler = 1
 
-func (a adler) add(data []byte) adler {
+// Add returns the checksum after some more bytes.
+func (a Adler) Add(data []byte) Adler {
 	const (
 		modulus = 65521
 		block   = 128     // bytes: the most, in a power of two, for which 16-bit lanes cannot overflow
@@ -53,5 +55,5 @@ func (a adler) add(data []byte) adler {
 		}
 		low, high = low%modulus, high%modulus
 	}
-	return adler(high<<16 | low)
+	return Adler(high<<16 | low)
 }

@@ -1,0 +1,71 @@
+package match
+
+import (
+	"context"
+	"encoding/binary"
+	"io"
+	"math/bits"
+	"sync"
+
+	"romgraft/internal/format/part"
+)
+
+const (
+	keyLen     = 16
+	minStride  = 7
+	anchorBits = 22 // of a slot; the others hold more of the hash, which saves reading the source in vain
+	anchorMask = 1<<anchorBits - 1
+)
+
+// index finds data anywhere in the source. It holds an anchor every stride bytes, and at most four million,
+// so a stretch is found if it is a few strides long. The stride is odd: steps of any power of two through
+// the target then meet an anchor, and anchors do not all fall on the like headers of sectors.
+type index struct {
+	stride int64
+	// slots reads the whole source, the first time that it is called. Files with only small edits never need it.
+	slots func() (slots, error)
+}
+
+type slots []uint32
+
+func newIndex(ctx context.Context, source *io.SectionReader) *index {
+	stride := max(minStride, source.Size()/anchorMask+1) | 1
+	return &index{stride, sync.OnceValues(func() (slots, error) {
+		table := make(slots, 1<<bits.Len64(uint64(source.Size()/stride*3/2)))
+		step := (blockSize/stride + 1) * stride
+		buffer := make([]byte, min(step+keyLen, source.Size()))
+		anchor := uint32(0)
+		for at := int64(0); at < source.Size(); at += step {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			data := buffer[:min(step+keyLen-1, source.Size()-at)]
+			if err := part.Fill(source, data, at, "the image"); err != nil {
+				return nil, err
+			}
+			for i := 0; i+keyLen <= len(data); i += int(stride) {
+				// The first of equals stays, since it has the most after it.
+				slot, check := table.slot(data[i:])
+				if anchor++; *slot == 0 {
+					*slot = check | anchor
+				}
+			}
+		}
+		return table, nil
+	})}
+}
+
+func (s slots) slot(key []byte) (slot *uint32, check uint32) {
+	const a, b = 0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F
+	high, low := bits.Mul64(binary.LittleEndian.Uint64(key)^a, binary.LittleEndian.Uint64(key[8:])^b)
+	hash := high ^ low
+	return &s[hash>>32&uint64(len(s)-1)], uint32(hash) &^ anchorMask
+}
+
+// anchor returns the number of the anchor that may hold a key, or a negative one.
+func (s slots) anchor(key []byte) int64 {
+	if slot, check := s.slot(key); *slot&^anchorMask == check {
+		return int64(*slot&anchorMask) - 1
+	}
+	return -1
+}
