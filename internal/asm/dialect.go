@@ -54,7 +54,7 @@ func (d *Dialect) lines(path string, data []byte) []line {
 // plainLine blanks comments and doubles escaped quotes, so that no column moves.
 // inside tells whether the line starts, and then whether it ends, within /* and */.
 func plainLine(text string, inside bool) (string, bool) {
-	if !inside && !strings.ContainsAny(text, `#/\`) {
+	if !inside && strings.IndexByte(text, '#') < 0 && strings.IndexByte(text, '/') < 0 && strings.IndexByte(text, '\\') < 0 {
 		return text, false
 	}
 	out, quote := []byte(text), byte(0)
@@ -123,7 +123,7 @@ func escaped(text string) (value byte, length int) {
 	return 0, 0
 }
 
-func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
+func isNumber(s string) bool { return s != "" && isDigit(s[0]) && strings.Trim(s, "0123456789") == "" }
 
 // numberedName is the symbol of the n-th label that is written as this number.
 func numberedName(number string, n int) string { return "_" + number + "_" + strconv.Itoa(n) + "_" }
@@ -135,6 +135,7 @@ func (s *Statement) numbered(word Text) (Value, bool) {
 	if !u.dialect.ColonLabels || way < 0 || !isNumber(number) {
 		return Value{}, false
 	}
+	s.consulted = true
 	name := numberedName(number, u.numbers[number]+way)
 	if u.pass > 1 && u.find(name) == nil {
 		s.Errorf(word, "there is no label %s %s this line", number, []string{"before", "after"}[way]).Nextf("put %s: where it should go", number)

@@ -11,6 +11,9 @@ import (
 
 // Eval returns the value of an expression. After an error it is unknown.
 func (s *Statement) Eval(text Text) Value {
+	if n, ok := smallDecimal(text.S); ok {
+		return Value{N: n, Known: true, Bare: true}
+	}
 	e := evaluator{s: s, text: text}
 	value := e.binary(1)
 	if e.peek(); !e.failed && e.i < len(text.S) {
@@ -20,6 +23,17 @@ func (s *Statement) Eval(text Text) Value {
 		return Value{}
 	}
 	return value
+}
+
+// smallDecimal reads the commonest expression.
+func smallDecimal(text string) (n int64, ok bool) {
+	for i := range len(text) {
+		if !isDigit(text[i]) {
+			return 0, false
+		}
+		n = 10*n + int64(text[i]-'0')
+	}
+	return n, text != "" && len(text) < 16
 }
 
 type evaluator struct {
@@ -174,12 +188,14 @@ func (e *evaluator) primary(c byte) Value {
 		e.close()
 		return value
 	case c == '*':
+		e.s.consulted = true
 		e.s.inSection(e.text.Slice(e.i, e.i+1))
 		e.i++
 		return e.s.PC()
 	case c == '\'' || c == '"':
 		return e.characters()
 	case startsName(c) || c == '%' && e.s.Unit.dialect.Functions != nil && e.i+1 < len(e.text.S) && isLetter(e.text.S[e.i+1]):
+		e.s.consulted = true
 		name := e.word()
 		if e.peek() == '(' {
 			return e.function(name)

@@ -20,7 +20,10 @@ func splitLines(path string, data []byte) []line {
 	}
 	lines := make([]line, 0, strings.Count(text, "\n")+1)
 	for content := range strings.Lines(text) {
-		lines = append(lines, line{strings.TrimRight(content, "\r\n"), &path, len(lines) + 1})
+		for content != "" && (content[len(content)-1] == '\n' || content[len(content)-1] == '\r') {
+			content = content[:len(content)-1]
+		}
+		lines = append(lines, line{content, &path, len(lines) + 1})
 	}
 	return lines
 }
@@ -45,6 +48,8 @@ func (t Text) Slice(i, j int) Text {
 // From returns the piece from byte i on, without space around it.
 func (t Text) From(i int) Text { return t.Slice(i, len(t.S)) }
 
+var punctuation = [256]bool{'\'': true, '"': true, '(': true, '{': true, ')': true, '}': true, '<': true, ',': true}
+
 // AppendSplit appends the pieces between the commas that stand outside quotes and brackets.
 func (t Text) AppendSplit(pieces []Text) []Text {
 	if t.S == "" {
@@ -52,6 +57,9 @@ func (t Text) AppendSplit(pieces []Text) []Text {
 	}
 	start, depth := 0, 0
 	for i := 0; i < len(t.S); i++ {
+		if !punctuation[t.S[i]] {
+			continue
+		}
 		switch t.S[i] {
 		case '\'', '"':
 			i = closingQuote(t.S, i)
@@ -83,7 +91,7 @@ func closingQuote(s string, i int) int {
 // withoutComment cuts a line at a semicolon. A line that starts with * is all comment.
 func withoutComment(s string) Text {
 	end := len(s)
-	for i := 0; i < end; i++ {
+	for i, plain := 0, strings.IndexByte(s, ';') < 0; i < end && !plain; i++ {
 		switch s[i] {
 		case '\'', '"':
 			i = closingQuote(s, i)

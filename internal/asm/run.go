@@ -17,7 +17,13 @@ type reader struct {
 // run assembles lines. call supplies the arguments if they are part of a macro.
 func (u *Unit) run(lines []line, call *macroCall) {
 	r := &reader{Statement: Statement{Unit: u, call: call}, lines: lines}
-	for !u.ended && (call == nil || !call.exited) && r.advance() {
+	for !u.ended && (call == nil || !call.exited) {
+		if r.repeatLine() {
+			continue
+		}
+		if !r.advance() {
+			break
+		}
 		if !r.conditional() && !r.skipping() {
 			r.statement()
 		}

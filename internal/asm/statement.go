@@ -19,12 +19,10 @@ type Statement struct {
 	line line
 	call *macroCall // the macro that the line is part of, or nil
 	slot *slot
-}
 
-// slot is what an instruction remembers from pass to pass.
-type slot struct {
-	line, offset int32
-	wide         uint8
+	labelled  bool // the line has a label, defined by now or not
+	anywhere  bool // see Anywhere
+	consulted bool // an expression has used more than its own text
 }
 
 // parse fills the statement from a line. It leaves Args alone, which a skipped line does not need.
@@ -35,14 +33,24 @@ func (s *Statement) parse(l line) {
 		s.Label = word
 		word, rest = rest.From(len(rest.S) - len(strings.TrimLeft(rest.S, ":"))).cutWord()
 	}
-	s.Op, s.Rest = word, rest
+	s.Op, s.Rest, s.labelled = word, rest, s.Label.S != ""
 	s.Name, s.Suffix = splitOp(word.S)
 }
 
 func splitOp(op string) (name, suffix string) {
-	op = strings.ToLower(op)
-	if i := strings.LastIndexByte(op, '.'); i > 0 {
-		return op[:i], op[i+1:]
+	dot, upper := 0, false
+	for i := range len(op) {
+		if c := op[i]; c == '.' {
+			dot = i
+		} else if c-'A' < 26 {
+			upper = true
+		}
+	}
+	if upper {
+		return splitOp(strings.ToLower(op))
+	}
+	if dot > 0 {
+		return op[:dot], op[dot+1:]
 	}
 	return op, ""
 }
@@ -52,8 +60,12 @@ func (s *Statement) isLabel(word, rest Text) bool {
 	if word.S == "" {
 		return false
 	}
+	indented := word.At > 0 || s.Unit.dialect.ColonLabels
+	if indented && (rest.S == "" || rest.S[0] != '=' && rest.S[0]|0x20 != 'e') {
+		return false
+	}
 	next, _ := rest.cutWord()
-	if word.At > 0 || s.Unit.dialect.ColonLabels {
+	if indented {
 		return next.S == "=" || strings.EqualFold(next.S, "equ")
 	}
 	// In the first column a word is a label, unless it can only be meant as an operation.
@@ -140,6 +152,9 @@ func (s *Statement) Wide(operand int, needed bool) bool {
 
 // Alias returns what a name made by equr or reg stands for, and any other text as it is.
 func (s *Statement) Alias(name string) string {
+	if len(s.Unit.aliases) == 0 {
+		return name
+	}
 	if text, ok := s.Unit.aliases[name]; ok {
 		return text
 	}
@@ -176,29 +191,8 @@ func (s *Statement) hasRoom(size int64) bool {
 
 // checkAlignment checks that an instruction can start here. It pads after an error, so that one mistake gives one message.
 func (s *Statement) checkAlignment() {
-	if pc := s.PC(); pc.N%int64(s.Unit.dialect.Alignment) != 0 {
+	if pc := s.PC(); uint32(pc.N)%s.Unit.dialect.Alignment != 0 {
 		s.Errorf(s.Op, "an instruction cannot start at $%X", pc.N).Nextf("put %s after the data before it", s.Unit.dialect.aligner())
 		s.align(int64(s.Unit.dialect.Alignment), 0)
 	}
-}
-
-func (s *Statement) instruction() {
-	u := s.Unit
-	if !s.inSection(s.Op) {
-		return
-	}
-	s.checkAlignment()
-	if u.instructions == len(u.slots) {
-		u.slots = append(u.slots, slot{})
-	}
-	section, start := u.section, len(u.section.Bytes)
-	if s.slot = &u.slots[u.instructions]; s.slot.line == int32(s.line.number) {
-		u.drift = int64(start) - int64(s.slot.offset)
-	} else {
-		*s.slot = slot{line: int32(s.line.number)}
-	}
-	s.slot.offset = int32(start)
-	u.instructions++
-	section.Bytes = u.options.CPU.Assemble(section.Bytes, s)
-	section.mark(start, true, s.Pos(s.Op))
 }

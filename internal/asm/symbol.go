@@ -152,7 +152,7 @@ func (s *Statement) define(name Text, sym symbol) {
 	sym.pos, sym.pass, sym.value.Bare = s.Pos(name), u.pass, false
 	switch old := u.symbols[u.key(name.S)]; {
 	case old == nil:
-		u.symbols[u.key(name.S)] = &sym
+		u.symbols[u.key(name.S)] = new(sym)
 		u.unsettled = u.unsettled || u.guessed
 	case old.pass == u.pass && (!old.variable || !sym.variable):
 		s.Errorf(name, "%s is defined twice", name.S).Notef("first at %v", old.pos).Nextf("rename one of them")

@@ -6,6 +6,7 @@
 package asm
 
 import (
+	"hash/maphash"
 	"iter"
 
 	"romgraft/internal/diag"
@@ -66,6 +67,7 @@ type Unit struct {
 	sections  []*Section
 	slots     []slot
 	pass      int
+	seed      maphash.Seed
 	passState
 }
 
@@ -90,6 +92,7 @@ type passState struct {
 	numbers     map[string]int // how often each number has been a label
 	aliases     map[string]string
 	macros      map[string]*macro
+	names       uint64 // a digest of those two
 	expansions  int
 	callers     []diag.Pos
 	depth       int
@@ -99,10 +102,11 @@ type passState struct {
 // New prepares the source text of the file at path.
 func New(path string, text []byte, options Options) *Unit {
 	u := &Unit{
-		options: options, dialect: options.CPU.Dialect(),
+		options: options, dialect: options.CPU.Dialect(), seed: maphash.MakeSeed(),
 		operators: map[string]int{}, included: map[string][]line{}, symbols: map[symbolKey]*symbol{},
 	}
 	u.source = u.dialect.lines(path, text)
+	u.slots = make([]slot, 0, len(u.source))
 	for level, operators := range u.dialect.Operators {
 		for _, operator := range operators {
 			u.operators[operator] = level + 1

@@ -57,6 +57,17 @@ var spellings = func() map[string][]string {
 	return all
 }()
 
+// plain has the mnemonics that mean just what the table says.
+var plain = func() map[string][]*r5900.Form {
+	all := map[string][]*r5900.Form{}
+	for name := range r5900.Mnemonics() {
+		if forms := r5900.Named(name); pseudos[name] == nil && !strings.Contains(name, ".") && !forms[0].Is(r5900.Lanes) {
+			all[name] = forms
+		}
+	}
+	return all
+}()
+
 // Knows implements asm.CPU.
 func (Syntax) Knows(name string) bool { return spellings[name] != nil }
 
@@ -73,23 +84,36 @@ type written struct {
 	lanes   uint32 // the bits that the suffix chooses
 	unknown bool   // some value is not known yet
 	failed  bool
+	placed  bool // the words or the messages depend on the address
 }
 
 // Assemble implements asm.CPU.
 func (Syntax) Assemble(out []byte, s *asm.Statement) []byte {
 	w := written{Statement: s, out: out, start: len(out), unknown: !s.PC().Known}
-	name := strings.ToLower(s.Op.S)
-	name = cmp.Or(synonyms[name], name)
-	if expand := pseudos[name]; expand != nil {
-		expand(&w)
-	} else if forms := w.forms(name); forms != nil {
+	if forms := plain[s.Op.S]; forms != nil {
 		w.instruction(forms, s.Args)
+	} else {
+		w = w.spelled()
 	}
 	if w.failed { // one word, so that a mistake moves no label and gives one message
 		return append(out, make([]byte, r5900.Len)...)
 	}
-	w.checkDelaySlot()
+	if w.checkDelaySlot(); !w.placed {
+		s.Anywhere()
+	}
 	return w.out
+}
+
+// spelled assembles a mnemonic that is not plain. It works on a copy, which a pseudo-instruction takes to the heap.
+func (w written) spelled() written {
+	name := strings.ToLower(w.Op.S)
+	name = cmp.Or(synonyms[name], name)
+	if expand := pseudos[name]; expand != nil {
+		expand(&w)
+	} else if forms := w.forms(name); forms != nil {
+		w.instruction(forms, w.Args)
+	}
+	return w
 }
 
 // forms returns what a mnemonic can mean, and reads the lanes in its suffix. Without one, all four are meant.
@@ -175,6 +199,7 @@ func (w *written) op(name string, at asm.Text, values ...int64) {
 }
 
 func (w *written) put(field *r5900.Field, value int64, at asm.Text) uint32 {
+	w.placed = w.placed || field.Kind == r5900.BranchTarget || field.Kind == r5900.JumpTarget
 	bits, err := field.Put(value, w.here())
 	if err == nil || w.unknown {
 		return bits

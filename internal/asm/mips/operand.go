@@ -139,7 +139,7 @@ func (w *written) access(form *r5900.Form, word uint32, arg asm.Text) {
 	offsetField, baseField := &form.Fields[1], &form.Fields[2]
 	var offset, base int64
 	if open := strings.LastIndexByte(arg.S, '('); open >= 0 && strings.HasSuffix(arg.S, ")") && w.isRegister(arg.Slice(open+1, len(arg.S)-1)) &&
-		!strings.HasSuffix(strings.ToLower(arg.S[:open]), "%lo") {
+		!strings.EqualFold(arg.S[max(0, open-3):open], "%lo") {
 		if base = w.register(r5900.Base, arg.Slice(open+1, len(arg.S)-1)); open > 0 {
 			offset = w.signed(arg.Slice(0, open), true)
 		}

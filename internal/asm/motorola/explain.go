@@ -15,16 +15,16 @@ var modeExamples = [...]string{
 
 // explain says why no form fits: the number of operands, the size, or the first operand that rules all out.
 func (w *written) explain() {
-	forms := slices.Clone(m68k.Forms(w.mnemonic))
+	forms := slices.Clone(w.forms)
 	for _, relative := range relatives[w.mnemonic] {
 		forms = append(forms, m68k.Forms(relative)...)
 	}
 	count := len(forms[0].Fields)
-	if forms = slices.DeleteFunc(forms, func(f *m68k.Form) bool { return len(f.Fields) != len(w.operands) }); len(forms) == 0 {
-		w.Errorf(w.Op, "%s takes %s, not %d", w.Name, notation.Count(count, "operand"), len(w.operands)).Nextf("check the commas")
+	if forms = slices.DeleteFunc(forms, func(f *m68k.Form) bool { return len(f.Fields) != w.count }); len(forms) == 0 {
+		w.Errorf(w.Op, "%s takes %s, not %d", w.Name, notation.Count(count, "operand"), w.count).Nextf("check the commas")
 		return
 	}
-	for i, operand := range w.operands {
+	for i, operand := range w.operands() {
 		var allowed []string
 		for mode, example := range modeExamples {
 			if slices.ContainsFunc(forms, func(f *m68k.Form) bool { return f.Allows(i, m68k.Mode(mode)) }) {
@@ -47,7 +47,7 @@ func (w *written) explain() {
 
 func (w *written) outOfRange(err *m68k.RangeError, form *m68k.Form) {
 	m := w.Errorf(w.Args[min(err.Operand, len(w.Args)-1)], "%v", err)
-	switch mode := w.operands[err.Operand].Mode; {
+	switch mode := w.in.Args[err.Operand].Mode; {
 	case mode == m68k.Target && form.Size == m68k.Byte:
 		m.Nextf("write %s with no size, and it is made as long as it needs to be", w.Name)
 	case mode == m68k.Target:

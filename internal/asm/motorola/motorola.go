@@ -2,7 +2,6 @@
 package motorola
 
 import (
-	"cmp"
 	"encoding/binary"
 	"iter"
 	"slices"
@@ -49,7 +48,17 @@ var relatives = map[string][]string{
 // shiftLine starts the first word of every shift and rotation.
 const shiftLine = "1110"
 
-var sizes = map[string]m68k.Size{"": m68k.Unsized, "b": m68k.Byte, "s": m68k.Byte, "w": m68k.Word, "l": m68k.Long}
+func sizeOf(suffix string) (m68k.Size, bool) {
+	switch suffix {
+	case "b", "s":
+		return m68k.Byte, true
+	case "w":
+		return m68k.Word, true
+	case "l":
+		return m68k.Long, true
+	}
+	return m68k.Unsized, suffix == ""
+}
 
 // Knows implements asm.CPU.
 func (Syntax) Knows(name string) bool { return m68k.Forms(name) != nil || synonyms[name] != "" }
@@ -62,15 +71,23 @@ type written struct {
 	*asm.Statement
 	mnemonic string
 	size     m68k.Size
-	operands []m68k.Operand
+	forms    []*m68k.Form // of that mnemonic
+	in       m68k.Instruction
+	count    int  // of operands
 	unknown  bool // some value is not known yet
 }
 
+func (w *written) operands() []m68k.Operand { return w.in.Args[:w.count] }
+
 // Assemble implements asm.CPU.
 func (Syntax) Assemble(out []byte, s *asm.Statement) []byte {
-	var in m68k.Instruction
-	size, sized := sizes[s.Suffix]
-	w := written{Statement: s, mnemonic: cmp.Or(synonyms[s.Name], s.Name), size: size, unknown: !s.PC().Known}
+	size, sized := sizeOf(s.Suffix)
+	w := written{Statement: s, mnemonic: s.Name, forms: m68k.Forms(s.Name), size: size, count: len(s.Args), unknown: !s.PC().Known}
+	if w.forms == nil {
+		w.mnemonic = synonyms[s.Name]
+		w.forms = m68k.Forms(w.mnemonic)
+	}
+	in := &w.in
 	switch {
 	case !sized:
 		s.Errorf(s.Op, ".%s is not a size", s.Suffix).Nextf("use .b, .w or .l; for a branch, .s or .w")
@@ -79,8 +96,7 @@ func (Syntax) Assemble(out []byte, s *asm.Statement) []byte {
 		s.Errorf(s.Args[len(in.Args)], "no instruction has more than two operands").Nextf("check the commas")
 		return out
 	}
-	w.operands = in.Args[:len(s.Args)]
-	for i := range w.operands {
+	for i := range w.operands() {
 		if !w.parseOperand(i) {
 			return out
 		}
@@ -90,6 +106,9 @@ func (Syntax) Assemble(out []byte, s *asm.Statement) []byte {
 		w.explain()
 		return out
 	}
+	if !slices.ContainsFunc(w.operands(), countsFromPC) {
+		s.Anywhere()
+	}
 	out, err := in.Append(out, uint32(s.PC().N))
 	if err != nil && !w.unknown {
 		w.outOfRange(err, in.Form)
@@ -97,11 +116,15 @@ func (Syntax) Assemble(out []byte, s *asm.Statement) []byte {
 	return out
 }
 
+func countsFromPC(operand m68k.Operand) bool {
+	return operand.Mode == m68k.PCDisp || operand.Mode == m68k.PCIndexed || operand.Mode == m68k.Target
+}
+
 // adapt rewrites the operands that mean something else to this instruction.
 func (w *written) adapt() {
-	first := m68k.Forms(w.mnemonic)[0]
-	for i := range w.operands {
-		switch operand := &w.operands[i]; {
+	first := w.forms[0]
+	for i := range w.operands() {
+		switch operand := &w.in.Args[i]; {
 		case w.mnemonic == "movem" && operand.Mode <= m68k.AddrReg:
 			*operand = m68k.Operand{Mode: m68k.RegList, Value: 1 << (8*uint8(operand.Mode) + operand.Reg)}
 		case w.mnemonic == "movem" && operand.Mode == m68k.Immediate:
@@ -112,11 +135,11 @@ func (w *written) adapt() {
 			w.branch(operand, first)
 		}
 	}
-	switch a := w.operands; {
+	switch a := w.operands(); {
 	case len(a) == 2 && w.mnemonic == "exg" && a[0].Mode > a[1].Mode:
 		a[0], a[1] = a[1], a[0]
 	case len(a) == 1 && a[0].Mode == m68k.DataReg && strings.HasPrefix(first.Bits, shiftLine):
-		w.operands = slices.Insert(a, 0, m68k.Operand{Mode: m68k.Immediate, Value: 1}) // a shift by one
+		w.in.Args, w.count = [2]m68k.Operand{{Mode: m68k.Immediate, Value: 1}, a[0]}, 2 // a shift by one
 	case len(a) == 2 && a[0].Mode == m68k.Immediate && a[1].Mode == m68k.AddrReg && w.size != m68k.Long && m68k.ShortAddress(a[0].Value):
 		a[0].Value = uint32(int16(a[0].Value)) // movea.w #$FFB04A,a0
 	}
@@ -139,20 +162,23 @@ func (w *written) branch(operand *m68k.Operand, first *m68k.Form) {
 }
 
 func (w *written) match() *m68k.Form {
-	size, forms := w.size, m68k.Forms(w.mnemonic)
+	size, forms := w.size, w.forms
 	switch {
 	case size == m68k.Unsized && forms[0].Flow != m68k.Next && len(forms) == 2:
 		size = m68k.Byte // a branch that has not needed more
-	case size == m68k.Byte && len(w.operands) == 2 && w.operands[1].Mode == m68k.CCR && w.mnemonic == "move":
+	case size == m68k.Byte && w.count == 2 && w.in.Args[1].Mode == m68k.CCR && w.mnemonic == "move":
 		size = m68k.Word // it reads a word, though only a byte of it counts
-	case size == m68k.Word && len(w.operands) == 2 && w.operands[1].Mode == m68k.CCR && w.mnemonic != "move":
+	case size == m68k.Word && w.count == 2 && w.in.Args[1].Mode == m68k.CCR && w.mnemonic != "move":
 		size = m68k.Byte
 	}
-	form := m68k.Match(w.mnemonic, size, w.operands)
+	form := m68k.Match(w.mnemonic, size, w.operands())
+	if form != nil {
+		return form
+	}
 	for _, relative := range relatives[w.mnemonic] {
-		if form == nil {
-			form = m68k.Match(relative, size, w.operands)
+		if form := m68k.Match(relative, size, w.operands()); form != nil {
+			return form
 		}
 	}
-	return form
+	return nil
 }

@@ -58,6 +58,10 @@ func TestBytes(t *testing.T) {
 		"a equ b+1 | b equ c+1 | c equ 1 |  dc.w a":              "0003",
 		" rsset 8 | a rs.b 1 | b rs.l 1 |  dc.b a,b,__rs,0":      "080A 0E00",
 		"p equr a2 | all reg d0/a0 |  movem.l all,(p)":           "48D2 0101",
+		// A line can mean something else on a later pass, although it names no symbol.
+		" nop | r equr d2 |  if L>0 | r equr d1 |  endif |  clr r | L:":          "4E71 4241",
+		" nop |  if L>0 | clr macro |  rts |  endm |  endif |  clr d0 | L:":      "4E71 4E75",
+		" nop |  if L>0 |  nop |  endif |  bra.w $1000 |  lea $1000(pc),a0 | L:": "4E71 4E71 6000 FFFA 41FA FFF6",
 		// Expressions and data.
 		" dc.b 1+2*3,1<<4+1,(1+2)*3,7%4,%101,~0&15,'A'+1,1<2":  "0711 0903 050F 42FF",
 		` dc.b "a;b",'it''s' ; comment |  even |  dc.l 'SEGA'`: "613B 6269 7427 7300 5345 4741",

@@ -49,7 +49,7 @@ func (w *written) value(t asm.Text) (uint32, asm.Value) {
 
 // parseOperand reads operand i, and reports whether it has a mode.
 func (w *written) parseOperand(i int) bool {
-	t, operand := w.Args[i], &w.operands[i]
+	t, operand := w.Args[i], &w.in.Args[i]
 	if n, ok := w.register(t.S); ok && n != pc {
 		operand.Mode, operand.Reg = m68k.Mode(n/8), n%8
 		return true
@@ -84,9 +84,9 @@ func (w *written) absolute(i int) {
 		}
 	}
 	address, value := w.value(t)
-	w.operands[i] = m68k.Operand{Mode: m68k.AbsShort, Value: address}
+	w.in.Args[i] = m68k.Operand{Mode: m68k.AbsShort, Value: address}
 	if size == m68k.Long || size == m68k.Unsized && w.Wide(i, value.Known && !m68k.ShortAddress(address)) {
-		w.operands[i].Mode = m68k.AbsLong
+		w.in.Args[i].Mode = m68k.AbsLong
 	}
 }
 
@@ -114,7 +114,9 @@ func (w *written) list(t asm.Text, operand *m68k.Operand) bool {
 // indirect reads the modes that have a register in brackets: 4(a0,d0.w) and (4,a0,d0.w) alike.
 func (w *written) indirect(t asm.Text, operand *m68k.Operand) (handled, ok bool) {
 	body, increments := strings.CutSuffix(t.S, "+")
-	body = strings.TrimRight(body, " \t")
+	if increments {
+		body = strings.TrimRight(body, " \t")
+	}
 	open := openingBracket(body)
 	if open < 0 {
 		return false, false
@@ -202,7 +204,7 @@ func (w *written) displaced(operand *m68k.Operand, base uint8, displacement asm.
 
 // extensionOffset is how far into the instruction the word of a pc-relative operand lies.
 func (w *written) extensionOffset() uint32 {
-	if w.mnemonic == "movem" || w.mnemonic == "btst" && w.operands[0].Mode == m68k.Immediate {
+	if w.mnemonic == "movem" || w.mnemonic == "btst" && w.in.Args[0].Mode == m68k.Immediate {
 		return 4
 	}
 	return 2

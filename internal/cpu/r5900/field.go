@@ -1,6 +1,9 @@
 package r5900
 
-import "fmt"
+import (
+	"fmt"
+	"math/bits"
+)
 
 // Kind is what an operand means.
 type Kind uint8
@@ -138,7 +141,7 @@ func (e *RangeError) Error() string {
 
 // Put returns the bits that stand for an operand in a word at address.
 func (f *Field) Put(value int64, address uint32) (uint32, *RangeError) {
-	// The field holds (value-origin)/unit, which has to lie in low..high.
+	// The field holds (value-origin)/unit, which has to lie in low..high. The unit is a power of two.
 	origin, unit, low, high := int64(0), int64(1), int64(0), int64(f.ones())
 	var lane uint32
 	switch f.Kind {
@@ -162,10 +165,10 @@ func (f *Field) Put(value int64, address uint32) (uint32, *RangeError) {
 	switch {
 	case value < low || value > high:
 		return 0, &RangeError{Kind: f.Kind, Value: value, Min: low, Max: high}
-	case (value-origin)%unit != 0:
+	case (value-origin)&(unit-1) != 0:
 		return 0, &RangeError{Kind: f.Kind, Value: value, Multiple: unit}
 	}
-	return uint32((value-origin)/unit)&f.ones()<<f.Shift | lane, nil
+	return uint32((value-origin)>>bits.TrailingZeros64(uint64(unit)))&f.ones()<<f.Shift | lane, nil
 }
 
 // Encode returns the word at address, given a value for each field.

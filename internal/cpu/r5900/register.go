@@ -31,17 +31,27 @@ var systemNames = [32]string{
 // RegisterName returns the usual name of a general register.
 func RegisterName(n int) string { return registerNames[n] }
 
-var registerNumbers = func() map[string]int {
-	numbers := map[string]int{"s8": 30}
-	for n, name := range registerNames {
-		numbers[name], numbers["r"+strconv.Itoa(n)] = n, n
+// twoLetters has 1 + the number of each register whose name has two letters, by the low bits of those.
+var twoLetters = func() (numbers [32][128]uint8) {
+	for n, name := range registerNames[1:] {
+		numbers[name[0]&31][name[1]] = uint8(n + 2)
 	}
+	numbers['s'&31]['8'] = numbers['f'&31]['p']
 	return numbers
 }()
 
 // Register returns the number of a general register: a0, $a0, $4 or r4, in either case.
 func Register(name string) (int, bool) {
-	if n, ok := registerNumbers[strings.ToLower(strings.TrimPrefix(name, "$"))]; ok {
+	bare := strings.TrimPrefix(name, "$")
+	if len(bare) == 2 && (bare[0]|0x20)-'a' < 26 && bare[1] >= '0' && bare[1] < 128 {
+		if n := twoLetters[bare[0]&31][bare[1]|0x20]; n != 0 {
+			return int(n - 1), true
+		}
+	}
+	if strings.EqualFold(bare, registerNames[Zero]) {
+		return Zero, true
+	}
+	if n, ok := numbered(bare, "r"); ok && (len(bare) == 2 || bare[1] != '0') {
 		return n, true
 	}
 	return numbered(name, "$")
