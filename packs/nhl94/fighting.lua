@@ -15,7 +15,7 @@ end
 for _, site in ipairs { "ReadOption", "WriteOption", "ReadValue" } do
   local add = pointer(site, 2) + 10
   image.expect(add, "0647 0EA6")
-  memory.write_u16_be(add + 2, SETTING - sym.Options - ROW)
+  memory.write_u32_be(add, 0x06470000 + SETTING - sym.Options - ROW)
 end
 
 for _, counts in ipairs { pointer("Choices", 2), pointer("ChoicesForFour", 0) } do

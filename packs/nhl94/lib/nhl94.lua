@@ -45,6 +45,8 @@ function game.object(address)
   return number >= 0 and number or nil
 end
 
+local function object_in(register) return bit.band(emu.getregister(register) - sym.Objects, 0xFFFF) / OBJECT_SIZE end
+
 function game.player(pad) return game.object(sym.PadObjects + 2 * (pad - 1)) end
 function game.carrier() return game.object(sym.Carrier) end
 function game.has_puck(pad) return game.carrier() ~= nil and game.carrier() == game.player(pad) end
@@ -201,15 +203,20 @@ function game.carry(x, y, ready, second)
   end)
 end
 
--- Passes with a button, and returns whether the puck left. The game needs two updates to see the direction.
+-- Passes with a button. It returns whether he did, and the receiver unless the pass was blind.
+-- The game needs two updates to see the direction.
 function game.pass(pad, keys, button)
-  local passer, pads = game.player(pad), {}
+  local passer, pads, passed, receiver = game.player(pad), {}, false, nil
+  local aimed = event.on_bus_exec(function() passed, receiver = true, object_in("A0") end, sym.AimedPass)
+  local blind = event.on_bus_exec(function() passed = true end, sym.BlindPass)
   for frame = 1, 30 do
     pads[pad] = frame <= 4 and game.with(keys, button or "B") or keys
     game.hold(1, pads[1], pads[2])
-    if game.carrier() ~= passer then return game.carrier() == nil end
+    if passed or game.carrier() ~= passer then break end
   end
-  return false
+  event.unregisterbyid(aimed)
+  event.unregisterbyid(blind)
+  return passed, receiver
 end
 
 -- Waits to see who takes a loose puck. It returns nil if nobody does in time.
@@ -219,11 +226,18 @@ function game.taker(steer)
   return game.carrier()
 end
 
+-- Names the taker of a pass.
+function game.who(taker, passer, human)
+  if not taker then return "nobody" end
+  if game.side(taker) ~= game.side(passer) then return "an opponent" end
+  return taker == human and "the other human" or taker == passer and "the passer" or "a teammate"
+end
+
 -- Calls each(shot) for every shot that is struck, but for those in highlights. y counts toward the goal that is attacked.
 function game.on_shot(each)
   event.on_bus_exec(function()
     if game.in_highlight() then return end
-    local shooter = bit.band(emu.getregister("A3") - sym.Objects, 0xFFFF) / OBJECT_SIZE
+    local shooter = object_in("A3")
     local x, y = game.position(game.PUCK)
     each { shooter = shooter, distance = bit.band(emu.getregister("D3"), 0xFFFF), x = x * game.forward(shooter), y = y * game.forward(shooter) }
   end, sym.ShotStruck)

@@ -5,7 +5,7 @@ GOALIE_PASSES   equ 40          ; updates that the computer's goalie holds the p
 GOALIE_FREEZES  equ 240         ; and that any goalie may
 THINK_EVERY     equ 4           ; updates
 NEAR_SHOT       equ 80          ; pixels from the goal line
-FAR_SHOT        equ 190
+FAR_SHOT        equ 210
 
         org     COMPUTER_AREA
 ; Finds, now and then, each team's skater who is nearest the puck and has no pad. Clobbers d0-d3, a1-a3.
@@ -70,11 +70,15 @@ ChooseCourse:
         tst.w   d0
         bmi.s   .loose
         jsr     ObjectAt
-        tst.w   oRole(a2)               ; a goalie is left in peace
-        beq.s   .place
         jsr     Opposed
-        bne.s   .chase
+        bne.s   .defend
         moveq   #2,d4
+        bra.s   .place
+.defend:
+        tst.w   oRole(a2)
+        bne.s   .chase
+        move.w  #BLUE_LINE,d3           ; the other team's goalie is left in peace
+        muls.w  d5,d3
         bra.s   .place
 .loose: cmp.w   PassTarget,d6
         beq.s   MakeFor
@@ -126,8 +130,8 @@ Attack: move.w  oY(a3),d3
         blt.s   .pass
         cmp.w   #FAR_SHOT,d3
         bgt.s   .pass
-        tst.w   d0
-        beq.s   .shoot
+        cmp.w   #4,d0
+        blt.s   .shoot
         cmp.w   #NEAR_SHOT,d3
         bgt.s   .pass
         cmp.w   #24,d0

@@ -1,0 +1,39 @@
+local game = require("nhl94")
+
+local CHOICES = { Off = 0, On = 1 }
+local FIGHTING_RATING, ENFORCER, PLAYERS, PENALTIES_ON = 0x74, 0x1F, 12, 1
+
+return {
+  about      = "the Fighting setting after a goal, in games of the computer in which everybody is an enforcer",
+  mods       = { "fighting" },
+  params     = { seconds = 600 }, -- the length of a period
+  max_frames = 200000,
+  setup_each = true,              -- the choice lies elsewhere in each build
+  repeats    = 6,
+
+  setup = function()
+    game.to_menu()
+    local menu = memorysavestate.savecorestate()
+    for _, name in ipairs { "Off", "On" } do
+      memorysavestate.loadcorestate(menu)
+      game.start { players = game.DEMO, penalties = PENALTIES_ON, fighting = CHOICES[name] }
+      keep(name)
+    end
+  end,
+
+  trial = function(t)
+    game.reseed(t.seed)
+    local scored, fought = false, false
+    game.on_goal(function() scored = true end)
+    game.play_out(param.seconds, function()
+      for object = 0, scored and PLAYERS - 1 or -1 do
+        memory.write_u8(game.address(object) + FIGHTING_RATING, ENFORCER)
+        fought = fought or game.is_fighting(object)
+      end
+      return fought
+    end)
+    if not scored then return { scored = false } end
+    local setting = memory.read_u16_be(sym.FightSetting or sym.FightOption)
+    return { scored = true, [t.state .. ": holds"] = setting == CHOICES[t.state], [t.state .. ": fought"] = fought }
+  end,
+}

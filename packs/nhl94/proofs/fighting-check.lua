@@ -1,0 +1,15 @@
+local function exit(case) return case.setting == 0 and sym.NoFight or sym.FightCheck + 8 end
+
+return {
+  about   = "the fight check follows the moved setting, whatever the log has written over the old one",
+  mods    = { "fighting" },
+  entry   = "FightCheck",
+  inputs  = { setting = { 0, 1 }, old = { 0, 1, 2, 0x0315, 0x0D12 } },
+  scratch = { "ccr" },
+  setup   = function(cpu, case)
+    cpu.write_u16(sym.FightSetting, case.setting)
+    cpu.write_u16(sym.FightOption, case.old)
+  end,
+  allow   = function(case, old, new) return (case.setting == 0) ~= (case.old == 0) and new.pc == exit(case) end,
+  check   = function(case, new) return new.pc == exit(case) end,
+}
