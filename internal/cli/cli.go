@@ -86,7 +86,7 @@ func (s *shell) root() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Making mods", []*cobra.Command{s.demo(), s.info(), s.mods(), s.newPack(), s.build(), s.patch()}},
-		{"Testing them", []*cobra.Command{s.prove(), s.call(), s.measure(), s.run(), s.standIn()}},
+		{"Testing them", []*cobra.Command{s.prove(), s.check(), s.call(), s.measure(), s.run(), s.standIn()}},
 		{"Reading a game", []*cobra.Command{s.asm(), s.dis(), s.diff(), s.xref(), s.symbols(), s.dump(), s.search(), s.disc(), s.text()}},
 		{"For one game", []*cobra.Command{s.nhl94(), s.lmast()}},
 	} {

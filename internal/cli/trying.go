@@ -31,6 +31,20 @@ func (s *shell) prove() *cobra.Command {
 	return command
 }
 
+func (s *shell) check() *cobra.Command {
+	var job app.CheckJob
+	command := s.command(help{"check IMAGE", "Try every guard, build, proof and smoke run on your own dump, for a report that is safe to share", "romgraft check nhl94.bin --report check.md"},
+		1, 1, func(ctx context.Context, args []string) (report.Report, error) {
+			job.Image = args[0]
+			return s.Check(ctx, job)
+		})
+	gameFlags(command, &job.Game)
+	command.Flags().StringArrayVar(&job.Set, "set", nil, "set a parameter, as `MOD.PARAM=V`, for a mod that needs a path")
+	command.Flags().StringVar(&job.Report, "report", "", "also write the report to `FILE`: .md or .html")
+	command.Flags().StringVar(&job.Out, "out", "", "keep the screenshots of failed runs in `DIR`; they are not part of the report")
+	return command
+}
+
 func (s *shell) call() *cobra.Command {
 	var job app.CallJob
 	var memory []string

@@ -24,6 +24,7 @@ type Release struct {
 	RAM     []notation.Range
 	Expand  uint32 // the size that the ROM may grow to, or 0
 	Always  []string
+	Outputs []*Output
 	Symbols map[string]uint32
 	Sites   map[string]*Site
 	// Probes and Size tell a derivative of this release. It has none if Probes is empty and Size is 0.
@@ -74,7 +75,7 @@ func (g Guard) Holds(data []byte) bool {
 }
 
 // identityKeys say which dump a release is, so another release never inherits them.
-var identityKeys = []string{"sha1", "md5", "crc32", "pcsx2_crc", "about", "standin"}
+var identityKeys = []string{"sha1", "md5", "crc32", "pcsx2_crc", "about", "standin", "outputs"}
 
 // inheritRelease returns a release's table laid over those that it extends, and their names.
 func (r *reader) inheritRelease(name string, releases *node, lineage []string) (*node, []string) {
@@ -110,6 +111,7 @@ func (r *reader) release(name string, root *node) *Release {
 			r.errorf(value, "%s is both a site and a symbol", site).Nextf("remove the symbol: a site's name already stands for its address")
 		}
 	}
+	release.Outputs = each(n.get("outputs"), func(output *node) *Output { return r.output(output, root) })
 	release.Dead = each(n.get("dead"), func(dead *node) *Dead { return r.dead(dead, release) })
 	games := 0
 	for _, other := range releases.entries() {

@@ -10,7 +10,6 @@ SELECT          equ $40
 SIX_BUTTON_Y    equ $0F02       ; of the third cycle: all clear if the pad has six buttons and Y is down
 MEANS_B         equ 1
 MEANS_GOALIE    equ $FF
-WRAP            equ $1000000    ; an address at the top of RAM, less this, is a displacement from 0
 
 ; A word for each of two pads. They are junk at power-on, and cleared by every read that finds Y up.
         .ram    YRequest, 4, at=$FFF0E0
@@ -50,25 +49,25 @@ WRAP            equ $1000000    ; an address at the top of RAM, less this, is a 
         bne.s   .up
         tst.w   FourPads                ; all four are read through one port
         bne.s   .b
-        tst.w   YMeaning-WRAP(a0)
+        tst.w   YMeaning(a0)
         bne.s   .held
-        move.w  #MEANS_B,YMeaning-WRAP(a0)
-        tst.w   GoalieControl-WRAP(a0)
+        move.w  #MEANS_B,YMeaning(a0)
+        tst.w   GoalieControl(a0)
         bne.s   .held
-        move.w  PadTeams-WRAP(a0),d6
+        move.w  PadTeams(a0),d6
         beq.s   .held
         subq.w  #1,d6
         mulu.w  #TEAM_OBJECTS,d6
         bsr.s   HasPuck
         bpl.s   .held
-        move.w  #MEANS_GOALIE,YMeaning-WRAP(a0)
-        move.w  #1,YRequest-WRAP(a0)
-.held:  cmp.w   #MEANS_GOALIE,YMeaning-WRAP(a0)
+        move.w  #MEANS_GOALIE,YMeaning(a0)
+        move.w  #1,YRequest(a0)
+.held:  cmp.w   #MEANS_GOALIE,YMeaning(a0)
         beq.s   .done
 .b:     bclr    #BUTTON_B,d0
         bra.s   .done
-.up:    clr.w   YRequest-WRAP(a0)
-        clr.w   YMeaning-WRAP(a0)
+.up:    clr.w   YRequest(a0)
+        clr.w   YMeaning(a0)
 .done:  movem.l (sp)+,d2/d5-d6
         movem.l (sp)+,d1/a0
         rts
@@ -104,8 +103,8 @@ Cycle:  move.b  #0,(a0)
         bne.s   .usual
         move.l  a0,-(sp)
         movea.w d4,a0
-        move.w  YRequest-WRAP(a0),d5
-        clr.w   YRequest-WRAP(a0)       ; first, since the handler can run again for the goalie in this update
+        move.w  YRequest(a0),d5
+        clr.w   YRequest(a0)            ; first, since the handler can run again for the goalie in this update
         movea.l (sp)+,a0
         tst.w   d5
         beq.s   .usual

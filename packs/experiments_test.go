@@ -1,0 +1,104 @@
+package packs_test
+
+import (
+	"io"
+	"testing"
+
+	"romgraft/internal/app"
+	"romgraft/internal/measure"
+)
+
+// findings is an experiment's figures, by "result" or "result=value", and then by build.
+type findings map[string][]measure.Figure
+
+func experiment(t *testing.T, rom string, job app.MeasureJob) (findings, *measure.Result) {
+	t.Helper()
+	t.Parallel()
+	job.Game, job.Seed, job.Out = standIn(t, rom), 1, t.TempDir()
+	result, err := newApp(io.Discard).Measure(t.Context(), job)
+	if must(t, err); result.Failures != nil {
+		t.Fatalf("%+v", result.Failures)
+	}
+	found := findings{}
+	for _, metric := range result.Metrics {
+		if metric.Value != nil {
+			metric.Name += "=" + *metric.Value
+		}
+		found[metric.Name] = metric.Builds
+	}
+	return found, result.Result
+}
+
+func (f findings) rises(t *testing.T, name string) {
+	t.Helper()
+	if change := f[name][1].Difference; change.Interval.Low <= 0 {
+		t.Errorf("%s changes by %v, within %v", name, change.Value, *change.Interval)
+	}
+}
+
+func (f findings) goes(t *testing.T, name string, base, modded float64) {
+	t.Helper()
+	if was, is := f[name][0].Estimate.Value, f[name][1].Estimate.Value; was != base || is != modded {
+		t.Errorf("%s goes from %v to %v, not from %v to %v", name, was, is, base, modded)
+	}
+}
+
+func TestMorePassesGoToTheOtherHuman(t *testing.T) {
+	found, _ := experiment(t, retail, app.MeasureJob{Experiment: "co-op-passes"})
+	found.rises(t, "aimed_at_pad_2")
+	found.rises(t, "taken_by=the other human")
+}
+
+func TestNoGoaliePassIsBlind(t *testing.T) {
+	found, _ := experiment(t, v51w, app.MeasureJob{Experiment: "goalie-passes"})
+	for _, name := range []string{"co-op: blind", "solo: blind"} {
+		if was, is := found[name][0].Estimate, found[name][1].Estimate; was.Value == 0 || is.Value != 0 || is.N != 72 {
+			t.Errorf("%s: %+v, and then %+v", name, was, is)
+		}
+	}
+}
+
+func TestFlaggedShotsMatchBlp(t *testing.T) {
+	found, _ := experiment(t, retail, app.MeasureJob{Experiment: "blue-line-shots", Sweep: "blue-line.blp=12,15,25"})
+	found.rises(t, "shot=goal")
+	for i, blp := range []float64{0, 0.12, 0.15, 0.25} {
+		if got := found["flagged"][i].Estimate; got.Interval.Low > blp || got.Interval.High < blp {
+			t.Errorf("at %v, %v are flagged, within %v", blp, got.Value, *got.Interval)
+		}
+	}
+}
+
+func TestShootoutsStayAboutTheSame(t *testing.T) {
+	found, result := experiment(t, v51w, app.MeasureJob{Experiment: "shootout"})
+	if goals := found["goal"]; result.Trials != 810 || goals[0].Estimate.Value == 0 || max(goals[1].Difference.Value, -goals[1].Difference.Value) > 0.03 {
+		t.Errorf("in %d trials, %+v changes by %+v", result.Trials, goals[0].Estimate, goals[1].Difference)
+	}
+}
+
+func TestCPUGamesRecordShotsByPlayer(t *testing.T) {
+	job := app.MeasureJob{Experiment: "cpu-games"}
+	job.Set = []string{"games=2", "seconds=60"}
+	if _, result := experiment(t, retail, job); result.Trials != 2 || len(result.EventsByEach[0]) < 3 || len(result.EventsByEach[1]) != 2 {
+		t.Errorf("%d trials, with %+v", result.Trials, result.EventsByEach)
+	}
+}
+
+func TestTheFightingSettingOutlastsAGoal(t *testing.T) {
+	job := app.MeasureJob{Experiment: "fighting", Repeats: 2}
+	job.Set = []string{"seconds=240"}
+	found, _ := experiment(t, v51w, job)
+	found.goes(t, "Off: holds", 0, 1)
+	found.goes(t, "Off: fought", 1, 0)
+	found.goes(t, "On: holds", 0, 1)
+	found.goes(t, "On: fought", 1, 1)
+}
+
+func TestYTakesTheGoalie(t *testing.T) {
+	for rom, passedBefore := range map[string]float64{retail: 0, v51w: 1} {
+		t.Run(rom, func(t *testing.T) {
+			found, _ := experiment(t, rom, app.MeasureJob{Experiment: "y-goalie"})
+			found.goes(t, "without it: takes the goalie", 0, 1)
+			found.goes(t, "with the puck: passes", passedBefore, 1)
+		})
+	}
+}

@@ -1,0 +1,52 @@
+package packs_test
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"romgraft/internal/app"
+	"romgraft/internal/diag"
+	"romgraft/internal/pack"
+)
+
+// The stand-ins of NHL '94.
+const retail, v51w = "nhl94-retail", "nhl94-v51w"
+
+func newApp(stdout io.Writer) *app.App {
+	return &app.App{
+		Stdout: stdout, Stderr: io.Discard, Notify: func(*diag.Message) {},
+		Progress: func(string, int64) (func(int64), func()) { return func(int64) {}, func() {} },
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func standIn(t *testing.T, name string) app.Game {
+	t.Helper()
+	game := app.Game{Image: filepath.Join(t.TempDir(), name+".bin")}
+	_, err := newApp(io.Discard).StandIn(t.Context(), name, game.Image)
+	must(t, err)
+	return game
+}
+
+// play runs a bot, which finds the pack's library in `game`, and returns what it printed and the folder of its screenshots.
+func play(t *testing.T, job app.RunJob, bot string, mods ...string) (printed, dir string) {
+	t.Helper()
+	job.Out, job.Request = t.TempDir(), pack.Request{Mods: mods}
+	job.Script = filepath.Join(job.Out, "bot.lua")
+	must(t, os.WriteFile(job.Script, []byte(`local game = require("nhl94") `+bot), 0o600))
+	var out bytes.Buffer
+	result, err := newApp(&out).Run(t.Context(), job)
+	if must(t, err); result.Crash != "" {
+		t.Fatal(result.Crash)
+	}
+	return string(bytes.TrimSpace(out.Bytes())), job.Out
+}

@@ -1,0 +1,82 @@
+package packs_test
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"romgraft/internal/app"
+	"romgraft/packs"
+)
+
+func TestEveryProofHolds(t *testing.T) {
+	for _, name := range []string{retail, v51w} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			result, err := newApp(io.Discard).Prove(t.Context(), app.Comparison{Game: standIn(t, name)}, nil)
+			must(t, err)
+			for _, proof := range result.Proofs {
+				if proof.Failed > 0 {
+					t.Errorf("%s: %v", proof.Name, proof.Failure.Why)
+				}
+			}
+		})
+	}
+}
+
+// Each row is a slip that a hook's author could make.
+var slips = []struct{ proof, file, old, new string }{
+	{"pass-target", "pass-target.s", "btst    #HUMAN,oFlags(a3)", "btst    #HUMAN,oFlags(a1)"},
+	{"pass-target", "pass-target.s", "moveq   #0,d2", "clr.w   d2"},
+	{"pass-receive", "pass-receive.s", "cmp.w   oNumber(a2),d2", "cmp.b   oNumber+1(a2),d2"},
+	{"pass-receive", "pass-receive.s", "add.w   oY(a2),d1", "nop"},
+	{"pass-receive", "pass-receive.s", "move.w  PassTarget,d2", "move.w  PassTarget,d3\n move.w d3,d2"},
+	{"pass-assist", "pass-assist.s", "or.b    d0,3(sp)", "move.b  d0,3(sp)"},
+	{"pass-assist", "pass-assist.s", "not.l   d4", "nop"},
+	{"goalie-pass-receiver", "goalie-pass.s", "ble.s   .next", "beq.s   .next"},
+	{"goalie-pass-receiver", "goalie-pass.s", "neg.w   d1", "nop"},
+	{"goalie-pass-receiver", "goalie-pass.s", "moveq   #-1,d4", "moveq   #-1,d6"},
+	{"goalie-pass-flight", "goalie-pass.s", ".most:  cmp.w   #MOST_FLIGHT,d2", ".most:  cmp.w   #MOST_FLIGHT+1,d2"},
+	{"blue-line-roll", "blue-line.s", "cmp.w   #blp,d1", "cmp.l   #blp,d1"},
+	{"blue-line-roll", "blue-line.s", ".done:  .displaced", ".done:  .displaced\n tst.w d3"},
+	{"blue-line-lift", "blue-line.s", "lsr.w   #blz,d0", "lsr.w   #blz+1,d0"},
+	{"blue-line-reach", "blue-line.s", "movea.l (sp)+,a0", "nop"},
+	{"blue-line-stick", "blue-line.s", "tst.w   oRole(a2)", "move.w  oRole(a2),d0"},
+	{"arrow", "arrow.s", "equ 320", "equ 288"},
+	{"fighting-check", "fighting.s", "tst.w   (FightSetting).w", "tst.w   (FightSetting+2).w"},
+	{"fighting-menu", "fighting.lua", "sym.Options - ROW", "sym.Options - ROW + 2"},
+	{"fighting-na-label", "fighting-na.s", "jmp     Print", "jsr     Print"},
+	{"fighting-na-label", "fighting-na.s", "equ $12", "equ $10"},
+	{"fighting-na-check", "fighting-na.s", "beq.s   .none", "bne.s   .none"},
+	{"y-goalie-reader", "y-goalie.s", "move.w  #0,(Z80_BUS).l", "nop"},
+	{"y-goalie-reader", "y-goalie.s", "equ $0F02", "equ $0002"},
+	{"y-goalie-reader", "y-goalie.s", "tst.w   GoalieControl(a0)", "tst.w   GoalieControl"},
+	{"y-goalie-switch", "y-goalie.s", "movea.l (sp)+,a0", "addq.l  #4,sp"},
+	{"y-goalie-switch", "y-goalie.s", "cmp.w   #TEAM_OBJECTS,d6", "cmp.w   #TEAM_OBJECTS-1,d6"},
+}
+
+func TestEveryProofFailsOnABrokenHook(t *testing.T) {
+	game := standIn(t, v51w)
+	for _, slip := range slips {
+		t.Run(slip.proof, func(t *testing.T) {
+			t.Parallel()
+			source, err := packs.Files.ReadFile("nhl94/" + slip.file)
+			if must(t, err); !bytes.Contains(source, []byte(slip.old)) {
+				t.Fatalf("%s has no %s", slip.file, slip.old)
+			}
+			broken, key := app.Game{Image: game.Image, Pack: t.TempDir()}, map[string]string{".s": "source", ".lua": "script"}[path.Ext(slip.file)]
+			manifest := fmt.Sprintf("format = 1\nname = 'broken'\nextends = 'nhl94'\nmod.%s.%s = %q", strings.TrimSuffix(slip.file, path.Ext(slip.file)), key, slip.file)
+			must(t, os.WriteFile(filepath.Join(broken.Pack, "pack.toml"), []byte(manifest), 0o600))
+			must(t, os.WriteFile(filepath.Join(broken.Pack, slip.file), bytes.Replace(source, []byte(slip.old), []byte(slip.new), 1), 0o600))
+			result, err := newApp(io.Discard).Prove(t.Context(), app.Comparison{Game: broken}, []string{slip.proof})
+			if must(t, err); result.Passed() {
+				t.Errorf("it holds with %q in place of %q", slip.new, slip.old)
+			}
+		})
+	}
+}
