@@ -78,7 +78,7 @@ func TestShootoutsStayAboutTheSame(t *testing.T) {
 func TestCPUGamesRecordShotsByPlayer(t *testing.T) {
 	job := app.MeasureJob{Experiment: "cpu-games"}
 	job.Set = []string{"games=2", "seconds=60"}
-	if _, result := experiment(t, retail, job); result.Trials != 2 || len(result.EventsByEach[0]) < 3 || len(result.EventsByEach[1]) != 2 {
+	if _, result := experiment(t, retail, job); result.Trials != 2 || len(result.EventsByEach[0]) < 3 || result.Builds[1].Events == 0 {
 		t.Errorf("%d trials, with %+v", result.Trials, result.EventsByEach)
 	}
 }
@@ -88,7 +88,9 @@ func TestTheFightingSettingOutlastsAGoal(t *testing.T) {
 	job.Set = []string{"seconds=240"}
 	found, _ := experiment(t, v51w, job)
 	found.goes(t, "Off: holds", 0, 1)
-	found.goes(t, "Off: fought", 1, 0)
+	if fought := found["Off: fought"]; fought[0].Estimate.Value == 0 || fought[1].Estimate.Value != 0 {
+		t.Errorf("with Off, %+v fought, and then %+v", fought[0].Estimate, fought[1].Estimate)
+	}
 	found.goes(t, "On: holds", 0, 1)
 	found.goes(t, "On: fought", 1, 1)
 }

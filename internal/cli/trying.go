@@ -39,6 +39,7 @@ func (s *shell) check() *cobra.Command {
 			return s.Check(ctx, job)
 		})
 	gameFlags(command, &job.Game)
+	emulatorFlag(command, &job.Emulator)
 	command.Flags().StringArrayVar(&job.Set, "set", nil, "set a parameter, as `MOD.PARAM=V`, for a mod that needs a path")
 	command.Flags().StringVar(&job.Report, "report", "", "also write the report to `FILE`: .md or .html")
 	command.Flags().StringVar(&job.Out, "out", "", "keep the screenshots of failed runs in `DIR`; they are not part of the report")

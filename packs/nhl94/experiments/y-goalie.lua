@@ -29,9 +29,15 @@ return {
   trial = function(t)
     game.reseed(t.seed)
     game.hold(2) -- with Y up, which clears what the mod's RAM held at power-on
-    if t.state:match("^attacking") then return { ["with the puck: passes"] = (game.pass(1, {}, "Y")) } end
-    game.play("the other team to have the puck", sym.Carrier, 20000, defending)
-    game.hold(6, { Y = true })
-    return { ["without it: takes the goalie"] = game.is_goalie(game.player(1)) }
+    -- A trial in which the puck changes sides just then has no result.
+    if t.state:match("^attacking") then
+      local passed = game.pass(1, {}, "Y")
+      if passed or game.has_puck(1) then return { ["with the puck: passes"] = passed } end
+    else
+      game.play("the other team to have the puck", sym.Carrier, 20000, defending)
+      game.hold(4, { Y = true })
+      local carrier, me = game.carrier(), game.player(1)
+      if not carrier or game.side(carrier) ~= game.side(me) then return { ["without it: takes the goalie"] = game.is_goalie(me) } end
+    end
   end,
 }

@@ -34,7 +34,7 @@ return {
     pad = { 1, 2 }, team = range(0, 2), carrier = { 5, 6, 0xFF01 }, control = { 0, 1 }, adaptor = { 0, 1 },
   },
   scratch = { "ccr" },
-  ports   = { [PORTS[1]] = pad, [PORTS[2]] = pad },
+  ports   = { ["$A10003"] = pad, ["$A10005"] = pad },
   setup   = function(cpu, case)
     cpu.a0, cpu.sp = PORTS[case.pad], cpu.sp - 8 -- d1 and a0 have been saved
     cpu.write_u16(Z80_BUS, 0x100)
