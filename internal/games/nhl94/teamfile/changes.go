@@ -1,6 +1,7 @@
 package teamfile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -62,24 +63,34 @@ func Changes(before, after *File) (c report.RosterChanges) {
 	return c
 }
 
+// differences names the ratings that have changed, or if they are many, counts them.
 func differences(old, p Player) (what []string) {
-	note := func(name, from, to string) {
+	const mostNamed = 3
+	note := func(list *[]string, name, from, to string) {
 		if from != to {
-			what = append(what, fmt.Sprintf("%s %s -> %s", name, from, to))
+			*list = append(*list, fmt.Sprintf("%s %s -> %s", name, cmp.Or(from, "none"), cmp.Or(to, "none")))
 		}
 	}
-	note("name", old.Name, p.Name)
-	note("position", old.Position.Letter(), p.Position.Letter())
-	note("number", fmt.Sprint(old.Jersey), fmt.Sprint(p.Jersey))
-	note("ratings", old.summary(), p.summary())
+	note(&what, "name", old.Name, p.Name)
+	note(&what, "position", old.Position.Letter(), p.Position.Letter())
+	note(&what, "number", fmt.Sprint(old.Jersey), fmt.Sprint(p.Jersey))
+	var ratings []string
+	for _, field := range Fields(p.Position) {
+		note(&ratings, field.Key, field.Get(old.Ratings), field.Get(p.Ratings))
+	}
+	if len(ratings) > mostNamed {
+		ratings = []string{fmt.Sprintf("%d ratings", len(ratings))}
+	}
+	what = append(what, ratings...)
+	note(&what, "overall", old.overall(), p.overall())
 	return what
 }
 
-func (p Player) summary() string {
+func (p Player) overall() string {
 	if p.Unrated {
-		return "none"
+		return ""
 	}
-	return fmt.Sprintf("%s (%d)", p.Ratings, p.Overall())
+	return fmt.Sprint(p.Overall())
 }
 
 func (f *File) shown(index int) report.RosterPlayer {
