@@ -35,7 +35,7 @@ func jobs() []job {
 			}
 			return f
 		}},
-		{"`build`, hooks of one mod", 500, build, func(hooks int) files {
+		{"`build`, hooks of one mod", 100, build, func(hooks int) files {
 			f := game(hooks, "mod.all.source = 'a.s'\n")
 			f["a.s"] = numbered(hooks, " .hook S@\n addq.w #1,d1\n .displaced\n .endhook\n")
 			return f
@@ -48,6 +48,12 @@ func jobs() []job {
 		{"`build`, edits from Lua", 1000, build, func(edits int) files {
 			f := game(edits, "mod.all.script = 'a.lua'\n")
 			f["a.lua"] = fmt.Sprintf("for i = 0, %d do memory.write_u16_be(sym['S' .. i], 0x7001) end", edits-1)
+			return f
+		}},
+		{"`build`, symbols in the manifest", 5000, build, func(symbols int) files {
+			f := game(1, "mod.all.source = 'a.s'\n")
+			f["pack.toml"] += numbered(symbols, "symbols.Name@ = @\n")
+			f["a.s"] = " .patch S0\n moveq #Name1,d0\n .endpatch\n"
 			return f
 		}},
 		{"`measure`, trials", 1000, "measure game.bin a.lua --csv out", func(trials int) files {
@@ -74,7 +80,7 @@ func numbered(count int, text string) string {
 
 // game is a ROM of 1 MiB, and a pack with the sites S0, S1 and so on. Each site is the start of a routine.
 func game(sites int, mods string) files {
-	const first, routine = 0x1000, "\x4E\x71\x4E\x71\x4E\x71\x4E\x75"
+	const first, routine = 0x10000, "\x4E\x71\x4E\x71\x4E\x71\x4E\x75"
 	rom := bytes.Repeat([]byte{0xFF}, 1<<20)
 	copy(rom, "\x00\xFF\xFE\x00\x00\x00\x02\x00")
 	copy(rom[0x100:], "SEGA")

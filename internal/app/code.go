@@ -23,12 +23,26 @@ func (a *App) Assemble(ctx context.Context, cpu isa.CPU, origin uint32, input, o
 	if err != nil {
 		return report.Written{}, err
 	}
-	program, err := asm.Assemble(input, text, asm.Options{CPU: cpu.Syntax(), Files: asm.Disk(filepath.Dir(input)), Origin: origin}, 0)
+	files := includes{asm.Disk(filepath.Dir(input)), map[string]bool{input: true}}
+	program, err := asm.Assemble(input, text, asm.Options{CPU: cpu.Syntax(), Files: files, Origin: origin}, 0)
 	if err != nil {
 		return report.Written{}, err
 	}
 	a.notify(program.Warnings[:min(len(program.Warnings), 50)]...)
-	return save(ctx, output, program.Bytes, input)
+	return save(ctx, output, program.Bytes, slices.Collect(maps.Keys(files.read))...)
+}
+
+// includes notes the files that a source reads, which the output may not replace.
+type includes struct {
+	asm.Disk
+	read map[string]bool
+}
+
+// Open implements asm.Files.
+func (i includes) Open(name, from string) (string, []byte, error) {
+	path, data, err := i.Disk.Open(name, from)
+	i.read[path] = true
+	return path, data, err
 }
 
 // DisassembleRaw lists a whole file. Text is written as it is made, since there may be megabytes of it.

@@ -23,17 +23,22 @@ type node struct {
 	items  []*node
 	fields map[string]*node
 	name   string // the dotted key
+	depth  int
 	pos    diag.Pos
 	source *Source
 }
+
+const (
+	maxManifest = 4 << 20
+	maxDepth    = 32 // of tables and lists within each other
+)
 
 // parseManifest reads TOML into a tree.
 func parseManifest(source *Source, data []byte) (*node, error) {
 	data = notation.Text(data)
 	path := source.Prefix + ManifestName
-	// The decoder checks what the parser does not: keys defined twice, and the form of numbers.
-	if err := toml.Unmarshal(data, &struct{}{}); err != nil {
-		return nil, syntaxError(path, data, err)
+	if len(data) > maxManifest {
+		return nil, diag.Errorf("the manifest has more than %d MiB", maxManifest>>20).At(diag.Pos{File: path}).Nextf("keep data in files of its own")
 	}
 	t := treeBuilder{source: source, path: path, lineStarts: []int{0}}
 	for i, b := range data {
@@ -44,16 +49,26 @@ func parseManifest(source *Source, data []byte) (*node, error) {
 	root := &node{kind: unstable.Table, fields: map[string]*node{}, pos: diag.Pos{File: path}, source: source}
 	var parser unstable.Parser
 	parser.Reset(data)
-	for table := root; parser.NextExpression(); {
+	for table := root; t.tooDeep == nil && parser.NextExpression(); {
 		switch e := parser.Expression(); e.Kind {
 		case unstable.Table:
 			table = t.descend(root, e.Key())
 		case unstable.ArrayTable:
 			list := t.descend(root, e.Key())
-			table = &node{kind: unstable.Table, fields: map[string]*node{}, name: list.name, pos: list.pos, source: source}
+			table = &node{kind: unstable.Table, fields: map[string]*node{}, name: list.name, depth: list.depth, pos: list.pos, source: source}
 			list.kind, list.items = unstable.Array, append(list.items, table)
 		case unstable.KeyValue:
 			t.fill(t.descend(table, e.Key()), e.Value())
+		}
+	}
+	if t.tooDeep != nil {
+		return nil, diag.Errorf("tables and lists are nested more than %d deep", maxDepth).At(t.tooDeep.pos).Nextf("correct the TOML there")
+	}
+	// The decoder refuses keys that are defined twice, and words the errors. It compares each key with all
+	// before it, so a manifest with a whole symbol table goes to it only if something looks wrong.
+	if len(data) < 32<<10 || t.redefined || parser.Error() != nil {
+		if err := toml.Unmarshal(data, &struct{}{}); err != nil {
+			return nil, syntaxError(path, data, err)
 		}
 	}
 	return root, nil
@@ -80,6 +95,8 @@ type treeBuilder struct {
 	source     *Source
 	path       string
 	lineStarts []int
+	redefined  bool // a key may have been defined twice
+	tooDeep    *node
 }
 
 func (t *treeBuilder) pos(raw unstable.Range) diag.Pos {
@@ -87,12 +104,20 @@ func (t *treeBuilder) pos(raw unstable.Range) diag.Pos {
 	return diag.Pos{File: t.path, Line: line, Col: int(raw.Offset) - t.lineStarts[line-1] + 1}
 }
 
+func (t *treeBuilder) deep(n *node) bool {
+	if n.depth > maxDepth {
+		t.tooDeep = n
+	}
+	return t.tooDeep != nil
+}
+
 func (t *treeBuilder) descend(n *node, keys unstable.Iterator) *node {
-	for keys.Next() {
+	for keys.Next() && !t.deep(n) {
 		key := string(keys.Node().Data)
+		t.redefined = t.redefined || n.kind != unstable.Table || n.fields[key] != nil && keys.IsLast()
 		if n.fields[key] == nil {
 			n.fields[key] = &node{
-				kind: unstable.Table, fields: map[string]*node{},
+				kind: unstable.Table, fields: map[string]*node{}, depth: n.depth + 1,
 				name: strings.TrimPrefix(n.name+"."+key, "."), pos: t.pos(keys.Node().Raw), source: t.source,
 			}
 		}
@@ -105,13 +130,13 @@ func (t *treeBuilder) fill(n *node, value *unstable.Node) {
 	if value.Kind != unstable.InlineTable {
 		n.kind, n.text = value.Kind, string(value.Data)
 	}
-	for children := value.Children(); children.Next(); {
+	for children := value.Children(); children.Next() && !t.deep(n); {
 		switch child := children.Node(); {
 		case child.Kind == unstable.Comment:
 		case value.Kind == unstable.InlineTable:
 			t.fill(t.descend(n, child.Key()), child.Value())
 		default:
-			item := &node{kind: unstable.Table, fields: map[string]*node{}, name: n.name, pos: n.pos, source: t.source}
+			item := &node{kind: unstable.Table, fields: map[string]*node{}, name: n.name, depth: n.depth + 1, pos: n.pos, source: t.source}
 			if child.Raw.Length > 0 {
 				item.pos = t.pos(child.Raw)
 			}

@@ -180,11 +180,16 @@ func (p *Pack) Folders() (folders []asm.Folder) {
 	return folders
 }
 
-// FilesOnDisk returns the manifests and sources of a pack that is not bundled.
+// FilesOnDisk returns the manifests, sources and scripts of a pack that is not bundled.
 func (p *Pack) FilesOnDisk() (paths []string) {
 	var files []*File
 	for _, source := range p.Sources {
-		files = append(files, &File{Source: source, Name: ManifestName})
+		for _, pattern := range []string{ManifestName, "*.lua", "*/*.lua", "lib/*/*.lua"} {
+			names, _ := fs.Glob(source.FS, pattern) // the pattern is well formed
+			for _, name := range names {
+				files = append(files, &File{Source: source, Name: name})
+			}
+		}
 	}
 	for _, mod := range p.Mods {
 		files = append(files, mod.Source, mod.Script)

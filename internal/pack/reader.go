@@ -24,10 +24,12 @@ func (r *reader) errorf(n *node, format string, args ...any) *diag.Message {
 	return r.report(n, diag.Errorf(format, args...))
 }
 
+const maxProblems = 1000
+
 // report adds a message, unless an inherited value has already given one at that place.
 func (r *reader) report(n *node, err error) *diag.Message {
 	m := diag.From(err)[0].At(n.pos)
-	if !slices.ContainsFunc(r.problems, func(old *diag.Message) bool { return old.Pos == m.Pos && old.Text == m.Text }) {
+	if len(r.problems) < maxProblems && !slices.ContainsFunc(r.problems, func(old *diag.Message) bool { return old.Pos == m.Pos && old.Text == m.Text }) {
 		r.problems = append(r.problems, m)
 	}
 	return m
@@ -152,14 +154,14 @@ func (r *reader) digests(table *node) image.Digests {
 // names reads a list of names, each of which has to be a key of one of the tables.
 func (r *reader) names(n *node, what string, tables ...*node) []string {
 	return each(n, func(item *node) string {
-		var known []string
-		for _, table := range tables {
-			for key := range table.entries() {
-				known = append(known, key)
-			}
-		}
 		name := r.text(item)
-		if item.kind == unstable.String && !slices.Contains(known, name) {
+		if item.kind == unstable.String && !slices.ContainsFunc(tables, func(table *node) bool { return table.get(name) != nil }) {
+			var known []string
+			for _, table := range tables {
+				for key := range table.entries() {
+					known = append(known, key)
+				}
+			}
 			r.errorf(item, "there is no %s %s", what, name).Suggest(name, slices.Values(known))
 			return ""
 		}

@@ -14,8 +14,8 @@ const maxString = 256 << 20
 
 func init() {
 	// The interpreter fills a table with nils up to any key below this. By default that
-	// includes the Mega Drive's RAM, and seen[0xFFF712] = true would take 256 MiB.
-	lua.MaxArrayIndex = 0xE00000
+	// includes the Mega Drive's ports and RAM, and seen[0xFFF712] = true would take 256 MiB.
+	lua.MaxArrayIndex = 0xA00000
 }
 
 func checkLength(L *lua.LState, length float64) {
