@@ -86,7 +86,7 @@ func (a *App) Call(ctx context.Context, job CallJob) (*report.Calls, error) {
 		return nil, err
 	}
 	defer v.Close()
-	files, rows := outfile.NewSet(job.Image, job.RAM), report.NewSheet(job.CSV != "")
+	files, rows := outfile.NewSet(append([]string{job.RAM}, v.Files()...)...), report.NewSheet(job.CSV != "")
 	defer files.Discard()
 	defer rows.Close()
 	call, err := a.prepareCall(ctx, v, job)

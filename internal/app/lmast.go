@@ -63,12 +63,14 @@ func (a *App) Scenario(ctx context.Context, scenario lmast.Scenario, imagePath, 
 		return report.Written{}, UsageError{diag.From(err)[0]}
 	}
 	name := pnach.Name(lmast.Serial, lmast.CRC)
+	var inputs []string
 	if imagePath != "" {
 		img, err := a.open(ctx, imagePath)
 		if err != nil {
 			return report.Written{}, err
 		}
 		defer img.Close()
+		inputs = img.Files()
 		if name, err = pnachName(img); err != nil {
 			return report.Written{}, err
 		}
@@ -79,5 +81,5 @@ func (a *App) Scenario(ctx context.Context, scenario lmast.Scenario, imagePath, 
 	}
 	a.notify(diag.Noticef("no scenario has been tried in the real game; do not save over a career that you care for").
 		Nextf("put the file in PCSX2's cheats folder as %s, enable cheats, start the disc afresh, and open any player's details", name))
-	return save(ctx, cmp.Or(output, name), text, imagePath)
+	return save(ctx, cmp.Or(output, name), text, inputs...)
 }

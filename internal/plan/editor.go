@@ -24,9 +24,10 @@ type Editor struct {
 	mod     pack.Chosen
 	space   *image.Space
 	pos     diag.Pos
-	guarded ranges // where it has shown what it expects
+	guarded ranges     // where it has shown what it expects
+	sites   *siteIndex // made at the first write elsewhere
 	written map[uint32]byte
-	blocks  []notation.Range // that it has been given in free space
+	blocks  ranges // that it has been given in free space
 }
 
 // runEditors runs the mods' generators and scripts. They come before the sources, which can use the names that they give.
@@ -96,11 +97,10 @@ func (e *Editor) Read(address uint32, size int) (data []byte, err error) {
 func (e *Editor) Write(address uint32, data []byte) error {
 	p, span := e.planner, notation.Span(address, len(data))
 	if !e.guarded.covers(span) {
-		for _, site := range pack.Sorted(p.Release.Sites) {
-			holdsIt := func(at uint32) bool { return notation.Span(at, site.Guard.Size).Overlaps(span) }
-			if p.locate(site).space != e.space || !slices.ContainsFunc(p.locate(site).addresses, holdsIt) {
-				continue
-			}
+		if e.sites == nil {
+			e.sites = p.indexSites(e.space)
+		}
+		for _, site := range e.sites.overlapping(span) {
 			if _, err := e.claim(site); err != nil {
 				return err
 			}
@@ -126,7 +126,7 @@ func (e *Editor) claim(site *pack.Site) (uint32, error) {
 		return 0, diag.Errorf("%s lies in %s, and a script sees only the main executable", describe(site), site.File).Nextf("change it from a source, with .patch")
 	}
 	for _, address := range l.addresses {
-		e.guarded = rangesOf(append(e.guarded, notation.Span(address, site.Guard.Size))...)
+		e.guarded = e.guarded.with(notation.Span(address, site.Guard.Size))
 	}
 	return l.addresses[0], nil
 }
@@ -174,7 +174,7 @@ func (e *Editor) Alloc(size int, label string) (uint32, error) {
 			notation.Count(size, "byte"), p.free.expanded.largest(anywhere)))
 	}
 	p.free.take(room)
-	e.blocks, e.guarded = append(e.blocks, room), rangesOf(append(e.guarded, room)...)
+	e.blocks, e.guarded = e.blocks.with(room), e.guarded.with(room)
 	if label != "" {
 		e.Define(label, room.Start)
 	}
@@ -200,7 +200,7 @@ func (e *Editor) record() {
 	}
 	for _, run := range rangesOf(runs...) {
 		edit := Edit{Owners: []string{e.mod.Name}, Kind: Script, Address: run.Start, Spans: []asm.Span{{Len: run.Len()}}, Pos: e.pos}
-		if rangesOf(e.blocks...).covers(run) {
+		if e.blocks.covers(run) {
 			edit.Kind = Free
 		}
 		for address := run.Start; address < run.End; address++ {

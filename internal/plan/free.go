@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"romgraft/internal/format/mdrom"
 	"romgraft/internal/image"
@@ -47,8 +48,27 @@ func (set ranges) without(taken notation.Range) (rest ranges) {
 	return rest
 }
 
+// reaching returns the position of the first range that ends at an address or later.
+func (set ranges) reaching(address uint32) int {
+	return sort.Search(len(set), func(i int) bool { return set[i].End >= address })
+}
+
+// with adds a range, in place as append does.
+func (set ranges) with(added notation.Range) ranges {
+	if added.Len() <= 0 {
+		return set
+	}
+	first := set.reaching(added.Start)
+	end := first
+	for ; end < len(set) && set[end].Start <= added.End; end++ {
+		added = notation.Range{Start: min(added.Start, set[end].Start), End: max(added.End, set[end].End)}
+	}
+	return slices.Replace(set, first, end, added)
+}
+
 func (set ranges) covers(wanted notation.Range) bool {
-	return slices.ContainsFunc(set, func(r notation.Range) bool { return r.Covers(wanted) })
+	i := set.reaching(wanted.End)
+	return i < len(set) && set[i].Covers(wanted)
 }
 
 // anywhere is a window that rules nothing out.
