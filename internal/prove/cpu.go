@@ -36,12 +36,12 @@ type cpu interface {
 	// get and set are a slot as scripts see it.
 	get(slot int) int64
 	set(slot int, value int64)
-	// reset fills the registers with the junk of a case, or for case 0 with zeros, and sets up a stack that returns to returnAddress.
-	reset(n uint64, aligned bool)
+	// reset fills the registers with junk from the memory's seed, and sets up a stack that returns to returnAddress.
+	reset(aligned bool)
 	position() position
 	jump(address uint32)
 	// step runs one instruction.
-	step() (position, error)
+	step(here *landmark) (position, error)
 	// misaligned tells a fault that junk in a pointer can cause.
 	misaligned(fault error) bool
 	// leave returns from a routine that has just been called.
@@ -68,7 +68,9 @@ func newCPU(m *memory) cpu {
 type machine struct {
 	cpu
 	memory    *memory
-	deepest   uint32 // the lowest that the stack pointer has been in this case
+	deepest   uint32   // the lowest that the stack pointer has been in this case
+	steps     int      // run so far, in all cases
+	trace     []uint32 // of the last case, if it was traced
 	landmarks [512]landmark
 	view      *lua.LTable // what the scripts of a proof see of it
 }
@@ -89,7 +91,7 @@ func (m *machine) begin(n uint64, aligned bool) {
 			p.written = p.written[:0]
 		}
 	}
-	m.reset(n, aligned)
+	m.reset(aligned)
 }
 
 func (m *machine) pc() uint32 { return m.position().pc }
@@ -97,8 +99,9 @@ func (m *machine) pc() uint32 { return m.position().pc }
 // deadStack returns what the case has used of the stack and given back, and a little more for code that writes below the pointer.
 func (m *machine) deadStack() notation.Range {
 	const below, most = 256, 64 << 10
-	top := m.position().stack
-	return notation.Range{Start: top - min(top-min(m.deepest, top)+below, most, top), End: top}
+	stack := m.position().stack
+	top := m.address(stack)
+	return notation.Range{Start: top - min(min(stack-min(m.deepest, stack), most)+below, most, top), End: top}
 }
 
 // find returns the slots that a user's name for a register stands for.

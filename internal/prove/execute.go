@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"romgraft/internal/cpu/r5900"
 	"romgraft/internal/isa"
 	"romgraft/internal/notation"
 )
@@ -28,7 +29,6 @@ type ending struct {
 	fault      error
 	misaligned bool
 	reached    bool // it ran new code
-	trace      []uint32
 }
 
 // landmark is what the route and the program say about an address. A machine keeps those that it has met.
@@ -39,6 +39,7 @@ type landmark struct {
 	// returnsTo is where a call at this address comes back to, or 0.
 	returnsTo uint32
 	delayed   bool
+	decoded   r5900.Instruction // on that CPU, once it has been run
 }
 
 func (m *machine) landmark(r *route, address uint32) *landmark {
@@ -65,6 +66,7 @@ func (m *machine) survey(r *route, l *landmark, address uint32) {
 
 // execute runs a case that has been set up, always on the same route. The error is a stub's or a port's.
 func (m *machine) execute(r *route, traced bool) (end ending, err error) {
+	m.trace = m.trace[:0]
 	var (
 		entered   bool
 		last      [2]uint32 // the instructions just run, the later one first
@@ -73,7 +75,8 @@ func (m *machine) execute(r *route, traced bool) (end ending, err error) {
 	m.jump(r.entry)
 	at := m.position()
 	m.deepest = at.stack
-	for steps := 0; ; steps++ {
+	for first := m.steps; ; m.steps++ {
+		steps := m.steps - first
 		if at.pc == returnsTo {
 			returnsTo = 0
 		}
@@ -100,9 +103,9 @@ func (m *machine) execute(r *route, traced bool) (end ending, err error) {
 			continue
 		}
 		if entered, end.reached = entered || here.inside, end.reached || here.newCode; traced {
-			end.trace = append(end.trace, at.pc)
+			m.trace = append(m.trace, at.pc)
 		}
-		next, fault := m.step()
+		next, fault := m.step(here)
 		if fault != nil || m.memory.portErr != nil {
 			end.misaligned, end.fault = m.misaligned(fault), m.explain(fault, last)
 			return end, m.memory.portErr

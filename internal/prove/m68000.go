@@ -92,7 +92,7 @@ func (c *m68000) set(slot int, value int64) {
 	}
 }
 
-func (c *m68000) reset(_ uint64, aligned bool) {
+func (c *m68000) reset(aligned bool) {
 	seed := c.memory.seed
 	state := core.State{SR: core.FlagSupervisor | 0x0300 | uint16(mix(seed))&0x1F}
 	for i := range state.R {
@@ -109,7 +109,7 @@ func (c *m68000) reset(_ uint64, aligned bool) {
 }
 
 func (c *m68000) position() position {
-	return position{pc: c.PC & m68k.AddressMask, stack: c.R[core.SP] & m68k.AddressMask}
+	return position{pc: c.PC & m68k.AddressMask, stack: c.R[core.SP]}
 }
 
 func (c *m68000) jump(address uint32) { c.PC = address }
@@ -118,7 +118,7 @@ func (*m68000) result() int           { return 0 }
 
 func (*m68000) address(raw uint32) uint32 { return raw & m68k.AddressMask }
 
-func (c *m68000) step() (position, error) {
+func (c *m68000) step(*landmark) (position, error) {
 	c.fault = nil
 	if c.Step(); c.fault == nil || !c.fault.IsFault() {
 		return c.position(), nil

@@ -37,38 +37,12 @@ var r5900Slots = func() (names []string) {
 type ee struct {
 	core.CPU
 	memory *memory
-	junk   junkStream
-	// code has the instructions that have been run, by address.
-	code [256]struct {
-		address uint32
-		r5900.Instruction
-	}
-}
-
-// junkStream is a stretch of an endless row of junk. Each case takes its registers from one place further
-// on, so that every register is new in every case, at the cost of one new value and not of a hundred.
-type junkStream struct {
-	first uint64
-	quads []core.Quad
-	words []uint32
-}
-
-// from returns the row from a place on, for at least slotSA places.
-func (s *junkStream) from(n uint64) ([]core.Quad, []uint32) {
-	const stretch = 512
-	if s.quads == nil || n-s.first >= stretch {
-		s.first, s.quads, s.words = n, s.quads[:0], s.words[:0]
-		for i := range uint64(stretch + slotSA) {
-			junk := mix(mix(n + i))
-			// The low half is a 32-bit value, as in compiled code.
-			s.quads, s.words = append(s.quads, core.Quad{uint64(int32(junk)), mix(junk)}), append(s.words, uint32(junk>>32))
-		}
-	}
-	return s.quads[n-s.first:], s.words[n-s.first:]
+	junk   junk
+	live   liveSet
 }
 
 func newR5900(m *memory) *ee {
-	c := &ee{memory: m}
+	c := &ee{memory: m, live: 1 << r5900.SP}
 	c.Memory = (*eeMemory)(c)
 	return c
 }
@@ -87,6 +61,9 @@ func (*ee) named(name string) []int {
 
 // register returns a slot, which has either 128 bits or 32.
 func (c *ee) register(slot int) (*core.Quad, *uint32) {
+	if slot < slotHI {
+		c.enliven(1 << min(slot, firstFloat))
+	}
 	switch {
 	case slot < firstFloat:
 		return &c.GPR[slot], nil
@@ -106,62 +83,20 @@ func (c *ee) whole(slot int) core.Quad {
 	return *quad
 }
 
-func (c *ee) differing(other cpu) (slots slotSet) {
-	o := other.(*ee)
-	for i := range c.GPR {
-		if a, b := &c.GPR[i], &o.GPR[i]; (a[0]^b[0])|(a[1]^b[1]) != 0 {
-			slots.add(i)
-		}
-	}
-	if c.HI != o.HI {
-		slots.add(slotHI)
-	}
-	if c.LO != o.LO {
-		slots.add(slotLO)
-	}
-	if c.FPR == o.FPR && c.SA == o.SA && c.ACC == o.ACC && c.FCR31 == o.FCR31 {
-		return slots
-	}
-	for slot := firstFloat; slot <= slotFCR; slot++ {
-		if c.whole(slot) != o.whole(slot) {
-			slots.add(slot)
-		}
-	}
-	return slots
-}
-
 func (c *ee) get(slot int) int64 { return int64(int32(c.whole(slot)[0])) }
 
 func (c *ee) set(slot int, value int64) {
-	if quad, word := c.register(slot); word != nil {
+	if slot < firstFloat && c.live>>slot&1 != 0 {
+		c.SetInt32(slot, int32(value))
+	} else if quad, word := c.register(slot); word != nil {
 		*word = uint32(value)
 	} else if slot != 0 {
 		quad[0] = uint64(int32(value))
 	}
 }
 
-func (c *ee) reset(n uint64, aligned bool) {
-	if n == 0 {
-		c.State = core.State{}
-	} else {
-		quads, words := c.junk.from(n)
-		copy(c.GPR[1:], quads)
-		copy(c.FPR[:], words)
-		c.HI, c.LO = quads[slotHI], quads[slotLO]
-		c.ACC, c.FCR31, c.SA, c.InSlot, c.Target = 0, 0, 0, false, 0
-	}
-	for slot := 1; aligned && slot < slotSA; slot++ {
-		c.set(slot, c.get(slot)&^15)
-	}
-	c.SetInt32(r5900.SP, r5900Stack)
-	c.SetInt32(r5900.RA, returnAddress)
-	if program := c.memory.space.Program; program.GP != 0 {
-		c.SetInt32(r5900.GP, int32(program.GP))
-	}
-}
-
 func (c *ee) position() position {
-	return position{c.PC, c.address(uint32(c.GPR[r5900.SP][0])), c.InSlot}
+	return position{c.PC, uint32(c.GPR[r5900.SP][0]), c.InSlot}
 }
 
 func (c *ee) jump(address uint32) { c.PC = address }
@@ -178,18 +113,19 @@ func (*ee) address(raw uint32) uint32 {
 	return raw
 }
 
-func (c *ee) step() (position, error) {
-	known := &c.code[c.PC/r5900.Len%uint32(len(c.code))]
-	if known.address != c.PC || known.Form == nil {
+func (c *ee) step(here *landmark) (position, error) {
+	if here.decoded.Form == nil {
 		code, _ := c.memory.space.Read(notation.Span(c.PC, r5900.Len))
 		in, ok := r5900.Decode(code)
 		if !ok || c.memory.dump != nil || c.PC%r5900.Len != 0 {
+			c.enliven(allLive)
 			err := c.Step()
 			return c.position(), err
 		}
-		known.address, known.Instruction = c.PC, in
+		here.decoded = in
+		c.enliven(namedBy(in))
 	}
-	if fault := c.Execute(known.Instruction); fault != nil {
+	if fault := c.Execute(here.decoded); fault != nil {
 		return position{}, fault
 	}
 	return c.position(), nil

@@ -80,12 +80,15 @@ func (p Proof) Run(ctx context.Context, sides Sides, style isa.Style, output io.
 	step, done := progress(int64(r.Cases))
 	defer done()
 	var changed boxes
+	looked := 0 // when it last looked for an interruption
 	for r.positions = make([]int, len(r.inputs)); r.n < r.Cases; r.n++ {
 		if r.n%reportEvery == 0 {
 			step(int64(min(reportEvery, r.Cases-r.n)))
 		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
+		if steps := r.old.steps + r.next.steps + r.n; steps-looked > reportEvery {
+			if looked = steps; ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
 		}
 		if err := r.runCase(&changed, style); err != nil {
 			return nil, err
@@ -172,9 +175,9 @@ func (r *run) runCase(changed *boxes, style isa.Style) error {
 		return nil
 	}
 	if r.Failed++; r.Failure == nil {
-		old, next, err = r.both(true)
-		old.trace, next.trace = aroundParting(old.trace, next.trace)
-		r.Failure = &Failure{r.inputs.fields(r.positions), diag.Place(why, diag.Pos{File: r.path})[0], r.old.listing(old.trace, style), r.next.listing(next.trace, style)}
+		_, _, err = r.both(true)
+		old, next := aroundParting(r.old.trace, r.next.trace)
+		r.Failure = &Failure{r.inputs.fields(r.positions), diag.Place(why, diag.Pos{File: r.path})[0], r.old.listing(old, style), r.next.listing(next, style)}
 	}
 	return err
 }

@@ -72,31 +72,12 @@ func (c *CPU) Step() error {
 	if err != nil {
 		return &Fault{Cause: BadFetch, PC: pc, Err: err}
 	}
-	if fault := c.Execute(r5900.Instruction{Form: r5900.Lookup(bits), Word: bits}); fault != nil {
-		return fault
+	form := r5900.Lookup(bits)
+	if form == nil {
+		return &Fault{Cause: Invalid, PC: pc, Word: bits}
 	}
-	return nil
-}
-
-// Execute is Step for a caller that has already fetched and decoded the instruction at PC.
-func (c *CPU) Execute(in r5900.Instruction) (fault *Fault) {
-	pc, inSlot, bits := c.PC, c.InSlot, in.Word
-	switch form := in.Form; {
-	case form == nil:
-		fault = &Fault{Cause: Invalid}
-	case inSlot && form.Is(r5900.Delayed):
-		fault = &Fault{Cause: BranchInSlot}
-	default:
-		fault = routines[form.Index](c, word(bits))
-	}
-	switch {
-	case fault != nil:
-		fault.PC, fault.Word = pc, bits
+	if fault := c.Execute(r5900.Instruction{Form: form, Word: bits}); fault != nil {
 		return fault
-	case inSlot:
-		c.PC, c.InSlot, c.Target = c.Target, false, 0
-	default:
-		c.PC += r5900.Len
 	}
 	return nil
 }
@@ -120,8 +101,14 @@ func extend(v uint64) uint64 { return uint64(int32(v)) }
 // routine executes one row of the table. Step moves on from the PC that it leaves.
 type routine func(c *CPU, w word) *Fault
 
-// routines is indexed like r5900.Forms.
-var routines = func() (all []routine) {
+// row is how to execute one row of the table.
+type row struct {
+	common  uint8
+	routine routine
+}
+
+// rows is indexed like r5900.Forms.
+var rows = func() (all []row) {
 	named := integerRoutines()
 	for _, group := range []map[string]routine{multiplyRoutines(), multimediaRoutines(), floatRoutines()} {
 		maps.Copy(named, group)
@@ -138,10 +125,10 @@ var routines = func() (all []routine) {
 		case form.Is(r5900.Loads | r5900.Stores):
 			run = access(form)
 		}
-		if run == nil {
+		if run == nil && common[form.Name] == byRoutine {
 			panic("core: no routine for " + form.Name)
 		}
-		all = append(all, run)
+		all = append(all, row{common[form.Name], run})
 	}
 	return all
 }()

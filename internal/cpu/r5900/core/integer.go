@@ -79,24 +79,11 @@ func trap(compare operation, when bool, source second) routine {
 	}
 }
 
-func moveIf(zero bool) routine {
-	return func(c *CPU, w word) *Fault {
-		if (c.t(w) == 0) == zero {
-			c.set(w.rd(), c.s(w))
-		}
-		return nil
-	}
-}
-
 func nothing(*CPU, word) *Fault { return nil }
 
 func integerRoutines() map[string]routine {
 	return map[string]routine{
-		"addu":   registers(add32),
-		"addiu":  signed(add32),
-		"daddu":  registers(add64),
 		"daddiu": signed(add64),
-		"subu":   registers(func(a, b uint64) uint64 { return extend(a - b) }),
 		"dsubu":  registers(sub64),
 		"add":    checked(32, false, fromRegister),
 		"addi":   checked(32, false, fromConstant),
@@ -105,24 +92,11 @@ func integerRoutines() map[string]routine {
 		"daddi":  checked(64, false, fromConstant),
 		"dsub":   checked(64, true, fromRegister),
 
-		"and":   registers(and),
-		"or":    registers(or),
-		"xor":   registers(xor),
-		"nor":   registers(nor),
-		"andi":  unsigned(and),
-		"ori":   unsigned(or),
-		"xori":  unsigned(xor),
-		"lui":   signed(func(_, b uint64) uint64 { return b << 16 }),
-		"slt":   registers(less),
-		"sltu":  registers(lessUnsigned),
-		"slti":  signed(less),
-		"sltiu": signed(lessUnsigned),
-		"movz":  moveIf(true),
-		"movn":  moveIf(false),
+		"and":  registers(and),
+		"xor":  registers(xor),
+		"nor":  registers(nor),
+		"xori": unsigned(xor),
 
-		"sll":    shiftBy(0, left32),
-		"srl":    shiftBy(0, right32),
-		"sra":    shiftBy(0, arithmetic32),
 		"dsll":   shiftBy(0, left64),
 		"dsrl":   shiftBy(0, right64),
 		"dsra":   shiftBy(0, arithmetic64),

@@ -5,9 +5,9 @@ import "romgraft/internal/cpu/r5900"
 // condition returns the test of a conditional branch, or nil for a jump.
 func condition(name string) func(c *CPU, w word) bool {
 	switch name {
-	case "beq", "beql":
+	case "beql":
 		return func(c *CPU, w word) bool { return c.s(w) == c.t(w) }
-	case "bne", "bnel":
+	case "bnel":
 		return func(c *CPU, w word) bool { return c.s(w) != c.t(w) }
 	case "blez", "blezl":
 		return func(c *CPU, w word) bool { return int64(c.s(w)) <= 0 }
