@@ -12,17 +12,16 @@ import (
 	"romgraft/internal/games/nhl94/sheet"
 	"romgraft/internal/games/nhl94/team"
 	"romgraft/internal/games/nhl94/teamfile"
-	"romgraft/internal/image"
 	"romgraft/internal/outfile"
 	"romgraft/internal/report"
 )
 
 // romTeams reads the teams of any NHL '94 ROM, whether or not a pack knows it.
-func romTeams(path string) ([]team.Team, error) {
+func (a *App) romTeams(ctx context.Context, path string) ([]team.Team, error) {
 	if isFolder(path) {
 		return nil, diag.Errorf("expected a ROM, found the folder %s", path).Nextf("give the ROM first")
 	}
-	img, err := image.Open(path)
+	img, err := a.open(ctx, path)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +36,7 @@ func isFolder(path string) bool {
 }
 
 // teamFiles returns the teams of a ROM or of a folder.
-func teamFiles(source string) (files []*teamfile.File, err error) {
+func (a *App) teamFiles(ctx context.Context, source string) (files []*teamfile.File, err error) {
 	if isFolder(source) {
 		folder, err := teamfile.Open(source)
 		if err != nil {
@@ -45,7 +44,7 @@ func teamFiles(source string) (files []*teamfile.File, err error) {
 		}
 		return folder.Files, folder.Readable()
 	}
-	teams, err := romTeams(source)
+	teams, err := a.romTeams(ctx, source)
 	for _, t := range teams {
 		files = append(files, teamfile.From(t))
 	}
@@ -53,8 +52,8 @@ func teamFiles(source string) (files []*teamfile.File, err error) {
 }
 
 // ShowRosters lists the teams of a ROM or a folder, or the one with a code.
-func (a *App) ShowRosters(source, code string) (*report.Rosters, error) {
-	files, err := teamFiles(source)
+func (a *App) ShowRosters(ctx context.Context, source, code string) (*report.Rosters, error) {
+	files, err := a.teamFiles(ctx, source)
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +89,7 @@ func (a *App) ExportRosters(ctx context.Context, source, dir, csv string) (*repo
 	if dir == "" && csv == "" {
 		return nil, UsageError{diag.Errorf("no output is named").Nextf("add -o DIR for team files, --csv FILE for a spreadsheet, or both")}
 	}
-	teams, err := teamFiles(source)
+	teams, err := a.teamFiles(ctx, source)
 	if err != nil {
 		return nil, err
 	}

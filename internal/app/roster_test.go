@@ -123,7 +123,7 @@ func (m *modder) build() (path string, teams []team.Team) {
 	path = filepath.Join(m.TempDir(), "new.bin")
 	request := pack.Request{Mods: []string{"rosters"}, Set: []string{"rosters.dir=" + m.Dir}}
 	succeeded(m.app(io.Discard).Build(m.Context(), BuildJob{Game: Game{Image: m.ROM}, Request: request, Output: path}))
-	return path, succeeded(romTeams(path))
+	return path, succeeded(team.Read(succeeded(os.ReadFile(path))))
 }
 
 // rewriteROM puts other teams into the stand-in, over some of its filler.

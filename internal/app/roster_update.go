@@ -38,6 +38,10 @@ type RosterUpdateJob struct {
 
 // UpdateRosters brings a folder of team files up to the league's rosters. The report names the teams that were not updated.
 func (a *App) UpdateRosters(ctx context.Context, job RosterUpdateJob) (*report.RosterUpdate, error) {
+	teams, err := a.romTeams(ctx, job.ROM)
+	if err != nil {
+		return nil, err
+	}
 	if job.Web.Cache == "" {
 		home, err := os.UserCacheDir()
 		if job.Web.Cache = filepath.Join(home, "romgraft", "nhl"); err != nil {
@@ -48,7 +52,7 @@ func (a *App) UpdateRosters(ctx context.Context, job RosterUpdateJob) (*report.R
 	client := web.New(job.Web, notify)
 	run := &update.Job{
 		Season: cmp.Or(job.Season, nhlapi.SeasonAt(time.Now())), API: client.Service(job.API), Stats: client.Service(job.StatsAPI),
-		Notify: notify, Progress: a.Progress,
+		ROM: teams, Notify: notify, Progress: a.Progress,
 	}
 	if err := job.open(run, client); err != nil {
 		return nil, err
@@ -78,9 +82,6 @@ func (a *App) UpdateRosters(ctx context.Context, job RosterUpdateJob) (*report.R
 
 // open reads all that is on this machine, so that a fault there costs no request.
 func (job RosterUpdateJob) open(run *update.Job, client *web.Client) (err error) {
-	if run.ROM, err = romTeams(job.ROM); err != nil {
-		return err
-	}
 	for _, text := range job.Teams {
 		if code := teamfile.Code(text); slices.Contains(team.Codes(run.ROM), code) {
 			run.Only = append(run.Only, code)

@@ -19,8 +19,8 @@ import (
 
 func (s *shell) roster() *cobra.Command {
 	show := s.command(help{"show ROM|DIR [TEAM]", "List players with their overall ratings, and lines", "romgraft nhl94 roster show rosters EDM"},
-		1, 2, func(_ context.Context, args []string) (report.Report, error) {
-			return s.ShowRosters(args[0], optional(args, 1, ""))
+		1, 2, func(ctx context.Context, args []string) (report.Report, error) {
+			return s.ShowRosters(ctx, args[0], optional(args, 1, ""))
 		})
 	check := s.command(help{"check DIR", "Hold team files to the game's limits and the line rules", "romgraft nhl94 roster check rosters"},
 		1, 1, func(_ context.Context, args []string) (report.Report, error) { return s.CheckRosters(args[0]) })

@@ -66,12 +66,15 @@ func Fold(s string) string {
 	}, Unaccent(s))
 }
 
+// NoFirstName stands for one that is missing, or has no Latin letters.
+const NoFirstName = "X."
+
 // Fit returns the name as the game can show it. A long name loses its first name but for the initial, and only then some of its surname.
 func (n Name) Fit() string {
 	// A second word of the first name would become part of the surname.
 	first, last := strings.ReplaceAll(strings.ReplaceAll(safe(n.First), ". ", "."), " ", "-"), safe(n.Last)
 	if first == "" || last == "" { // the game needs both
-		first, last = "X.", cmp.Or(last, first, "Unknown")
+		first, last = NoFirstName, cmp.Or(last, first, "Unknown")
 	}
 	if len(first)+1+len(last) > MaxLength {
 		first = first[:1] + "."

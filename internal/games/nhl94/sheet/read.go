@@ -34,8 +34,8 @@ func Read(path string, data []byte, folder *teamfile.Folder) (files []*teamfile.
 		m := merger{old: cmp.Or(folder.Find(code), &teamfile.File{Path: folder.PathOf(code), Team: code})}
 		if err := folder.Unreadable(code); err != nil {
 			m.messages.Add(err)
-		} else if m.old.Players == nil && len(teams[code]) < teamfile.Least[team.Forward] {
-			m.messages.Add(diag.Errorf("%s has no file for the team %s, and these rows are too few for a new one", folder.Dir, code).At(teams[code][0].pos).
+		} else if m.old.Players == nil && !mayBeNew(code, teams[code]) {
+			m.messages.Add(diag.Errorf("%s has no file for the team %s", folder.Dir, code).At(teams[code][0].pos).
 				Nextf("check the team's code, or export the teams there first"))
 		} else {
 			files = append(files, m.merge(teams[code]))
@@ -43,6 +43,12 @@ func Read(path string, data []byte, folder *teamfile.Folder) (files []*teamfile.
 		messages = append(messages, m.messages...)
 	}
 	return files, messages
+}
+
+// mayBeNew tells a team that has no file yet from a slip of the pen.
+func mayBeNew(code string, rows []row) bool {
+	abbreviation, _, _ := strings.Cut(code, "-")
+	return len(abbreviation) <= len("TEAM") && len(rows) >= teamfile.Least[team.Forward]
 }
 
 // merger puts the rows of one team into its file.
@@ -66,7 +72,10 @@ func (m *merger) refuse(d *draft, err error) {
 // number reads a cell, or returns otherwise for an empty one.
 func (m *merger) number(d *draft, column string, otherwise int) int {
 	text := d.cells[column]
-	if column == idColumn { // a spreadsheet may group its thousands
+	if column == idColumn { // a spreadsheet may group its thousands, or round it to 8.48E+06
+		if strings.Contains(strings.ToUpper(text), "E+") {
+			return otherwise
+		}
 		text = strings.NewReplacer(",", "", " ", "", "'", "").Replace(text)
 		if strings.Count(text, ".") > 1 {
 			text = strings.ReplaceAll(text, ".", "")
@@ -148,10 +157,9 @@ func (m *merger) complete(d *draft) {
 		d.Ratings = old.Ratings
 	}
 	m.rate(d)
-	d.Source = cmp.Or(rating.Source(strings.ToLower(d.cells[sourceColumn])), old.Source)
-	if d.Source != "" {
-		m.refuse(d, teamfile.CheckSource(d.Source))
-	}
+	source, err := teamfile.ParseSource(d.cells[sourceColumn])
+	m.refuse(d, err)
+	d.Source = cmp.Or(source, old.Source)
 	if !d.Unrated && (d.was >= 0 && d.Ratings != old.Ratings || d.was < 0 && d.Source == "") {
 		d.Source = rating.Edited
 	}

@@ -43,7 +43,8 @@ func (f *File) faults() []fault {
 	c.counts()
 	for i, text := range f.Texts {
 		if text != nil {
-			c.text(f.textsAt[i], textFields[i].key, *text, textFields[i].most, *text)
+			field := textFields[i]
+			c.text(f.textsAt[i], field.key, *text, field.key, field.most, fmt.Sprintf("keep to %d of A-Z, a-z, space and . ' -", field.most))
 		}
 	}
 	for i := range f.Players {
@@ -117,39 +118,35 @@ func (c *checker) counts() {
 	}
 }
 
-// text checks a string that the game prints. instead is what to propose in its place.
-func (c *checker) text(at diag.Pos, what, text string, most int, instead string) {
-	subject, key, next := fmt.Sprintf("the %s %q", what, text), what, "shorten it"
-	if what == "name" {
-		key, next = text, fmt.Sprintf("write %q", instead)
+// text checks a string that the game prints, and returns false if it cannot. key names it in Allow.
+func (c *checker) text(at diag.Pos, what, text, key string, most int, next string) (printable bool) {
+	subject := fmt.Sprintf("the %s %q", what, text)
+	if i := strings.IndexFunc(text, func(r rune) bool { return r < ' ' || r > '~' }); i >= 0 {
+		c.refuse(at, "%s has %q, which the game cannot print", subject, []rune(text[i:])[0]).Nextf("%s", next)
+		return false
 	}
-	if n := len([]rune(text)); n > longestText {
-		c.refuse(at, "%s has %d characters, and %d fit", subject, n, most).Nextf("%s", next)
-	} else if n > most {
-		c.object("long: "+key, at, "%s has %d characters, and %d fit", subject, n, most).Nextf("%s", next)
+	if i := strings.IndexFunc(text, func(r rune) bool { return !names.Safe(r) }); i >= 0 {
+		c.object("characters: "+key, at, "%s has %q, which the game's font may lack", subject, text[i]).Nextf("%s", next)
 	}
-	if what != "name" {
-		next = "keep to A-Z, a-z, space and . ' -"
+	if key = "long: " + key; len(text) > longestText {
+		key = ""
 	}
-	odd := []rune(strings.Map(func(r rune) rune {
-		if names.Safe(r) {
-			return -1
-		}
-		return r
-	}, text))
-	if i := slices.IndexFunc(odd, func(r rune) bool { return r < ' ' || r > '~' }); i >= 0 {
-		c.refuse(at, "%s has %q, which the game cannot print", subject, odd[i]).Nextf("%s", next)
-	} else if len(odd) > 0 {
-		c.object("characters: "+key, at, "%s has %q, which the game's font may lack", subject, odd[0]).Nextf("%s", next)
+	if len(text) > most {
+		c.object(key, at, "%s has %d characters, and %d fit", subject, len(text), most).Nextf("%s", next)
 	}
+	return true
 }
 
 func (c *checker) player(index int) {
-	p, name, label := c.Players[index], names.Split(c.Players[index].Name), c.Label(index)
-	c.text(p.Pos, "name", p.Name, names.MaxLength, name.Fit())
-	if _, surname, _ := strings.Cut(p.Name, " "); surname == "" {
+	p, label, next := c.Players[index], c.Label(index), "write it in the letters A to Z"
+	if fit := names.Split(names.Unaccent(p.Name)).Fit(); !strings.HasPrefix(fit, names.NoFirstName) {
+		next = fmt.Sprintf("write %q", fit)
+	}
+	switch _, surname, _ := strings.Cut(p.Name, " "); {
+	case !c.text(p.Pos, "name", p.Name, p.Name, names.MaxLength, next):
+	case surname == "":
 		c.refuse(p.Pos, "the name %q has no space with a surname after it, which would crash the game", p.Name).Nextf("give a first name or an initial too")
-	} else if len([]rune(surname)) > names.MaxSurname {
+	case len(surname) > names.MaxSurname:
 		c.warn("long-surname: "+p.Name, p.Pos, "the surname of %s has over %d characters, and overlaps the next column of the Line Editor", label, names.MaxSurname).
 			Nextf("shorten it")
 	}

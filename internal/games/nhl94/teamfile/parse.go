@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"romgraft/internal/diag"
+	"romgraft/internal/games/nhl94/names"
 	"romgraft/internal/games/nhl94/rating"
 	"romgraft/internal/games/nhl94/team"
 	"romgraft/internal/games/nhl94/userfile"
@@ -60,6 +61,7 @@ func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), f
 
 // Code reads a team's code as a user gives it. A ROM's second team of one name has its number after a hyphen.
 func Code(text string) string {
+	text = names.Unaccent(text)
 	if code, number, _ := strings.Cut(text, "-"); number != "" {
 		return team.CodeOf(code) + "-" + team.CodeOf(number)
 	}
@@ -74,22 +76,21 @@ func (f *File) parsePlayer(entry *userfile.Value, position team.Position) {
 		}
 		return
 	}
-	p := Player{ID: fields["id"].Int(), Source: rating.Source(fields["source"].Str()), Note: fields["note"].Str(), Pos: fields["name"].Pos()}
+	p := Player{ID: fields["id"].Int(), Note: fields["note"].Str(), Pos: fields["name"].Pos()}
 	p.Name, p.Jersey, p.Position = fields["name"].Str(), fields["number"].Int(), position
 	refuse := func(at *userfile.Value, problem error) { at.Refuse(About(problem, f.Team, p.Name)) }
 	if fields["number"] == nil {
 		refuse(entry, diag.Errorf("he has no number").Nextf(`add "number", from 0 to %d`, MaxJersey))
 	}
-	if p.Source != "" {
-		refuse(fields["source"], CheckSource(p.Source))
-	}
+	var err error
+	p.Source, err = ParseSource(fields["source"].Str())
+	refuse(fields["source"], err)
 	switch ratings := fields["ratings"]; {
 	case ratings == nil:
 		p.Unrated = true
 	case ratings.Kind == userfile.Object:
 		p.Ratings = parseRatings(ratings, position, refuse)
 	default:
-		var err error
 		p.Ratings, err = team.ParseRatings(ratings.Text)
 		refuse(ratings, err)
 	}
@@ -105,16 +106,16 @@ func About(err error, code, name string) error {
 	return list.Err()
 }
 
-// CheckSource refuses a source that is not one of ours.
-func CheckSource(source rating.Source) error {
+// ParseSource reads a source, which may be empty.
+func ParseSource(text string) (rating.Source, error) {
 	var known []string
 	for _, s := range rating.Sources() {
 		known = append(known, string(s))
 	}
-	if slices.Contains(known, string(source)) {
-		return nil
+	if source := names.Fold(text); source == "" || slices.Contains(known, source) {
+		return rating.Source(source), nil
 	}
-	return diag.Errorf("there is no source %q", source).Suggest(string(source), slices.Values(known))
+	return "", diag.Errorf("there is no source %q", text).Suggest(text, slices.Values(known))
 }
 
 func parseRatings(object *userfile.Value, position team.Position, refuse func(*userfile.Value, error)) (r team.Ratings) {

@@ -113,8 +113,8 @@ func (r *rater) override(o teamfile.Override, everyone []nhlapi.Player) {
 	}
 	switch len(fitting) {
 	case 0:
-		if len(r.Only) == 0 || slices.Contains(r.Only, o.Team) {
-			r.Notify(diag.Noticef("%s is on no roster and no list of prospects, so his override is not used", o.Name).At(o.Pos))
+		if len(r.Only) == 0 || o.Team == "" || slices.Contains(r.Only, o.Team) {
+			r.Notify(unused(o, everyone))
 		}
 	case 1:
 		if _, twice := r.overrides[fitting[0].ID]; twice {
@@ -128,6 +128,18 @@ func (r *rater) override(o teamfile.Override, everyone []nhlapi.Player) {
 		}
 		r.Notify(m)
 	}
+}
+
+func unused(o teamfile.Override, everyone []nhlapi.Player) *diag.Message {
+	m := diag.Noticef("%q is on none of the rosters and lists of prospects, so his override is not used", o.Name).At(o.Pos)
+	var known []string
+	for _, p := range everyone {
+		known = append(known, p.Names[0].String())
+	}
+	if near := diag.Nearest(o.Name, slices.Values(known)); near != "" {
+		m.Nextf("did you mean %s?", near)
+	}
+	return m
 }
 
 func (r *rater) candidate(p nhlapi.Player) *lineup.Candidate {

@@ -4,6 +4,7 @@ package userfile
 import (
 	"bytes"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Text decodes UTF-8 or UTF-16, with or without a byte order mark, and anything else as Windows-1252. Lines end in \n.
@@ -28,10 +30,17 @@ func Text(data []byte) string {
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))
 }
 
-// Whole reads a whole number, which a spreadsheet may have given a fraction of 0: 5, 05, 5.0 or 5,00.
+var (
+	decimal  = regexp.MustCompile(`^[-+]?\d+(\.\d*)?([eE][-+]?\d+)?$`)
+	thousand = regexp.MustCompile(`\.\d{3}$`)
+)
+
+// Whole reads a whole number as a spreadsheet may write it: 5, 05, 5.0, 5,00 or 5E+00. It refuses 5,000, which may be a thousand.
 func Whole(text string) (int, bool) {
-	whole, fraction, _ := strings.Cut(strings.Replace(strings.TrimSpace(text), ",", ".", 1), ".")
-	n, err := strconv.Atoi(whole)
-	// Three zeros could as well be a thousand.
-	return n, err == nil && n >= math.MinInt32 && n <= math.MaxInt32 && strings.Trim(fraction, "0") == "" && len(fraction) != 3
+	text = strings.Replace(strings.TrimSpace(norm.NFKC.String(text)), ",", ".", 1)
+	n, err := strconv.ParseFloat(text, 64)
+	if err != nil || !decimal.MatchString(text) || thousand.MatchString(text) || n != math.Trunc(n) || math.Abs(n) > math.MaxInt32 {
+		return 0, false
+	}
+	return int(n), true
 }
