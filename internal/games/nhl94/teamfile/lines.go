@@ -33,11 +33,16 @@ func (f *File) FillLines() {
 	}
 }
 
-// freest prefers the slot's position, and then for an even-strength line whoever is in the fewest others.
+// freest prefers the slot's position, and for an even-strength line whoever is in the fewest others. That
+// comes first, unless the team is too thin for the rule anyway.
 func (f *File) freest(line, slot int) (number int) {
 	position, least := team.Forward, 0
 	if slot == team.LeftDefence || slot == team.RightDefence {
 		position = team.Defence
+	}
+	outOfPosition := 1
+	if f.Count(position) < full[position] {
+		outOfPosition = 2 * team.LineCount
 	}
 	for i, p := range f.Players {
 		if p.Position == team.Goalie || slices.Contains(f.Lines[line][:], i+1) {
@@ -45,10 +50,10 @@ func (f *File) freest(line, slot int) (number int) {
 		}
 		cost := 0
 		if evenStrength(line) {
-			cost = len(f.evenStrengthLines(i + 1))
+			cost = 2 * len(f.evenStrengthLines(i + 1))
 		}
 		if p.Position != position {
-			cost += team.LineCount
+			cost += outOfPosition
 		}
 		if number == 0 || cost < least {
 			number, least = i+1, cost

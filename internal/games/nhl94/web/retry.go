@@ -20,13 +20,13 @@ type attempts struct {
 	made, others int
 }
 
-// asked returns the wait that Retry-After asks for, in seconds or as a date.
+// asked returns the wait that Retry-After asks for, in seconds or as a date. Without that header it is negative.
 func asked(response *http.Response) time.Duration {
 	if response == nil {
-		return 0
+		return -1
 	}
 	// The library reads that header only on some statuses, and without it returns the least wait.
-	return retryablehttp.DefaultBackoff(0, 0, 0, &http.Response{StatusCode: http.StatusTooManyRequests, Header: response.Header})
+	return retryablehttp.DefaultBackoff(-1, -1, 0, &http.Response{StatusCode: http.StatusTooManyRequests, Header: response.Header})
 }
 
 func (a *attempts) again(ctx context.Context, response *http.Response, err error) (bool, error) {
@@ -44,7 +44,7 @@ func (a *attempts) again(ctx context.Context, response *http.Response, err error
 func (a *attempts) wait(least, most time.Duration, attempt int, response *http.Response) time.Duration {
 	const worthSaying = 5 * time.Second
 	wait := retryablehttp.DefaultBackoff(least, most, attempt, nil)
-	if named := asked(response); named > 0 {
+	if named := asked(response); named >= 0 {
 		wait = named
 	}
 	if wait >= worthSaying {
@@ -74,7 +74,8 @@ func (a *attempts) explain(response *http.Response, err error) *diag.Message {
 	m := diag.Errorf("%s answered %d %s%s", a.address, response.StatusCode, http.StatusText(response.StatusCode), times)
 	switch wait := asked(response); {
 	case response.StatusCode == http.StatusForbidden:
-		a.stopped = m.Notef("the site refuses this program, so it was asked nothing more")
+		a.stopped = m.Notef("the site refuses this program, so it was asked nothing more").
+			Nextf("try it in a browser; pages of lines that are saved from there can be given as --lines FOLDER")
 	case wait > longestAsked:
 		a.stopped = m.Nextf("try again in %v, as it asks; what has been fetched is kept", wait.Round(time.Minute))
 	case response.StatusCode == http.StatusTooManyRequests:

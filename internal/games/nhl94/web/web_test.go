@@ -68,7 +68,7 @@ func TestRetries(t *testing.T) {
 func TestWaits(t *testing.T) {
 	a := attempts{Service: service(t, nhltest.NewServer(t), nil)}
 	for retryAfter, want := range map[string]time.Duration{
-		"": 8 * time.Second, "soon": 8 * time.Second, "90": 90 * time.Second, time.Now().Add(4 * time.Minute).UTC().Format(http.TimeFormat): 4 * time.Minute,
+		"": 8 * time.Second, "soon": 8 * time.Second, "0": 0, "90": 90 * time.Second, time.Now().Add(4 * time.Minute).UTC().Format(http.TimeFormat): 4 * time.Minute,
 	} {
 		got := a.wait(time.Second, time.Minute, 3, &http.Response{Header: http.Header{"Retry-After": {retryAfter}}})
 		if got > want || got < want*3/4 {
