@@ -111,6 +111,15 @@ func (b *bench) write(name string, parts ...io.Reader) error {
 	return errors.Join(err, file.Close())
 }
 
+// link gives a file a name that can stand in a command line.
+func (b *bench) link(path, name string) error {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return err
+	}
+	return os.Symlink(path, b.path(name))
+}
+
 func (b *bench) size(name string) (int, error) {
 	info, err := os.Stat(b.path(name))
 	if err != nil {

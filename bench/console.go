@@ -4,8 +4,6 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"romgraft/internal/testenv"
@@ -13,6 +11,8 @@ import (
 
 //go:embed bot.lua
 var bot string
+
+func botFor(frames int) string { return fmt.Sprintf("local FRAMES = %d\n%s", frames, bot) }
 
 // breakpoints lie in the pages that a game uses most: the first of its ROM, and its RAM.
 const breakpoints = `
@@ -28,8 +28,7 @@ func console(b *bench) error {
 	if err != nil {
 		return err
 	}
-	source := func(frames int) string { return fmt.Sprintf("local FRAMES = %d\n%s", frames, bot) }
-	if err := errors.Join(b.write("plain.lua", strings.NewReader(source(frames))), b.write("watching.lua", strings.NewReader(breakpoints+source(frames)))); err != nil {
+	if err := errors.Join(b.write("plain.lua", strings.NewReader(botFor(frames))), b.write("watching.lua", strings.NewReader(breakpoints+botFor(frames)))); err != nil {
 		return err
 	}
 	for _, game := range []struct {
@@ -40,18 +39,15 @@ func console(b *bench) error {
 		if !ok {
 			return fmt.Errorf("%s is not in the folder ROMGRAFT_TEST_ROMS; see docs/testing.md", game.title)
 		}
-		if rom, err = filepath.Abs(rom); err != nil {
-			return err
-		}
-		if err := os.Symlink(rom, b.path(game.Name+".bin")); err != nil {
+		if err := b.link(rom, game.Name+".bin"); err != nil {
 			return err
 		}
 		var plain, watching, theirs []float64
 		for range b.rounds {
 			run := "romgraft run " + game.Name + ".bin --pad 3 --script "
 			ours, err := b.race(3, run+"plain.lua", run+"watching.lua")
-			idle, idleErr := testenv.RunMAME(b.ctx, mame, rom, source(0), b.dir, true)
-			whole, wholeErr := testenv.RunMAME(b.ctx, mame, rom, source(frames), b.dir, true)
+			idle, idleErr := testenv.RunMAME(b.ctx, mame, rom, botFor(0), b.dir, true)
+			whole, wholeErr := testenv.RunMAME(b.ctx, mame, rom, botFor(frames), b.dir, true)
 			if err := errors.Join(err, idleErr, wholeErr); err != nil {
 				return err
 			}

@@ -48,11 +48,17 @@ func prove(b *bench) error {
 	return nil
 }
 
+const buildWholePack = "romgraft build rink.bin --mod everything,rosters --set rosters.dir=teams -o out"
+
+func rinkWithTeams() []string {
+	return []string{"romgraft standin nhl94-v51w -o rink.bin", "romgraft nhl94 roster export rink.bin -o teams"}
+}
+
 func wholePack(b *bench) error {
-	if err := b.do("romgraft standin nhl94-v51w -o rink.bin", "romgraft nhl94 roster export rink.bin -o teams"); err != nil {
+	if err := b.do(rinkWithTeams()...); err != nil {
 		return err
 	}
-	costs, err := b.sprint("romgraft build rink.bin --mod everything,rosters --set rosters.dir=teams -o out")
+	costs, err := b.sprint(buildWholePack)
 	if err != nil {
 		return err
 	}

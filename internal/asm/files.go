@@ -3,12 +3,12 @@ package asm
 import (
 	"cmp"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
 
 	"romgraft/internal/diag"
+	"romgraft/internal/infile"
 )
 
 // Folder serves includes from a file system, and from nowhere else. A name is
@@ -49,7 +49,7 @@ func (top Disk) Open(name, from string) (string, []byte, error) {
 	}
 	var first error
 	for _, place := range places {
-		data, err := os.ReadFile(place)
+		data, err := infile.Read(place)
 		if err == nil {
 			return place, data, nil
 		}

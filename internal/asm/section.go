@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strconv"
 
 	"romgraft/internal/diag"
 	"romgraft/internal/notation"
@@ -60,7 +61,7 @@ func (u *Unit) Begin() *Section {
 }
 
 // End closes the open section, and with it the scope of local labels.
-func (u *Unit) End() { u.section, u.scope = nil, u.scope+"'" }
+func (u *Unit) End() { u.section, u.scope = nil, "'"+strconv.Itoa(u.sectionCount) }
 
 // mark records that the section's bytes from start on came from one statement.
 func (s *Section) mark(start int, code bool, pos diag.Pos) {

@@ -71,3 +71,22 @@ func TestBreakpointsHitWhatTheyNameAndNothingElse(t *testing.T) {
 		}
 	}
 }
+
+func TestATraceHasEveryInstruction(t *testing.T) {
+	const code, turn = "jmp $1000 | org $1000 | moveq #5,d3", 10 // then bra.s *, which takes that many cycles
+	traced, plain := rigged(t, code, Options{}), rigged(t, code, Options{})
+	var steps []Step
+	traced.Trace(func(s Step) { steps = append(steps, s) })
+	traced.RunFrame()
+	traced.Trace(nil)
+	end := traced.cpu.Cycles
+	traced.RunFrame()
+	plain.RunFrame()
+	plain.RunFrame()
+	if len(steps) < 6 || steps[4].PC != 0x1000 || steps[4].Registers[3] != 0 || steps[5].Registers[3] != 5 {
+		t.Fatalf("the trace starts with %+v", steps[:min(len(steps), 6)])
+	}
+	if waited := int64(len(steps) - 5); steps[5].Cycles+turn*waited != end || !reflect.DeepEqual(traced.Save(), plain.Save()) {
+		t.Errorf("%d turns from cycle %d to %d", waited, steps[5].Cycles, end)
+	}
+}

@@ -133,7 +133,7 @@ func (c *CPU) runToFault() {
 				c.trap(VectorTrace, 34)
 			}
 		default:
-			if !c.NoIdleSkip {
+			if !c.NoIdleSkip && c.onStep == nil {
 				c.skipIdle()
 			}
 			c.limit = min(c.until, c.Cycles+tryEvery)
@@ -149,6 +149,9 @@ func (c *CPU) loop() {
 			if c.OnExecute(pc & m68k.AddressMask); c.PC != pc {
 				continue
 			}
+		}
+		if c.onStep != nil {
+			c.onStep()
 		}
 		c.execute()
 	}

@@ -11,6 +11,7 @@ import (
 const breakWord = 0xFFFF
 
 type watchList struct {
+	onStep      func()
 	breakpoints [Pages]*wordSet
 	marked      [Pages]*Page // copies of code, kept for the next breakpoint
 	watched     [2][Pages]bool
@@ -41,6 +42,14 @@ func (m *memory) SetBreakpoint(address uint32, on bool) {
 	m.markBreakpoints(page)
 }
 
+// Trace has Run call a function before every instruction. nil ends that.
+func (m *memory) Trace(onStep func()) {
+	m.onStep = onStep
+	for page := range Pages {
+		m.markBreakpoints(page)
+	}
+}
+
 func (m *memory) breaksAt(address uint32) bool {
 	set := m.breakpoints[uint8(address>>16)]
 	return set != nil && set.has(address)
@@ -49,6 +58,8 @@ func (m *memory) breaksAt(address uint32) bool {
 // markBreakpoints makes the page that first words are fetched from.
 func (m *memory) markBreakpoints(page int) {
 	switch set := m.breakpoints[page]; {
+	case m.onStep != nil:
+		m.opcodes[page] = noCode
 	case set == nil:
 		m.opcodes[page] = m.code[page]
 	case m.mapped[Write][page] != nil: // a copy would go stale, so each instruction is looked up

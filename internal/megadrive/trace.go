@@ -1,0 +1,21 @@
+package megadrive
+
+import "romgraft/internal/cpu/m68k"
+
+// Step is the 68000 just before an instruction.
+type Step struct {
+	Cycles    int64 // since power-on
+	PC        uint32
+	SR        uint16
+	Registers [16]uint32 // d0-d7, then a0-a7
+}
+
+// Trace has call called before every instruction of the 68000, also in loops that only wait. nil ends that.
+// It changes no result, and costs nothing while it is off.
+func (c *Console) Trace(call func(Step)) {
+	if call == nil {
+		c.cpu.Trace(nil)
+		return
+	}
+	c.cpu.Trace(func() { call(Step{c.cpu.Cycles, c.cpu.PC & m68k.AddressMask, c.cpu.SR(), c.cpu.R}) })
+}
