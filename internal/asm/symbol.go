@@ -115,12 +115,16 @@ func (s *Statement) undefined(name Text) {
 	}
 	u.missing[name.S] = true
 	m := s.Errorf(name, "%s is not defined", name.S)
-	if len(u.messages) > worthSuggesting {
-		return
+	if scope := u.scope; len(u.messages) <= worthSuggesting {
+		u.suggestions = append(u.suggestions, func() { u.suggest(m, name.S, scope) })
 	}
-	near := diag.Nearest(name.S, func(yield func(string) bool) {
+}
+
+// suggest adds the next step to the message about an undefined name.
+func (u *Unit) suggest(m *diag.Message, name, scope string) {
+	near := diag.Nearest(name, func(yield func(string) bool) {
 		for key := range u.symbols {
-			_ = (key.scope == "" || key.scope == u.scope) && yield(key.name)
+			_ = (key.scope == "" || key.scope == scope) && yield(key.name)
 		}
 		for name := range u.options.Constants {
 			yield(name)
@@ -132,7 +136,7 @@ func (s *Statement) undefined(name Text) {
 	switch {
 	case near != "":
 		m.Nextf("did you mean %s? Symbols are case-sensitive", near)
-	case isLocal(name.S):
+	case isLocal(name):
 		m.Nextf("define it; a local label is seen only between the global labels around it")
 	default:
 		m.Nextf("define it as a label, or with equ")

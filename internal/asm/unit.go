@@ -73,13 +73,14 @@ type Unit struct {
 
 // passState is what starts afresh on every pass.
 type passState struct {
-	messages   diag.List
-	unresolved *diag.Message   // shown only if nothing else explains an unknown value
-	missing    map[string]bool // the names reported as undefined
-	unsettled  bool
-	guessed    bool // an unknown name was met, which a later line may yet define
-	ended      bool
-	labelled   bool
+	messages    diag.List
+	unresolved  *diag.Message   // shown only if nothing else explains an unknown value
+	missing     map[string]bool // the names reported as undefined
+	suggestions []func()        // these finish messages, and are slow, so they wait until someone reads them
+	unsettled   bool
+	guessed     bool // an unknown name was met, which a later line may yet define
+	ended       bool
+	labelled    bool
 
 	section      *Section
 	sectionCount int
@@ -133,6 +134,10 @@ func (u *Unit) Pass() (settled bool) {
 
 // Messages returns the errors and warnings of the last pass.
 func (u *Unit) Messages() diag.List {
+	for _, suggest := range u.suggestions {
+		suggest()
+	}
+	u.suggestions = nil
 	if u.unresolved != nil && u.messages.Err() == nil {
 		return append(u.messages, u.unresolved)
 	}

@@ -1,6 +1,7 @@
 package isa
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 
@@ -59,6 +60,15 @@ func (M68000) Decode(code []byte, address uint32) (Instruction, bool) {
 		out.References[i] = reference
 	}
 	return out, true
+}
+
+// mayGoFar is a quick test for a branch, jump or call of more than one word: bcc.w, dbcc, jmp or jsr.
+func mayGoFar(code []byte) bool {
+	if len(code) < branchLen {
+		return false
+	}
+	word := binary.BigEndian.Uint16(code)
+	return word&0xF0FF == 0x6000 || word&0xF0F8 == 0x50C8 || word&0xFF80 == 0x4E80
 }
 
 // AppendText implements CPU.

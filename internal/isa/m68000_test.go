@@ -134,3 +134,13 @@ func TestEntriesIntoASite(t *testing.T) {
 		}
 	}
 }
+
+func TestTheQuickTestMissesNoLongBranch(t *testing.T) {
+	for word := range 1 << 16 {
+		code := []byte{byte(word >> 8), byte(word), 0, 0, 0, 0, 0, 0, 0, 0}
+		in, _ := M68000{}.Decode(code, 0)
+		if _, goes := in.Destination(); goes && in.Len > 2 && !mayGoFar(code) {
+			t.Errorf("$%04X", word)
+		}
+	}
+}

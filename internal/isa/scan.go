@@ -79,7 +79,12 @@ func (c Code) Entries(site notation.Range) (found []uint32) {
 			found = append(found, address)
 		}
 	}
-	for address := site.Start - min(near, site.Start-c.Address); address < site.End+near; address += c.step() {
+	_, is68000 := c.CPU.(M68000)
+	step, end := c.step(), min(site.End+near, c.Range().End)
+	for address := site.Start - min(near, site.Start-c.Address); address < end; address += step {
+		if is68000 && !mayGoFar(c.From(address)) {
+			continue
+		}
 		if in, ok := c.decode(address); ok && !run.Has(address) && lands(address, in) && c.credible(address, in) {
 			found = append(found, address)
 		}
