@@ -136,7 +136,7 @@ func (j *applying) patched(p patchFile, source *io.SectionReader) (*draft, error
 	return j.draft(max(source.Size(), p.TargetSize()), func(file stream.File) error {
 		warning, err := p.Apply(j.ctx, file, source)
 		if m, ok := errors.AsType[*diag.Message](err); ok {
-			m.At(diag.Pos{File: p.path})
+			m.Pos.File = p.path
 		} else if err == nil && warning != nil {
 			j.notify(warning.At(diag.Pos{File: p.path}))
 		}

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
-	"slices"
+	"math"
 	"strings"
 
 	"romgraft/internal/delta/stream"
@@ -43,6 +43,10 @@ func (j *applying) review(p patchFile, before, after *io.SectionReader) (err err
 	} else if touched, err = p.Writes.Spans(); after.Size() < before.Size() {
 		touched = append(touched, stream.Span{Start: after.Size(), End: before.Size()}).Sorted()
 	}
+	// Any two patches of a ROM may meet in its checksum, which finishROM deals with.
+	if rom, form := readROM(j.base); rom != nil && form == (mdrom.Form{}) {
+		touched = touched.Shared(stream.Spans{{End: mdrom.ChecksumAt}, {Start: mdrom.ChecksumAt + 2, End: math.MaxInt64}})
+	}
 	for i, earlier := range j.touched {
 		j.warnOfOverlap(j.report.Patches[i].Path, p.path, earlier.Shared(touched))
 	}
@@ -52,10 +56,6 @@ func (j *applying) review(p patchFile, before, after *io.SectionReader) (err err
 
 func (j *applying) warnOfOverlap(earlier, later string, shared stream.Spans) {
 	const shown = 4
-	// Any two patches of a ROM may meet in its checksum, which finishROM deals with.
-	if rom, form := readROM(j.base); rom != nil && form == (mdrom.Form{}) {
-		shared = slices.DeleteFunc(shared, func(s stream.Span) bool { return s.Start >= mdrom.ChecksumAt && s.End <= mdrom.ChecksumAt+2 })
-	}
 	if len(shared) == 0 {
 		return
 	}

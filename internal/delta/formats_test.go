@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"slices"
+	"strings"
 	"testing"
 
 	"romgraft/internal/delta/stream"
@@ -43,6 +44,7 @@ func TestIPSRecords(t *testing.T) {
 	} {
 		gives(t, []byte("PATCH"+patch), make([]byte, 4), []byte(want))
 	}
+	refuses(t, []byte("PATCH"+strings.Repeat("\x00\x00\x00\x00\x00\xFF\xFF!", 20_000)+"EOF"), nil, "the limit of 1 GiB")
 }
 
 func TestIPSReach(t *testing.T) {

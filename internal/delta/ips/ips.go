@@ -20,6 +20,8 @@ const (
 	maxRecord = 0xFFFF
 	headerLen = 5 // of a record
 	runLen    = headerLen + 3
+	// maxWritten keeps a small patch of long runs from taking hours.
+	maxWritten = 64 * reach
 )
 
 // Patch is a patch that has been read and found whole.
@@ -34,9 +36,13 @@ type Patch struct {
 // Parse reads a patch.
 func Parse(file *io.SectionReader) (p *Patch, err error) {
 	p = &Patch{file: file}
+	var written int64
 	p.Length, err = p.each(func(at int64, _ []byte, length int) error {
 		if p.Count++; length > 0 {
 			p.End = max(p.End, at+int64(length))
+		}
+		if written += int64(length); written > maxWritten {
+			return fault.Damaged("its records write more than the limit of %d GiB, over and over", maxWritten>>30)
 		}
 		return nil
 	})

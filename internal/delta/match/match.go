@@ -63,12 +63,12 @@ func (w *Window) add(p Piece) {
 			return
 		}
 	}
-	w.Pieces = append(w.Pieces, p)
+	w.Pieces = append(stream.Grow(w.Pieces, 1), p)
 }
 
 func (w *Window) addNew(data []byte) {
 	if len(data) > 0 {
-		w.Data = append(w.Data, data...)
+		w.Data = append(stream.Grow(w.Data, len(data)), data...)
 		w.add(Piece{Kind: New, Len: int32(len(data))})
 	}
 }
@@ -106,7 +106,7 @@ func Find(ctx context.Context, pair Pair, emit func(*Window) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	far := newIndex(ctx, pair.Source)
 	for worker := range results {
-		results[worker] = make(chan *Window, 1)
+		results[worker] = make(chan *Window)
 		group.Go(func() error {
 			f := newFinder(pair, far)
 			for i := int64(worker); i < windows; i += int64(len(results)) {

@@ -2,6 +2,7 @@ package stream
 
 import (
 	"io"
+	"slices"
 
 	"romgraft/internal/format/part"
 )
@@ -103,8 +104,8 @@ func (c *Cache) commonLong(at int64, data []byte) (n int) {
 func (c *Cache) CommonBefore(end int64, data []byte) (n int) {
 	for n < len(data) && end > 0 {
 		held := c.page(end - 1)[:(end-1)%pageSize+1]
-		for i := len(held) - 1; i >= 0; i-- {
-			if n == len(data) || held[i] != data[len(data)-1-n] {
+		for _, b := range slices.Backward(held) {
+			if n == len(data) || b != data[len(data)-1-n] {
 				return n
 			}
 			n++

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"slices"
 )
 
 // File is where a result goes. It starts empty. Patches may copy from their own result, so it can be read as well.
@@ -37,7 +36,7 @@ func (o *Output) Size() int64 { return o.flushed + int64(len(o.held)) }
 
 // Extend adds n bytes for the caller to fill, at the end of what it returns: all the bytes since the last Flush.
 func (o *Output) Extend(n int) []byte {
-	o.held = slices.Grow(o.held, n)[:len(o.held)+n]
+	o.held = Grow(o.held, n)[:len(o.held)+n]
 	return o.held
 }
 

@@ -63,6 +63,14 @@ func Pairs(ctx context.Context, a, b *io.SectionReader, size int64, visit func(a
 	return nil
 }
 
+// Grow is slices.Grow, but it doubles: a window that grows a quarter at a time leaves four times its size as garbage.
+func Grow[T any](items []T, n int) []T {
+	if n <= cap(items)-len(items) {
+		return items
+	}
+	return append(make([]T, 0, len(items)+max(n, len(items))), items...)
+}
+
 // Common counts the equal bytes at the start of a and b.
 func Common(a, b []byte) (n int) {
 	const leap = 512 // bytes.Equal is far faster, but does not say where the difference is

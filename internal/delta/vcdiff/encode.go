@@ -16,7 +16,7 @@ type encoder struct {
 }
 
 func writeWindow(patch io.Writer, w *match.Window) error {
-	var e encoder
+	e := encoder{data: make([]byte, 0, len(w.Data)+len(w.Pieces))}
 	segment, added := segmentOf(w.Pieces), w.Data
 	segmentSize := segment.End - segment.Start
 	here := segmentSize
