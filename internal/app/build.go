@@ -54,6 +54,7 @@ func (a *App) Build(ctx context.Context, job BuildJob) (*report.Build, error) {
 	files.Protect(p.Inputs...)
 	result := report.NewBuild(p)
 	if result.DryRun = job.DryRun; job.DryRun {
+		result.DefaultOutput = defaultOutput(target.Image)
 		return result, nil
 	}
 	for i, path := range job.Patches {

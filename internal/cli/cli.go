@@ -35,6 +35,8 @@ type shell struct {
 	*app.App
 	asJSON bool
 	began  bool // the command line has been accepted
+	// deliver, if set, takes the command's report in place of standard output.
+	deliver func(report.Report)
 }
 
 // Main runs the program, and returns its exit status.
@@ -85,7 +87,7 @@ func (s *shell) root() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Making mods", []*cobra.Command{s.demo(), s.info(), s.mods(), s.newPack(), s.build(), s.patch()}},
+		{"Making mods", []*cobra.Command{s.demo(), s.ui(), s.info(), s.mods(), s.newPack(), s.build(), s.patch()}},
 		{"Testing them", []*cobra.Command{s.prove(), s.check(), s.call(), s.measure(), s.run(), s.standIn()}},
 		{"Reading a game", []*cobra.Command{s.asm(), s.dis(), s.diff(), s.xref(), s.symbols(), s.dump(), s.search(), s.disc(), s.text()}},
 		{"For one game", []*cobra.Command{s.nhl94(), s.lmast()}},
@@ -121,7 +123,10 @@ func (s *shell) command(h help, least, most int, job func(ctx context.Context, a
 		RunE: func(command *cobra.Command, args []string) error {
 			s.began = true
 			result, err := job(command.Context(), args)
-			if err == nil && result != nil {
+			if err == nil && s.deliver != nil {
+				s.deliver(result)
+				return nil
+			} else if err == nil && result != nil {
 				err = report.Write(os.Stdout, result, s.asJSON)
 			}
 			if verdict, ok := result.(report.Verdict); ok && err == nil && !verdict.Passed() {

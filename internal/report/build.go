@@ -26,6 +26,8 @@ type Build struct {
 	Size    int64           `json:"size"`
 	Digests image.Digests   `json:"digests"`
 	DryRun  bool            `json:"dry_run"`
+	// DefaultOutput is where a dry run would have written the image, had no output been named.
+	DefaultOutput string `json:"default_output,omitempty"`
 	Written
 }
 

@@ -9,6 +9,7 @@ import (
 	"romgraft/internal/isa"
 	"romgraft/internal/notation"
 	"romgraft/internal/prove"
+	"romgraft/internal/report/page"
 	"romgraft/internal/script"
 )
 
@@ -27,11 +28,7 @@ func (p *Proofs) Passed() bool {
 func (p *Proofs) WriteText(w io.Writer) {
 	fmt.Fprintln(w, p.Subject)
 	for _, r := range p.Proofs {
-		verdict := "holds"
-		if r.Failed > 0 {
-			verdict = "FAILS"
-		}
-		fmt.Fprintf(w, "\n%s %s: %s, %d changed, %d failed\n", r.Name, verdict, notation.Count(r.Cases, "case"), r.Changed, r.Failed)
+		fmt.Fprintf(w, "\n%s %s: %s, %d changed, %d failed\n", r.Name, verdict(r), notation.Count(r.Cases, "case"), r.Changed, r.Failed)
 		if r.About != "" {
 			fmt.Fprintln(w, " ", r.About)
 		}
@@ -42,17 +39,57 @@ func (p *Proofs) WriteText(w io.Writer) {
 	}
 }
 
-func writeRanges(w io.Writer, r *prove.Result) {
-	t := Table{Indent: "  "}
+// Page returns the report as a page.
+func (p *Proofs) Page() *page.Page {
+	out, summary := &page.Page{Title: "Proofs"}, page.Table{Align: "llrrr", Header: []string{"proof", "result", "cases", "changed", "failed"}}
+	var details []page.Block
+	for _, r := range p.Proofs {
+		summary.Row(r.Name, verdict(r), fmt.Sprint(r.Cases), fmt.Sprint(r.Changed), fmt.Sprint(r.Failed))
+		details = append(details, page.Heading(r.Name), page.Text(r.About))
+		if rows := rangeRows(r); rows != nil {
+			details = append(details, page.Table{Header: rows[0], Rows: rows[1:]})
+		}
+		if r.Omitted > 0 {
+			details = append(details, page.Text(fmt.Sprintf("and %d more", r.Omitted)))
+		}
+		if r.Failure != nil {
+			var text strings.Builder
+			writeFailure(&text, r.Failure)
+			summary.Mark()
+			details = append(details, page.Code(text.String()))
+		}
+	}
+	out.Add(page.Text(p.Subject.String()), summary)
+	out.Add(details...)
+	return out
+}
+
+func verdict(r *prove.Result) string {
+	if r.Failed > 0 {
+		return "FAILS"
+	}
+	return "holds"
+}
+
+// rangeRows returns a header and a row for each group of changed cases, or nil.
+func rangeRows(r *prove.Result) (rows [][]string) {
 	for i, group := range r.Ranges {
 		var names, values []string
 		for _, input := range group.Inputs {
 			names, values = append(names, input.Name), append(values, input.Value.Text)
 		}
 		if i == 0 {
-			t.Row(append(names, "changed", "in the first")...)
+			rows = append(rows, append(names, "changed", "in the first"))
 		}
-		t.Row(append(values, fmt.Sprint(group.Cases), group.Example)...)
+		rows = append(rows, append(values, fmt.Sprint(group.Cases), group.Example))
+	}
+	return rows
+}
+
+func writeRanges(w io.Writer, r *prove.Result) {
+	t := Table{Indent: "  "}
+	for _, row := range rangeRows(r) {
+		t.Row(row...)
 	}
 	if t.Write(w); r.Omitted > 0 {
 		fmt.Fprintf(w, "  and %d more\n", r.Omitted)

@@ -1,0 +1,136 @@
+// The console. romgraft runs the frames; this keeps the time, and reads the keyboard and the gamepads.
+
+// By position, so that other layouts have the same two rows.
+const KEYS = {
+  ArrowUp: "Up", ArrowDown: "Down", ArrowLeft: "Left", ArrowRight: "Right",
+  KeyZ: "A", KeyX: "B", KeyC: "C", KeyA: "X", KeyS: "Y", KeyD: "Z", Enter: "Start", KeyM: "Mode",
+};
+// By their number in the standard layout.
+const GAMEPAD = { 2: "A", 0: "B", 1: "C", 4: "X", 3: "Y", 5: "Z", 9: "Start", 8: "Mode", 12: "Up", 13: "Down", 14: "Left", 15: "Right" };
+const STICK = 0.5, MOST_FRAMES = 10, SAVE_EVERY = 300;
+
+const display = $("#screen");
+const play = { console: null, run: null, held: new Set(), tapped: new Set() };
+
+const tell = (...messages) => $("#play-messages").replaceChildren(...messages);
+
+function gamepadButtons(pad) {
+  const [x = 0, y = 0] = pad?.axes ?? [];
+  const stick = [x < -STICK && "Left", x > STICK && "Right", y < -STICK && "Up", y > STICK && "Down"];
+  return [...stick, ...(pad?.buttons ?? []).map((button, i) => button.pressed && GAMEPAD[i])].filter(Boolean);
+}
+
+// A key that went down and up between two frames still counts once.
+function pads() {
+  const gamepads = [...navigator.getGamepads?.() ?? []].filter(Boolean);
+  const bits = (names) => names.reduce((all, name) => all | 1 << play.console.buttons.indexOf(name), 0);
+  const first = [...play.held, ...play.tapped, ...gamepadButtons(gamepads[0])];
+  play.tapped.clear();
+  return [bits(first), bits(gamepadButtons(gamepads[1]))];
+}
+
+async function advance(frames) {
+  const response = await post("play/frames", { turn: play.console.turn, frames, pads: pads() });
+  const frame = JSON.parse(response.headers.get("Frame"));
+  const picture = new ImageData(new Uint8ClampedArray(await response.arrayBuffer()), frame.width);
+  if (display.width !== picture.width || display.height !== picture.height) Object.assign(display, { width: picture.width, height: picture.height });
+  display.getContext("2d").putImageData(picture, 0, 0);
+  display.dataset.frame = frame.count;
+  return frame;
+}
+
+const saveBattery = () => ask("play/save", { turn: play.console.turn }).catch((error) => tell(...problems(error)));
+
+// Runs the frames that are due at each refresh, until play.run is another.
+async function runConsole(run) {
+  let last = performance.now(), due = 0, since = last, counted = 0, unsaved = 0, crashed = false;
+  while (play.run === run) {
+    await new Promise(requestAnimationFrame);
+    const now = performance.now();
+    due = Math.min(due + (now - last) * play.console.frames_per_second / 1000, MOST_FRAMES);
+    last = now;
+    const frames = Math.round(due);
+    if (frames < 1 || play.run !== run) continue;
+    const { crash } = await advance(frames);
+    [due, counted, unsaved] = [due - frames, counted + frames, unsaved + frames];
+    if (crash && !crashed) tell(message({ severity: "warning", text: "The game seems to have crashed: " + crash }));
+    crashed = !!crash;
+    if (unsaved >= SAVE_EVERY) {
+      unsaved = 0;
+      saveBattery();
+    }
+    if (now - since >= 2000) {
+      $("#speed").textContent = Math.round(counted * 1000 / (now - since)) + " frames a second";
+      [since, counted] = [now, 0];
+    }
+  }
+}
+
+function setRunning(on) {
+  if (!play.console || on === !!play.run) return;
+  play.run = on ? {} : null;
+  play.held.clear();
+  $("#pause").textContent = on ? "Pause" : "Go on";
+  $("#speed").textContent = on ? "" : "paused";
+  if (!on) return saveBattery();
+  display.focus();
+  runConsole(play.run).catch((error) => { switchOff(); tell(...problems(error)); });
+}
+
+function switchOff() {
+  play.console = play.run = null;
+  $("#pause").disabled = $("#keep").disabled = true;
+  $("#power").textContent = "Switch on";
+  $("#speed").textContent = "";
+  display.getContext("2d").clearRect(0, 0, display.width, display.height);
+  tell();
+}
+
+$("#power").onclick = async () => {
+  switchOff();
+  try {
+    play.console = await ask("play/on", { ...withMods(), battery: $("#battery").value });
+  } catch (error) {
+    return tell(...problems(error));
+  }
+  $("#pause").disabled = $("#keep").disabled = false;
+  $("#power").textContent = "Restart";
+  setRunning(true);
+};
+
+$("#pause").onclick = () => setRunning(!play.run);
+
+$("#keep").onclick = async () => {
+  if (play.run) display.focus();
+  try {
+    const { path, portable } = await ask("play/keep", { turn: play.console.turn, states: $("#states").value });
+    measure.fields.states.value = $("#states").value;
+    measure.preview();
+    tell(portable ? message({ severity: "done", text: `Kept ${path}. Measure now starts from the positions in that folder.` })
+      : message({ severity: "warning", text: `Kept ${path}, but the game is inside a mod's own code, so it suits only this build.` }));
+  } catch (error) {
+    tell(...problems(error));
+  }
+};
+
+display.onkeydown = (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || !play.console) return;
+  if (event.code === "Escape") setRunning(!play.run);
+  else if (event.code === "Tab") return void setRunning(false);
+  else if (event.code === "KeyK" && !event.repeat) $("#keep").click();
+  else if (KEYS[event.code]) for (const keys of [play.held, play.tapped]) keys.add(KEYS[event.code]);
+  else return;
+  event.preventDefault();
+};
+display.onkeyup = (event) => play.held.delete(KEYS[event.code]);
+display.onblur = () => play.held.clear();
+
+$("#play").addEventListener("left", () => setRunning(false));
+document.addEventListener("visibilitychange", () => document.hidden && setRunning(false));
+document.addEventListener("mods", () => play.console && tell(message({ severity: "note", text: "The mods have changed. Restart to play with them." })));
+document.addEventListener("game", () => {
+  setRunning(false);
+  switchOff();
+  $("#states").value = stem(chosen.image) + "-positions";
+  $("#battery").value = "";
+});

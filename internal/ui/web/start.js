@@ -1,0 +1,42 @@
+// The tabs, and what happens first.
+
+const tabs = $$("[role=tab]");
+
+// What a view needs of the chosen game.
+const HAS = {
+  file: () => chosen.image,
+  pack: () => chosen.pack,
+  console: () => chosen.info?.platform === "megadrive",
+  proofs: () => chosen.pack?.proofs?.length,
+  experiments: () => HAS.console() && chosen.pack?.experiments?.length,
+  injuries: () => chosen.pack?.mods.some((mod) => mod.name === "injury-odds"),
+};
+
+function showTab(id, focus = true) {
+  for (const tab of tabs) {
+    const view = document.getElementById(tab.getAttribute("aria-controls")), on = view.id === id;
+    if (view.hidden === on) view.dispatchEvent(new Event(on ? "shown" : "left"));
+    view.hidden = !on;
+    tab.setAttribute("aria-selected", on);
+    tab.tabIndex = on ? 0 : -1;
+    if (on && focus) tab.focus();
+  }
+}
+
+for (const tab of tabs) {
+  tab.onclick = () => showTab(tab.getAttribute("aria-controls"));
+  tab.onkeydown = (event) => {
+    const open = tabs.filter((each) => !each.hidden), at = open.indexOf(tab);
+    open.at({ ArrowRight: (at + 1) % open.length, ArrowLeft: at - 1, Home: 0, End: -1 }[event.key] ?? open.length)?.click();
+  };
+}
+
+document.addEventListener("game", () => {
+  for (const tab of tabs) tab.hidden = !!tab.dataset.needs && !HAS[tab.dataset.needs]();
+  $("#subject").textContent = baseName(chosen.image) + (chosen.fit?.stand_in ? " (a stand-in)" : "");
+});
+
+showTab("dump", false);
+nameStandIn();
+dump.fields.pack.value = START.pack;
+openDump(START.image);
