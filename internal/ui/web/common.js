@@ -103,7 +103,7 @@ function jobForm(job, { base = withMods, show } = {}) {
       messages.append(message({ severity: "warning", text: "There is already a file " + event.exists.join(" and a file ") }, replace));
       return replace.focus();
     }
-    messages.append(...(event.result.outputs ?? event.result.files?.outputs ?? []).map(({ path }) => message({ severity: "done", text: "Wrote " + path })));
+    messages.append(...(event.result.outputs ?? []).map(({ path }) => message({ severity: "done", text: "Wrote " + path })));
     if (show) result.replaceChildren(...await show(event));
     else if (event.html) result.innerHTML = event.html; // romgraft has escaped it
     else result.replaceChildren(el("pre", {}, event.text));

@@ -39,7 +39,7 @@ const dump = jobForm("info", {
       ...(chosen.fit ? fitChoice(info.fits) : await whyNot()),
       facts([
         ["Console", { megadrive: "Mega Drive", ps2: "PlayStation 2" }[info.platform]],
-        ["Title", info.header?.title ?? info.boot?.volume], ["Serial", info.header?.serial ?? info.boot?.serial],
+        ["Title", info.header?.overseas_title ?? info.boot?.volume], ["Serial", info.header?.serial ?? info.boot?.serial],
         ["Form", info.form], ["Size", sizeText(info.size)], ["SHA-1", info.sha1], ["CRC-32", info.crc32], ["PCSX2 CRC", info.boot?.pcsx2_crc],
       ]),
     ];
