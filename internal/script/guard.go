@@ -17,6 +17,7 @@ import (
 const (
 	maxMemory    = 1 << 30 // bytes in use by the whole program while a script runs
 	maxMatchTime = 5 * time.Second
+	maxPattern   = 64 << 10 // bytes; the matcher takes a frame of Go's stack for each bracket
 	lookEvery    = 20 * time.Millisecond
 )
 
@@ -95,6 +96,9 @@ func (s *Sandbox) timeMatches() {
 		function, _ := library.RawGetString(name).(*lua.LFunction)
 		original := function.GFunction
 		function.GFunction = func(L *lua.LState) int {
+			if plain := name == "find" && L.ToBool(4); !plain && len(L.ToString(2)) > maxPattern {
+				L.ArgError(2, "the pattern has more than 64 KiB")
+			}
 			where := L.Where(1)
 			timer := time.AfterFunc(maxMatchTime, func() {
 				s.guard.abort(diag.Errorf("string.%s has run for %v on one pattern", name, maxMatchTime).At(placeOf(where)).

@@ -16,7 +16,7 @@ func run(t *testing.T, source string, steps int) error {
 	t.Helper()
 	chunk, err := Compile("t.lua", []byte(source))
 	if err == nil {
-		_, err = New(t.Context(), Options{Output: io.Discard, Steps: steps}).Run(chunk)
+		_, err = New(WithAbort(t.Context(), func(m *diag.Message) { t.Error(m) }), Options{Output: io.Discard, Steps: steps}).Run(chunk)
 	}
 	return err
 }
@@ -32,6 +32,8 @@ func TestLimits(t *testing.T) {
 		"string.rep('ab', 2^40)":                                                          "over 256 MiB",
 		"local s = ('ab'):rep(1e300)":                                                     "over 256 MiB",
 		big + "table.concat(t)":                                                           "t.lua:2: error: the result would be over 256 MiB",
+		big + "s = s:rep(2); return " + strings.Repeat("s .. ", 150) + "s":                "t.lua:2: error: the result would be over 256 MiB",
+		"string.match('x', ('('):rep(1e5))":                                               "more than 64 KiB",
 		big + "print(unpack(t))":                                                          "over 256 MiB",
 		"x = " + strings.Repeat("{", 6000) + strings.Repeat("}", 6000):                    "nested more than 5000 deep",
 		strings.Repeat("do ", 6000) + strings.Repeat("end ", 6000):                        "nested more than 5000 deep",

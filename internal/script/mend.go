@@ -17,7 +17,7 @@ import (
 
 // This file mends the places where gopher-lua gives other results than Lua 5.1.
 
-// maxNesting is how deep statements and expressions may lie in each other. Each elseif, and each operator of a row, is a level.
+// maxNesting is how deep statements and expressions may lie in each other. Each elseif, and each operator of a sum, is a level.
 const maxNesting = 5000
 
 // mendTree rewrites a syntax tree, and returns the first node that lies too deep, or nil.
@@ -41,7 +41,7 @@ func mendTree(node reflect.Value, depth int) (tooDeep ast.PositionHolder) {
 			return place
 		}
 		if chain, ok := place.(*ast.StringConcatOpExpr); ok {
-			splitChain(chain)
+			node.Set(reflect.ValueOf(asCall(chain)))
 		}
 		tooDeep = mendTree(node.Elem(), depth+1)
 		if assignment, ok := place.(*ast.AssignStmt); ok && len(assignment.Lhs) > 1 {

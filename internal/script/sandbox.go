@@ -86,7 +86,7 @@ func (s *Sandbox) openLibraries() {
 		"random":     s.mathRandom,
 		"randomseed": func(L *lua.LState) int { s.Seed(uint64(L.CheckInt64(1))); return 0 },
 	})
-	s.Module("string", map[string]lua.LGFunction{"rep": stringRep})
+	s.Module("string", map[string]lua.LGFunction{"rep": stringRep, concatName: concat})
 	s.Module("table", map[string]lua.LGFunction{"concat": tableConcat})
 	s.Module("bit", bitLibrary)
 	s.watchCoroutines()

@@ -27,6 +27,9 @@ func TestLuaGivesTheResultsOfLua51(t *testing.T) {
 		`print(loadstring("local a, b = 1, 2; a, b = b, a; return a, b")()); print((loadstring("a ="))); print(load(coroutine.wrap(function() coroutine.yield("return 3") end))())`: "2 1 nil 3",
 		`print(table.concat({ 1, "b", 2.5 }, "-", 2), table.concat({}), (pcall(table.concat, { {} })), ("ab"):rep(2.5), #("a"):rep(-1))`:                                            "b-2.5 false abab 0",
 		`print(("a b"):gsub("%a", function(c) return c == "a" and c:upper() end)); for w in ("c d"):gmatch("%a") do print(w) end`:                                                   "A b 2 c d",
+		`local function f(...) return "<" .. ... end; local function g() return 1, 2 end; print(f("a", "b"), g() .. g(), ("a" .. "b") .. "c", 1.5 .. "")`:                           "<a 11 abc 1.5",
+		`local t = setmetatable({}, { __concat = function(a, b) return type(a) .. "+" .. type(b) end }); print("a" .. t .. "b" .. 1, 1 .. t)`:                                       "atable+string number+table",
+		"print(pcall(function()\nreturn 'a' .. nil end))":                                                                                                                           "false t.lua:2: cannot perform concat operation between string and nil",
 		`math.randomseed(5); local a = math.random(1e6); math.randomseed(5); print(a == math.random(1e6))`:                                                                          "true",
 	} {
 		var out strings.Builder

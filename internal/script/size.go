@@ -7,8 +7,8 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 )
 
-// This file keeps one step of a script from asking for more memory than a system has,
-// which would end the program before the guard could say why.
+// This file bounds the length of strings. The guard cannot act while one is being copied, and
+// a script that keeps doubling one would have many gigabytes before it is stopped.
 
 const maxString = 256 << 20
 
@@ -55,19 +55,57 @@ func tableConcat(L *lua.LState) int {
 	return Return(L, lua.LString(join(L, pieces, L.OptString(2, ""))))
 }
 
-// splitChain makes a long a..b..c.. join a few values at a time, by writing its tail as ({ tail })[1].
-func splitChain(chain *ast.StringConcatOpExpr) {
-	const links = 6
-	for range links {
-		next, ok := chain.Rhs.(*ast.StringConcatOpExpr)
-		if !ok {
-			return
+// concatName is the string method that does the work of "..". No script can spell it as a name.
+const concatName = "(concat)"
+
+// asCall turns a..b..c into a call of concat.
+func asCall(chain *ast.StringConcatOpExpr) ast.Expr {
+	call := &ast.FuncCallExpr{Receiver: &ast.StringExpr{}, Method: concatName, AdjustRet: true}
+	placeAt(chain, call, call.Receiver)
+	for next := chain; next != nil; next, _ = next.Rhs.(*ast.StringConcatOpExpr) {
+		call.Args, chain = append(call.Args, next.Lhs), next
+	}
+	switch last := chain.Rhs.(type) { // as a last argument, these would give all their values
+	case *ast.FuncCallExpr:
+		last.AdjustRet = true
+	case *ast.Comma3Expr:
+		last.AdjustRet = true
+	}
+	call.Args = append(call.Args, chain.Rhs)
+	return call
+}
+
+// concat joins its arguments, after the receiver, as ".." does: from the right.
+func concat(L *lua.LState) int {
+	for top := L.GetTop(); top > 2; top = L.GetTop() {
+		first := top + 1
+		for first > 2 && lua.LVCanConvToString(L.Get(first-1)) {
+			first--
 		}
-		chain = next
+		if first >= top {
+			concatByMetamethod(L)
+			continue
+		}
+		pieces := make([]string, 0, 8)
+		for i := first; i <= top; i++ {
+			pieces = append(pieces, L.Get(i).String())
+		}
+		L.SetTop(first - 1)
+		L.Push(lua.LString(join(L, pieces, "")))
 	}
-	if tail, ok := chain.Rhs.(*ast.StringConcatOpExpr); ok {
-		list, first := &ast.TableExpr{Fields: []*ast.Field{{Value: tail}}}, &ast.NumberExpr{Value: "1"}
-		chain.Rhs = &ast.AttrGetExpr{Object: list, Key: first}
-		placeAt(tail, list, first, chain.Rhs)
+	return 1
+}
+
+// concatByMetamethod replaces the last two values with their result.
+func concatByMetamethod(L *lua.LState) {
+	left, right := L.Get(-2), L.Get(-1)
+	method := L.GetMetaField(left, "__concat")
+	if method == lua.LNil {
+		method = L.GetMetaField(right, "__concat")
 	}
+	if method == lua.LNil {
+		L.RaiseError("cannot perform concat operation between %v and %v", left.Type(), right.Type())
+	}
+	L.Insert(method, L.GetTop()-1)
+	L.Call(2, 1)
 }
