@@ -190,10 +190,3 @@ func readFile(path string) ([]byte, error) {
 	}
 	return data, nil
 }
-
-// target and view are for jobs on a ROM, which opens at once.
-func (a *App) target(game Game) (*plan.Target, error) {
-	return a.openTarget(context.Background(), game)
-}
-
-func (a *App) view(game Game) (*view, error) { return a.openView(context.Background(), game) }

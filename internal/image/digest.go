@@ -6,8 +6,10 @@ import (
 	"crypto/sha1"
 	"encoding/hex"
 	"fmt"
+	"hash"
 	"hash/crc32"
 	"io"
+	"sync"
 
 	"romgraft/internal/format/elf"
 )
@@ -29,9 +31,30 @@ func DigestsOf(data []byte) Digests {
 
 // Digest computes the digests of all that r holds.
 func Digest(r io.Reader) (Digests, error) {
+	var buffer []byte
+	if _, inMemory := r.(io.WriterTo); !inMemory {
+		buffer = make([]byte, 1<<20)
+	}
 	crcSum, md5Sum, sha1Sum := crc32.NewIEEE(), md5.New(), sha1.New()
-	_, err := io.Copy(io.MultiWriter(crcSum, md5Sum, sha1Sum), r)
+	_, err := io.CopyBuffer(sideBySide{md5Sum, sha1Sum, crcSum}, r, buffer)
 	return Digests{CRC32: hex.EncodeToString(crcSum.Sum(nil)), MD5: hex.EncodeToString(md5Sum.Sum(nil)), SHA1: hex.EncodeToString(sha1Sum.Sum(nil))}, err
+}
+
+// sideBySide feeds hashes at the same time, if there is enough data to be worth it.
+type sideBySide []hash.Hash
+
+func (hashes sideBySide) Write(data []byte) (int, error) {
+	const worthIt = 64 << 10
+	var group sync.WaitGroup
+	for i, h := range hashes {
+		if len(data) < worthIt || i == len(hashes)-1 {
+			h.Write(data)
+		} else {
+			group.Go(func() { h.Write(data) })
+		}
+	}
+	group.Wait()
+	return len(data), nil
 }
 
 // PCSX2CRC returns the number by which PCSX2 knows an executable.
