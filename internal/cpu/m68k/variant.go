@@ -21,7 +21,7 @@ func (v Variant) Quiet() bool {
 // Variants returns every variant, in the order of its lowest first word, and
 // for each first word the position of its variant, or -1.
 func Variants() (variants []Variant, byWord []int) {
-	positions := map[Variant]int{}
+	positions := make([][USP + 1][USP + 1]uint16, len(index().forms)+1) // from 1; by form and modes
 	byWord = make([]int, 1<<16)
 	for word := range byWord {
 		v := Variant{Form: FormOf(uint16(word))}
@@ -32,12 +32,12 @@ func Variants() (variants []Variant, byWord []int) {
 		for i, field := range v.Form.Fields {
 			v.Modes[i], _ = field.Decode(uint16(word))
 		}
-		position, seen := positions[v]
-		if !seen {
-			position = len(variants)
-			positions[v], variants = position, append(variants, v)
+		position := &positions[index().byWord[word]][v.Modes[0]][v.Modes[1]]
+		if *position == 0 {
+			variants = append(variants, v)
+			*position = uint16(len(variants))
 		}
-		byWord[word] = position
+		byWord[word] = int(*position) - 1
 	}
 	return variants, byWord
 }

@@ -9,7 +9,6 @@ package core
 //go:generate go run ./gen execute.go
 
 import (
-	"math"
 	"sync"
 
 	"romgraft/internal/cpu/m68k"
@@ -46,14 +45,15 @@ type CPU struct {
 	c, x  uint32 // 0 or 1
 	limit int64  // the inner loop runs until here; lowered to have it look up
 
-	until   int64
-	system  uint16 // the upper byte of the status register
-	otherSP uint32 // the stack pointer of the mode that the CPU is not in
-	level   uint8  // the interrupt that is being asked for
-	defers  bool   // one more instruction runs before that interrupt
-	stopped bool
-	halted  bool
-	traced  bool // the instruction under way is followed by a trace exception
+	until    int64
+	system   uint16 // the upper byte of the status register
+	otherSP  uint32 // the stack pointer of the mode that the CPU is not in
+	level    uint8  // the interrupt that is being asked for
+	defers   bool   // one more instruction runs before that interrupt
+	stopped  bool
+	halted   bool
+	stepping bool // breakpoints do not count
+	traced   bool // the instruction under way is followed by a trace exception
 
 	// NoTASWrite drops the write of tas, as a bus without read-modify-write cycles does.
 	NoTASWrite bool
@@ -77,9 +77,13 @@ type tables struct {
 var dispatch = sync.OnceValue(func() *tables {
 	t := new(tables)
 	variants, byWord := m68k.Variants()
+	quiet := make([]bool, len(variants))
+	for i, v := range variants {
+		quiet[i] = v.Quiet()
+	}
 	for word, variant := range byWord {
 		if variant >= 0 {
-			t.variants[word], t.quiet[word] = uint16(variant+1), variants[variant].Quiet()
+			t.variants[word], t.quiet[word] = uint16(variant+1), quiet[variant]
 		}
 	}
 	return t
@@ -129,7 +133,7 @@ func (c *CPU) runToFault() {
 			c.defers, c.Cycles = false, c.until
 		case c.defers || c.system&FlagTrace != 0:
 			c.defers, c.traced, c.limit = false, c.system&FlagTrace != 0, c.Cycles+1
-			if c.loop(); c.traced {
+			if c.execute(); c.traced {
 				c.trap(VectorTrace, 34)
 			}
 		default:
@@ -137,29 +141,33 @@ func (c *CPU) runToFault() {
 				c.skipIdle()
 			}
 			c.limit = min(c.until, c.Cycles+tryEvery)
-			c.loop()
+			c.execute()
 		}
 	}
 }
 
-func (c *CPU) loop() {
-	for c.Cycles < c.limit {
-		if pc := c.PC; c.breaksAt(pc) {
-			c.Start = pc
-			if c.OnExecute(pc & m68k.AddressMask); c.PC != pc {
-				continue
-			}
+// lookUp deals with a first word that is no instruction, as at a breakpoint. It returns the real one, if that is to be run.
+func (c *CPU) lookUp() (op uint16, valid bool) {
+	pc := c.PC
+	if !c.stepping && c.breaksAt(pc) {
+		if c.OnExecute(pc & m68k.AddressMask); c.PC != pc {
+			return 0, false
 		}
-		if c.onStep != nil {
-			c.onStep()
-		}
-		c.execute()
 	}
+	if !c.stepping && c.onStep != nil {
+		c.onStep()
+	}
+	if op = c.Prefetch(); c.variants[op] == 0 {
+		c.invalid(uint32(op))
+		return 0, false
+	}
+	return op, true
 }
 
 func (c *CPU) executeOne() {
-	c.limit = math.MinInt64
+	c.limit, c.stepping = c.Cycles+1, true
 	c.execute()
+	c.stepping = false
 }
 
 // Step executes exactly one instruction, with no breakpoint, interrupt or trace.

@@ -2,12 +2,13 @@
 
 package core
 
-// execute runs the instruction at PC, and those after it until limit or a word that stands for a breakpoint.
+// execute runs instructions until limit.
 func (c *CPU) execute() {
 	pc, cycles := c.PC, c.Cycles
-	page, i := c.code[uint8(pc>>16)], int(pc&0xFFFE)
-	op := uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-	for {
+	for cycles < c.limit {
+		page, i := c.opcodes[uint8(pc>>16)], int(pc&0xFFFE)
+		op := uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+	dispatch:
 		c.Start = pc
 		pc += 2
 		switch c.variants[uint16(op)] {
@@ -38974,14 +38975,14 @@ func (c *CPU) execute() {
 				pc, cycles = c.PC, c.Cycles
 			}
 		default:
+			pc -= 2
 			c.PC, c.Cycles = pc, cycles
-			c.invalid(op)
+			word, valid := c.lookUp()
 			pc, cycles = c.PC, c.Cycles
-		}
-		page, i := c.opcodes[uint8(pc>>16)], int(pc&0xFFFE)
-		if op = uint32(uint16(page[i])<<8 | uint16(page[i+1])); cycles >= c.limit || op == breakWord {
-			c.PC, c.Cycles = pc, cycles
-			return
+			if op = uint32(word); valid {
+				goto dispatch
+			}
 		}
 	}
+	c.PC, c.Cycles = pc, cycles
 }

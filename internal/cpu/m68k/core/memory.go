@@ -41,7 +41,7 @@ type memory struct {
 	// watched page is left out of it, so that watching costs other pages nothing.
 	direct  [2][Pages]*Page
 	code    [Pages]*Page // never nil
-	opcodes [Pages]*Page // the same, with breakWord at each breakpoint
+	opcodes [Pages]*Page // the same, with breakWord at each breakpoint; see markBreakpoints
 	mapped  [2][Pages]*Page
 	watchList
 	bus Bus
