@@ -47,12 +47,21 @@ func (r *reader) advance() bool {
 	return r.count()
 }
 
-// count charges one statement to the pass.
+// count charges one statement to the pass. A long one counts as several.
 func (s *Statement) count() bool {
-	if s.Unit.statements++; s.Unit.statements > maxStatements || s.call != nil && len(s.line.text) > maxLine {
-		s.Errorf(s.Op, "the source expands to more than %d lines, or to a line of more than %d bytes", maxStatements, maxLine).
+	const lineLength = 64
+	u, cost := s.Unit, 1+len(s.line.text)/lineLength
+	u.statements, u.work = u.statements+cost, u.work+cost
+	switch limit := u.options.MaxLines; {
+	case u.exhausted:
+	case u.statements > limit || s.call != nil && len(s.line.text) > maxLine:
+		s.Errorf(s.Op, "the source expands to more than %d lines, or to a line of more than %d bytes", limit, maxLine).
 			Nextf("check the rept, while or macro around this line")
-		s.Unit.ended = true
+		u.ended, u.exhausted = true, true
+	case u.work > maxWork*limit:
+		s.Errorf(s.Op, "%d passes have read more than %d lines, and the addresses still change", u.pass, maxWork*limit).
+			Nextf("look for an if, rept or ds whose outcome moves the labels that it depends on")
+		u.ended, u.exhausted = true, true
 	}
 	return !s.Unit.ended
 }

@@ -15,6 +15,7 @@ import (
 type Section struct {
 	Bytes []byte
 	Spans []Span
+	Lines []Line   // only with Options.Listing
 	Pos   diag.Pos // of its first output
 	// Alignment is the largest boundary that the source aligns to. A section that is
 	// placed on such a boundary has the same size wherever it is.
@@ -29,6 +30,15 @@ type Section struct {
 type Span struct {
 	Offset, Len int
 	Code        bool
+}
+
+// Line is a statement that put out bytes: those from Offset up to the next Line's.
+type Line struct {
+	Offset int
+	Pos    diag.Pos
+	Text   string // in a macro, with its arguments filled in
+
+	statement int
 }
 
 // Place puts the section at an address, and reports whether that moved it.
@@ -55,13 +65,22 @@ func (u *Unit) Begin() *Section {
 		u.sections = append(u.sections, &Section{unit: u})
 	}
 	u.section, u.drift = u.sections[u.sectionCount], 0
-	u.section.Bytes, u.section.Spans = u.section.Bytes[:0], u.section.Spans[:0]
+	u.section.Bytes, u.section.Spans, u.section.Lines = u.section.Bytes[:0], u.section.Spans[:0], u.section.Lines[:0]
 	u.sectionCount++
 	return u.section
 }
 
 // End closes the open section, and with it the scope of local labels.
 func (u *Unit) End() { u.section, u.scope = nil, "'"+strconv.Itoa(u.sectionCount) }
+
+// record notes that the open section's bytes from start on are the statement's.
+func (s *Statement) record(start int, code bool) {
+	u, section := s.Unit, s.Unit.section
+	section.mark(start, code, s.Pos(s.Op))
+	if n := len(section.Lines); u.options.Listing && start < len(section.Bytes) && (n == 0 || section.Lines[n-1].statement != u.statements) {
+		section.Lines = append(section.Lines, Line{start, s.Pos(s.Op), s.line.text, u.statements})
+	}
+}
 
 // mark records that the section's bytes from start on came from one statement.
 func (s *Section) mark(start int, code bool, pos diag.Pos) {

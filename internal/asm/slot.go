@@ -51,8 +51,8 @@ func (r *reader) instruction() {
 	section, start, messages := u.section, u.take(slot), len(u.messages)
 	r.slot, r.anywhere, r.consulted, slot.length, slot.before = slot, false, false, 0, r.lastCode()
 	section.Bytes = u.options.CPU.Assemble(section.Bytes, &r.Statement)
-	section.mark(start, true, r.Pos(r.Op))
-	if code := section.Bytes[start:]; r.anywhere && !r.consulted && !r.labelled && r.call == nil &&
+	r.record(start, true)
+	if code := section.Bytes[start:]; r.anywhere && !r.consulted && !r.labelled && r.call == nil && !u.options.Listing &&
 		section.placed && len(u.messages) == messages && len(code) <= len(slot.code) {
 		slot.length, slot.names, slot.source = uint8(copy(slot.code[:], code)), u.names, &r.lines[r.next-1]
 	}
@@ -74,7 +74,7 @@ func (r *reader) repeatLine() bool {
 	}
 	slot := &u.slots[u.instructions]
 	if slot.length == 0 || slot.source != &r.lines[r.next] || slot.names != u.names || r.call != nil || r.skipping() ||
-		u.statements >= maxStatements || uint32(r.PC().N)%u.dialect.Alignment != 0 || slot.before != r.lastCode() {
+		u.statements >= u.options.MaxLines || uint32(r.PC().N)%u.dialect.Alignment != 0 || slot.before != r.lastCode() {
 		return false
 	}
 	r.next++

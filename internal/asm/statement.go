@@ -176,7 +176,7 @@ func (s *Statement) Emit(data []byte, code bool) {
 		}
 		start := len(section.Bytes)
 		section.Bytes = append(section.Bytes, data...)
-		section.mark(start, code, s.Pos(s.Op))
+		s.record(start, code)
 	}
 }
 

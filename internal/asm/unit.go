@@ -6,6 +6,7 @@
 package asm
 
 import (
+	"cmp"
 	"hash/maphash"
 	"iter"
 
@@ -17,6 +18,7 @@ const (
 	MaxPasses     = 200
 	maxDepth      = 100        // of includes, macros and repeats within each other
 	maxStatements = 10_000_000 // in one pass, after expansion
+	maxWork       = 4          // times that, in all passes
 	maxOutput     = 64 << 20   // bytes
 	maxLine       = 64 << 10   // bytes, after expansion
 	maxMessages   = 1000
@@ -54,6 +56,10 @@ type Options struct {
 	// Outside is the next step for output where no Section is open.
 	Outside string
 	Origin  uint32
+	// MaxLines, if set, replaces the limit on the lines of one pass.
+	MaxLines int
+	// Listing has each Section keep its Lines.
+	Listing bool
 }
 
 // Unit is one source, with what it includes, being assembled.
@@ -67,6 +73,8 @@ type Unit struct {
 	sections  []*Section
 	slots     []slot
 	pass      int
+	work      int  // statements, in all passes
+	exhausted bool // a limit on expansion was reached, so the last pass is final
 	seed      maphash.Seed
 	passState
 }
@@ -102,6 +110,7 @@ type passState struct {
 
 // New prepares the source text of the file at path.
 func New(path string, text []byte, options Options) *Unit {
+	options.MaxLines = cmp.Or(options.MaxLines, maxStatements)
 	u := &Unit{
 		options: options, dialect: options.CPU.Dialect(), seed: maphash.MakeSeed(),
 		operators: map[string]int{}, included: map[string][]line{}, symbols: map[symbolKey]*symbol{},
@@ -119,6 +128,9 @@ func New(path string, text []byte, options Options) *Unit {
 // Pass reads the source once. It reports whether the result is final, provided
 // that no Section moves and nothing that Lookup supplies changes.
 func (u *Unit) Pass() (settled bool) {
+	if u.exhausted {
+		return true
+	}
 	u.pass++
 	u.passState = passState{missing: map[string]bool{}, numbers: map[string]int{}, aliases: map[string]string{}, macros: map[string]*macro{}}
 	if u.options.Directives == nil {
@@ -129,7 +141,7 @@ func (u *Unit) Pass() (settled bool) {
 		u.sections, u.unsettled = u.sections[:u.sectionCount], true
 	}
 	u.settleSymbols()
-	return !u.unsettled || u.ended && len(u.messages) >= maxMessages && u.pass > 2
+	return !u.unsettled || u.exhausted || u.ended && len(u.messages) >= maxMessages && u.pass > 2
 }
 
 // Messages returns the errors and warnings of the last pass.

@@ -173,7 +173,7 @@ func FuzzAssemble(f *testing.F) {
 	f.Add(`vaddx.xy $vf1xy,vf2,vf3x | vlqi.x vf1,(vi2++) | vdiv Q,vf1x,vf2y | /* a */ .ascii "\x4\"" | li.s f1,1.5 | x equ a0`)
 	f.Fuzz(func(t *testing.T, source string) {
 		text := []byte(strings.ReplaceAll(source, " | ", "\n"))
-		p, err := asm.Assemble("test.s", text, asm.Options{CPU: Syntax{}, Files: asm.Folder{FS: fstest.MapFS{}}}, 0)
+		p, err := asm.Assemble("test.s", text, asm.Options{CPU: Syntax{}, Files: asm.Folder{FS: fstest.MapFS{}}, MaxLines: 100_000}, 0)
 		if (p == nil) == (err == nil) {
 			t.Errorf("got %v and %v", p, err)
 		}

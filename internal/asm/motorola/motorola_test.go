@@ -23,7 +23,7 @@ func assemble(source string) (*asm.Program, error) {
 		"self.s":  {Data: []byte(" include self.s")},
 		"blob":    {Data: []byte{1, 2, 3, 4}},
 	}
-	options := asm.Options{CPU: Syntax{}, Origin: 0x1000, Files: asm.Folder{FS: files}}
+	options := asm.Options{CPU: Syntax{}, Origin: 0x1000, Files: asm.Folder{FS: files}, MaxLines: 100_000}
 	return asm.Assemble("t.s", []byte(strings.ReplaceAll(source, " | ", "\n")), options, 0)
 }
 
@@ -180,9 +180,6 @@ func FuzzAssemble(f *testing.F) {
 	f.Add("m macro a | .l\\@: move.\\0 (4,a0,d1.l),\\a |  dbf d0,.l\\@ |  endm |  m.b -(sp) | x equ (1<<4)/2 |  if def(x) |  dc.b 'a',x |  even |  endif")
 	f.Add(" rsset 2 | a rs.w 1 | p equr a2 |  movem.l d0-d3/a0,(p) |  lea *+4(pc),a0 |  rept 2 |  bra E |  endr |  cnop 0,4 | E: incbin blob,1")
 	f.Fuzz(func(t *testing.T, source string) {
-		if strings.Contains(source, "while") { // an endless one takes seconds to reach its limit
-			t.Skip()
-		}
 		if p, err := assemble(source); (p == nil) == (err == nil) {
 			t.Fatalf("program %v, error %v", p, err)
 		}
