@@ -101,7 +101,7 @@ func (program *Program) start(ctx context.Context, system, pad string, rom []byt
 		return nil, errors.Join(diag.File("start", program.Path, err), os.RemoveAll(folder))
 	}
 	p.input, p.commands, p.answers = input, bufio.NewWriter(input), bufio.NewReader(output)
-	p.alarm = time.AfterFunc(patience, func() { output.Close() })
+	p.alarm = time.AfterFunc(patience, func() { _ = output.Close() }) // which ends the wait
 	return p, nil
 }
 

@@ -21,7 +21,7 @@ const maxCharts = 24
 // Page returns the measurement as a page.
 func (m *Measurement) Page() *page.Page {
 	p := &page.Page{Title: m.title()}
-	if p.Add(page.Text(m.Subject.String()), page.Text(m.design())); m.StandIn {
+	if p.Add(page.Text(fmt.Sprint(m.Subject)), page.Text(m.design())); m.StandIn {
 		p.Add(page.Warning(standInWarning))
 	}
 	for _, note := range m.caveats() {

@@ -84,7 +84,7 @@ func (m Map) view() view {
 
 // pie adds a spot's slices to the path of each layer. Its area goes with its count, within what can be seen and what fits.
 func (m Map) pie(paths []strings.Builder, x, y float64, counts []int) {
-	const smallest, single, largest = 2, 3, 7.5
+	const smallest, single, largest = 2, 3, 6
 	total, done := 0, 0
 	for _, count := range counts {
 		total += count

@@ -72,11 +72,11 @@ func (t Table) markdown() string {
 		}
 		return "| " + strings.Join(cells, " | ") + " |"
 	}
-	rule := "|"
-	for i := range columns {
-		rule += map[bool]string{false: "---|", true: "--:|"}[t.Class(i) == "r"]
+	rule := make([]string, columns)
+	for i := range rule {
+		rule[i] = map[bool]string{false: "---", true: "--:"}[t.Class(i) == "r"]
 	}
-	lines := []string{line(t.Header, false), rule}
+	lines := []string{line(t.Header, false), "|" + strings.Join(rule, "|") + "|"}
 	for i, row := range t.Rows {
 		lines = append(lines, line(row, t.Marked[i]))
 	}
