@@ -3,6 +3,8 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -161,11 +163,13 @@ func readStates(dir string, paths *[]string) (starts []measure.Start, err error)
 	}
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
-		if data, err := os.ReadFile(path); entry.IsDir() || err == nil && !isState(data) && filepath.Ext(path) != ".state" {
+		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 			continue
 		}
 		state, err := script.ReadState(path)
-		if err != nil {
+		if filepath.Ext(path) != ".state" && !errors.Is(err, fs.ErrPermission) && !isState(state.Data) {
+			continue
+		} else if err != nil {
 			return nil, err
 		}
 		*paths = append(*paths, path)

@@ -16,6 +16,7 @@ import (
 	"romgraft/internal/asm"
 	"romgraft/internal/diag"
 	"romgraft/internal/image"
+	"romgraft/internal/infile"
 	"romgraft/internal/measure"
 	"romgraft/internal/megadrive"
 	"romgraft/internal/outfile"
@@ -147,7 +148,7 @@ func prepare(console script.Console, job RunJob) (battery []byte, err error) {
 	if job.SRAM == "" {
 		return nil, nil
 	}
-	if battery, err = os.ReadFile(job.SRAM); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if battery, err = infile.Read(job.SRAM); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, diag.File("read", job.SRAM, err)
 	}
 	return battery, diag.Place(console.LoadBattery(battery), diag.Pos{File: job.SRAM}).Err()
@@ -161,7 +162,7 @@ func looseScript(path string, library *script.Library) (*script.Chunk, error) {
 	}
 	if root, err := os.OpenRoot(filepath.Dir(path)); err == nil {
 		prefix := strings.TrimSuffix(path, filepath.Base(path))
-		library.Folders = slices.Insert(library.Folders, 0, asm.Folder{FS: root.FS(), Prefix: prefix})
+		library.Folders = slices.Insert(library.Folders, 0, asm.Folder{FS: infile.FS(root), Prefix: prefix})
 	}
 	return script.Compile(path, text)
 }

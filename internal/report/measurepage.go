@@ -139,8 +139,10 @@ func (m *Measurement) positions() page.Visual {
 			most = max(most, spot.Count)
 		}
 	}
-	if len(totals) == 0 {
+	if m.Maps == nil {
 		return nil
+	} else if len(totals) == 0 {
+		return page.Visual{page.Heading("Map"), page.Warning(fmt.Sprintf("No result or event had numbers %s and %s within the map's bounds.", m.Maps[0].X, m.Maps[0].Y))}
 	}
 	order := slices.SortedFunc(maps.Keys(totals), func(a, b string) int { return cmp.Or(totals[b]-totals[a], strings.Compare(a, b)) })
 	var row page.Row

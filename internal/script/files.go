@@ -10,6 +10,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"romgraft/internal/diag"
+	"romgraft/internal/infile"
 	"romgraft/internal/outfile"
 )
 
@@ -25,10 +26,15 @@ func (b *Bot) write(L *lua.LState, name string, data []byte) {
 	const magicLen = 8
 	path, err := outfile.Inside(b.out.Folder, name)
 	b.Check(L, err)
-	if old, err := os.ReadFile(path); err == nil && len(old) > 0 && !bytes.HasPrefix(old, data[:magicLen]) {
+	if info, err := os.Stat(path); err == nil && info.Size() > 0 && !startsWith(path, data[:magicLen]) {
 		b.Check(L, diag.Errorf("%s is already there, and is another kind of file", path).Nextf("choose another name, or another folder with --out"))
 	}
 	b.Check(L, outfile.Save(b.dog.Context, path, data, b.out.Inputs...))
+}
+
+func startsWith(path string, magic []byte) bool {
+	old, err := infile.Read(path)
+	return err == nil && bytes.HasPrefix(old, magic)
 }
 
 func (b *Bot) screenshot(L *lua.LState) int {
@@ -56,7 +62,7 @@ func (b *Bot) saveFile(L *lua.LState) int {
 
 // ReadState reads a state file.
 func ReadState(path string) (StateFile, error) {
-	data, err := os.ReadFile(path)
+	data, err := infile.Read(path)
 	if err != nil {
 		return StateFile{}, diag.File("read", path, err)
 	}
