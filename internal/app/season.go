@@ -10,7 +10,6 @@ import (
 	"romgraft/internal/diag"
 	"romgraft/internal/games/nhl94/season"
 	"romgraft/internal/games/nhl94/team"
-	"romgraft/internal/image"
 	"romgraft/internal/outfile"
 	"romgraft/internal/report"
 	"romgraft/internal/report/page"
@@ -25,7 +24,7 @@ type ShowSeasonJob struct {
 
 // ShowSeason reads a season from an emulator's save file.
 func (a *App) ShowSeason(ctx context.Context, job ShowSeasonJob) (*report.Season, error) {
-	league, standIn, err := readLeague(job.ROM)
+	league, standIn, err := a.readLeague(ctx, job.ROM)
 	if err != nil {
 		return nil, err
 	}
@@ -86,11 +85,11 @@ func listedTeams(wanted []string, r *report.Season) (listed []string, err error)
 
 // MigrateSeason writes a save file for the rosters of another ROM.
 func (a *App) MigrateSeason(ctx context.Context, oldROM, newROM, save, output string) (*report.SeasonMoves, error) {
-	from, _, err := readLeague(oldROM)
+	from, _, err := a.readLeague(ctx, oldROM)
 	if err != nil {
 		return nil, err
 	}
-	to, _, err := readLeague(newROM)
+	to, _, err := a.readLeague(ctx, newROM)
 	if err != nil {
 		return nil, err
 	}
@@ -120,8 +119,8 @@ func wrongSum(path string) *diag.Message {
 }
 
 // readLeague reads the league of a ROM, with the season mod or without.
-func readLeague(path string) (league *season.League, standIn bool, err error) {
-	img, err := image.Open(path)
+func (a *App) readLeague(ctx context.Context, path string) (league *season.League, standIn bool, err error) {
+	img, err := a.open(ctx, path)
 	if err != nil {
 		return nil, false, err
 	}

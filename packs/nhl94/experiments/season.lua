@@ -29,7 +29,7 @@ local function correlation(teams)
     local x, y = team.strength - mean_x, team.pts - mean_y
     xy, xx, yy = xy + x * y, xx + x * x, yy + y * y
   end
-  return xy / math.sqrt(xx * yy)
+  return xx * yy > 0 and xy / math.sqrt(xx * yy) or nil
 end
 
 local function summary()

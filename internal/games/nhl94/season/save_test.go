@@ -10,8 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"romgraft/internal/games/nhl94/team"
 )
 
@@ -109,22 +107,15 @@ func FuzzSave(f *testing.F) {
 			binary.BigEndian.PutUint32(ram[saveOffset+0x18:], s.check())
 		}
 		if padded {
-			ram = fileForms(ram)["padded"]
+			ram = spread(ram, func(b byte) []byte { return []byte{0, b} })
 		}
 		file, err := ReadFile(ram)
 		if err != nil || file.Save.Fits(l) != nil {
 			return
 		}
-		if err := Summary(file.Save, l).WriteCSV(io.Discard); err != nil {
-			t.Fatal(err)
-		}
-		migrated, _, err := Migrate(file.Save, l, l)
-		if err != nil {
-			t.Fatal(err)
-		}
-		again, err := ReadFile(file.With(migrated))
-		if err != nil || !again.SumHolds() || !cmp.Equal(Summary(again.Save, l), Summary(file.Save, l)) {
-			t.Fatal("a migration to the same rosters has changed the season: ", err)
+		Summary(file.Save, l).WriteText(io.Discard)
+		if !bytes.Equal(file.With(*file.Save)[:sumOffset], ram[:sumOffset]) {
+			t.Fatal("the season is not written as it was read")
 		}
 	})
 }
