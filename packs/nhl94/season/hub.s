@@ -1,11 +1,11 @@
 ; The hub: the next game, or after the last one the closing screen, above a list that leads to the others.
-; A screen may change any register.
 
+; Entries of the list.
 HUB_PLAY        equ 0
-HUB_STANDINGS   equ 1
-HUB_LEADERS     equ 2
-HUB_TEAMS       equ 3
+HUB_STANDINGS   equ 1           ; the first of three screens
 HUB_NEW_SEASON  equ 4
+HUB_MAIN_MENU   equ 5
+
 HUB_LIST_ROW    equ 14
 AWAY_COLUMN     equ 5
 HOME_COLUMN     equ 24
@@ -29,13 +29,13 @@ RunHub: moveq   #0,d0
         move.w  (sp)+,d0
         bsr     Choose
         btst    #START_BIT,d1
-        bne.s   .start
+        bne.s   .leave
         btst    #B_BIT,d1
         bne.s   .draw
         add.w   d0,d2
         beq.s   .done
-        cmp.w   #HUB_NEW_SEASON,d2
-        bhi.s   .done
+        cmp.w   #HUB_MAIN_MENU,d2
+        beq.s   .leave
         move.w  d0,-(sp)
         cmp.w   #HUB_NEW_SEASON,d2
         beq.s   .new
@@ -51,7 +51,7 @@ RunHub: moveq   #0,d0
         addq.l  #2,sp
         move.w  #NEW_SEASON,SeasonChoice
         rts
-.start: tst.w   d2
+.leave: tst.w   d2                      ; HUB_PLAY only if there is a game to play
 .done:  rts
 .screens:
         dc.w    ShowStandings-.screens,ShowLeaders-.screens,ShowTeams-.screens
@@ -59,7 +59,7 @@ RunHub: moveq   #0,d0
         dc.b    "Play Game",0,"Season Standings",0,"Scoring Leaders",0,"Team Statistics",0,"New Season",0,"Main Menu",0,0
         even
 
-; Draws the title, the two teams and the hint. Clobbers d0-d2, a0, a1.
+; Draws the title, the two teams and the hint; the visitor by running on. Clobbers d0-d2, a0, a1.
 DrawNextGame:
         say     "GAME "
         moveq   #1,d0

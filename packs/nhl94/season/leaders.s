@@ -5,6 +5,7 @@ LEADER_ROWS     equ 10
 NAME_COLUMN     equ 4
 TEAM_COLUMN     equ 22
 
+; Runs until B or Start. Clobbers all.
 ShowLeaders:
         moveq   #BY_POINTS,d6
         moveq   #0,d3

@@ -3,6 +3,7 @@
 REPEAT_DELAY    equ 24          ; frames until a held direction repeats
 REPEAT_PERIOD   equ 8
 
+; Returns after the next frame interrupt.
 WaitForFrame:
         move.l  d0,-(sp)
         move.w  gFrameCounter,d0
@@ -39,6 +40,7 @@ ShowAndWait:
         move.l  (sp)+,d0
         rts
 
+; Returns once no button is down.
 WaitForRelease:
         bsr     WaitForFrame
         cmp.w   #$FFFF,gPads
@@ -62,12 +64,14 @@ StepUpOrDown:
         bne.s   StepBack
         rts
 
+; The next of d2.w values. In and out: d0.w.
 StepOn: addq.w  #1,d0
         cmp.w   d2,d0
         blo.s   .done
         clr.w   d0
 .done:  rts
 
+; The one before.
 StepBack:
         subq.w  #1,d0
         bpl.s   .done

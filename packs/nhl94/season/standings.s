@@ -9,6 +9,7 @@ L_COLUMN        equ 26
 OTL_COLUMN      equ 30
 T_COLUMN        equ 34
 
+; Runs until B or Start. Clobbers all.
 ShowStandings:
         bsr     OwnDivision
         move.w  d0,d6

@@ -11,6 +11,7 @@ WINS_COLUMN     equ 21
 ALLOWED_COLUMN  equ 26
 FACED_COLUMN    equ 32
 
+; Runs until B or Start. Clobbers all.
 ShowTeams:
         bsr     OwnTeam
         move.w  d0,d6

@@ -92,7 +92,7 @@ PrintBackwards:
         move.l  (sp)+,d0
         rts
 
-; These print a part of the name of the team d0.w.
+; The next three print a part of the name of the team d0.w.
 PrintAbbreviation:
         pea     tAbbreviation.w
         bra.s   PrintOfTeam
