@@ -37,11 +37,12 @@ func Read(rom []byte) ([]Team, error) {
 	var teams []Team
 	for number := range offered {
 		t, err := readBlock(rom, number)
-		if err != nil && (known || number == 0) {
+		if pastTheTable := err != nil && !known && number > 0; pastTheTable {
+			break
+		}
+		if err != nil {
 			return nil, diag.Errorf("cannot read team %d, whose pointer is at $%X: %v", number, PointerAt(number), err).
 				Nextf("use NHL '94 for the Mega Drive, or a hack of it")
-		} else if err != nil {
-			break
 		}
 		if t.Code = identify(t.Nickname, t.Abbreviation); t.Code == "" {
 			t.Code = "TEAM"

@@ -50,7 +50,7 @@ func (f *File) freest(line, slot int) (number int) {
 		}
 		cost := 0
 		if evenStrength(line) {
-			cost = 2 * len(f.evenStrengthLines(i + 1))
+			cost = 2 * len(f.evenStrengthLines(i+1))
 		}
 		if p.Position != position {
 			cost += outOfPosition

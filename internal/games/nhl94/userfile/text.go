@@ -9,7 +9,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/unicode/norm"
@@ -17,7 +16,7 @@ import (
 
 // Text decodes UTF-8 or UTF-16, with or without a byte order mark, and anything else as Windows-1252. Lines end in \n.
 func Text(data []byte) string {
-	var form encoding.Encoding = unicode.UTF8BOM
+	form := unicode.UTF8BOM
 	switch wide := len(data) >= 2; {
 	case bytes.HasPrefix(data, []byte{0xFF, 0xFE}), wide && data[0] != 0 && data[1] == 0:
 		form = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)

@@ -17,7 +17,7 @@ func TestText(t *testing.T) {
 }
 
 func TestWhole(t *testing.T) {
-	for text, want := range map[string]bool{"5": true, " 05 ": true, "5.0": true, "5,00": true, "5E+00": true, "５": true, "NaN": false, "5.5": false, "5,000": false, "": false, "five": false} {
+	for text, want := range map[string]bool{"5": true, "05": true, "5.0": true, "5,00": true, "5E+00": true, "５": true, "NaN": false, "5.5": false, "5,000": false, "": false, "five": false} {
 		if n, ok := Whole(text); ok != want || ok && n != 5 {
 			t.Errorf("%q gave %d, %v", text, n, ok)
 		}

@@ -132,7 +132,7 @@ func (s *Service) download(ctx context.Context, address string) ([]byte, error) 
 	}
 	response, err := client.Do(request)
 	if response != nil {
-		defer response.Body.Close()
+		defer func() { _ = response.Body.Close() }() // it is in memory
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
