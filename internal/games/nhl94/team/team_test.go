@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -120,7 +121,8 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		teams, _ := Read(append(make([]byte, pointerTable), data...))
 		for _, s := range teams {
-			if s.Count(Defence) > 15 {
+			// No block can hold these, and the check of team files refuses them.
+			if s.Count(Defence) > 15 || slices.ContainsFunc(s.Players, func(p Player) bool { return p.Name == "" }) {
 				continue
 			}
 			again, err := Read(romOf(s))
