@@ -7,7 +7,7 @@ HUB_NEW_SEASON  equ 4
 HUB_MAIN_MENU   equ 5
 
 HUB_LIST_ROW    equ 14
-AWAY_COLUMN     equ 5
+AWAY_COLUMN     equ 3+2*BANNERS ; a nickname is wider than a banner
 HOME_COLUMN     equ 24
 
 ; Out: Z to play the next game, and otherwise to go to the main menu. Clobbers all.
