@@ -70,8 +70,13 @@ func write(file File, data []byte, at int64) error {
 	if len(data) >= batch && data[0] == 0 && Common(data, data[1:]) == len(data)-1 {
 		return file.Truncate(at + int64(len(data)))
 	}
-	_, err := file.WriteAt(data, at)
-	return err
+	// Writes of megabytes at once cost Linux three times the processor time of these.
+	for ; len(data) > 0; data, at = data[min(len(data), piece):], at+piece {
+		if _, err := file.WriteAt(data[:min(len(data), piece)], at); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Close writes all that is left, unless making it ended in an error. It returns the first error of all.
