@@ -38,6 +38,11 @@ func withExtension(path, extension string) string {
 	return strings.TrimSuffix(path, filepath.Ext(path)) + extension
 }
 
+// namesAForm reports whether other programs would take a file with this extension for something else than a plain image.
+func namesAForm(extension string) bool {
+	return slices.Contains([]string{".smd", ".cso", ".zso", ".cue", ".zip", ".7z", ".chd"}, strings.ToLower(extension))
+}
+
 // defaultOutput names the modded image after the input, with an extension that suits what is written.
 func defaultOutput(img *image.Image) string {
 	d := cmp.Or(img.Dump, &dump.Dump{})
@@ -47,8 +52,7 @@ func defaultOutput(img *image.Image) string {
 	}
 	// A stranger may have chosen the name inside an archive.
 	usual := slices.Contains([]string{".bin", ".md", ".gen", ".iso", ".img", ".mdf", ".elf"}, strings.ToLower(extension))
-	asks := slices.Contains([]string{".smd", ".cso", ".zso", ".cue", ".zip", ".7z", ".chd"}, strings.ToLower(extension))
-	if asks || !usual && (d.Archive != "" || d.Sheet != nil || d.Compression != "") {
+	if namesAForm(extension) || !usual && (d.Archive != "" || d.Sheet != nil || d.Compression != "") {
 		if extension = ".bin"; img.Tree != nil && d.Track == nil {
 			extension = ".iso"
 		}
@@ -58,9 +62,7 @@ func defaultOutput(img *image.Image) string {
 
 // stageImage stages the modded image in the form that the extension of path asks for, and its cue sheet if it has one.
 func (a *App) stageImage(ctx context.Context, files *outfile.Set, path string, p *plan.Plan) error {
-	files.Protect(p.Image.Files()...)
 	d := cmp.Or(p.Image.Dump, &dump.Dump{})
-	write := func(out *os.File) error { return a.writeImage(ctx, out, p) }
 	switch extension := strings.ToLower(filepath.Ext(path)); {
 	case extension == ".smd" && p.Image.Tree == nil:
 		return files.Bytes(path, mdrom.Form{Order: mdrom.SMD, Header: true}.Encode(p.ROM()))
@@ -71,11 +73,11 @@ func (a *App) stageImage(ctx context.Context, files *outfile.Set, path string, p
 		})
 	case extension == ".cue" && d.Sheet != nil:
 		path = withExtension(path, ".bin")
-	case slices.Contains([]string{".smd", ".cso", ".zso", ".cue", ".zip", ".7z", ".chd"}, extension):
+	case namesAForm(extension):
 		return diag.Errorf("cannot write this %s as a %s file", p.Image.Form(), extension).At(diag.Pos{File: path}).
 			Nextf("name the output %s", withExtension(path, filepath.Ext(defaultOutput(p.Image))))
 	}
-	if err := files.WriteFile(path, write); err != nil || d.Sheet == nil {
+	if err := files.WriteFile(path, func(out *os.File) error { return a.writeImage(ctx, out, p) }); err != nil || d.Sheet == nil {
 		return err
 	}
 	return a.stageSheet(files, path, d)

@@ -3,7 +3,6 @@ package fuzz_test
 
 import (
 	"bytes"
-	"io"
 	"runtime/metrics"
 	"testing"
 )
@@ -13,10 +12,6 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
-}
-
-func section(data []byte) *io.SectionReader {
-	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
 }
 
 func allocated() uint64 {

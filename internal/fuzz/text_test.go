@@ -49,7 +49,7 @@ func FuzzManifest(f *testing.F) {
 			return
 		}
 		for _, release := range p.Releases {
-			p.Select(release, true, pack.Request{Mods: slices.AppendSeq(slices.Collect(maps.Keys(p.Mods)), maps.Keys(p.Bundles)), Set: []string{"a.n=2"}})
+			_, _ = p.Select(release, true, pack.Request{Mods: slices.AppendSeq(slices.Collect(maps.Keys(p.Mods)), maps.Keys(p.Bundles)), Set: []string{"a.n=2"}})
 		}
 	}, []byte(sampleManifest), []byte("format = 1\nextends = 'base'\n[[x]]\n[release.two]\nextends = 'one'\nsites.S.find = '4E??'\n"),
 		must(fs.ReadFile(packs.Files, "lmast/pack.toml")))

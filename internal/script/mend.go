@@ -36,7 +36,7 @@ func mendTree(node reflect.Value, depth int) (tooDeep ast.PositionHolder) {
 	case reflect.Pointer:
 		tooDeep = mendTree(node.Elem(), depth)
 	case reflect.Interface:
-		place, _ := node.Interface().(ast.PositionHolder)
+		place, _ := reflect.TypeAssert[ast.PositionHolder](node)
 		if depth > maxNesting {
 			return place
 		}

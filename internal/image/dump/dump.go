@@ -133,6 +133,10 @@ func (d *Dump) unwrap(ctx context.Context, progress Progress) (err error) {
 			return tooLarge(d.Name, uint64(compressed.Size()))
 		}
 		d.Compression, d.Plain = compressed.Format, io.NewSectionReader(compressed, 0, compressed.Size())
+		// Damage here would otherwise show only as a disc without a volume.
+		if _, err := part.Read(d.Plain, 0, min(headSize, d.Plain.Size()), "the disc"); err != nil {
+			return err
+		}
 	}
 	if iso9660.Is(d.Plain) {
 		return nil

@@ -137,7 +137,7 @@ func TestRefusals(t *testing.T) {
 		"starts with a data track":                      []byte("FILE a.wav WAVE\nTRACK 01 AUDIO\n"),
 		"a RAR archive":                                 []byte("Rar!\x1A\x07\x01\x00"),
 		`MAME` + "\n" + `  next: convert a CD with: chdman extractcd -i a.chd -o a.cue -ob a.bin`: chd("CHT2"),
-		`MAME` + "\n" + `  next: convert a DVD with: chdman extractdvd -i a.chd -o a.iso`:           chd("DVD "),
+		`MAME` + "\n" + `  next: convert a DVD with: chdman extractdvd -i a.chd -o a.iso`:         chd("DVD "),
 	} {
 		if _, err := New("a.chd", file); !strings.Contains(fmt.Sprint(err), want) || !strings.Contains(fmt.Sprint(err), "next: ") {
 			t.Errorf("want %q, got: %v", want, err)
