@@ -10,7 +10,7 @@ import (
 
 // layers is the table of docs/architecture.md. A package may import those of its own layer and of later ones.
 var layers = [][]string{
-	{"cli"}, {"ui"}, {"app"}, {"standin"}, {"games"}, {"report"}, {"prove", "measure"}, {"stats"}, {"plan"}, {"pack"}, {"mame"}, {"script"}, {"megadrive"},
+	{"cli"}, {"ui"}, {"app"}, {"standin"}, {"games"}, {"report"}, {"prove", "measure", "ramsearch"}, {"stats"}, {"plan"}, {"pack"}, {"mame"}, {"script"}, {"megadrive"},
 	{"image"}, {"disc"}, {"format", "delta"}, {"isa"}, {"asm"}, {"cpu"}, {"outfile", "infile", "notation", "testenv"}, {"diag"},
 }
 

@@ -20,6 +20,8 @@ type BuildJob struct {
 	Output  string
 	Patches []string
 	DryRun  bool
+	// Symbols and Listing are files for a debugger.
+	Symbols, Listing string
 }
 
 // Build plans mods, and writes the image and patches.
@@ -44,7 +46,7 @@ func (a *App) Build(ctx context.Context, job BuildJob) (*report.Build, error) {
 	}
 	files := outfile.NewSet(inputsOf(target)...)
 	defer files.Discard()
-	if err := files.Check(append(job.Patches, job.Output)...); err != nil && !job.DryRun {
+	if err := files.Check(append(job.Patches, job.Output, job.Symbols, job.Listing)...); err != nil && !job.DryRun {
 		return nil, err
 	}
 	p, err := a.plan(ctx, target, job.Request)
@@ -59,6 +61,16 @@ func (a *App) Build(ctx context.Context, job BuildJob) (*report.Build, error) {
 	}
 	for i, path := range job.Patches {
 		if err := files.Write(path, func(w io.Writer) error { return a.writePatch(ctx, w, p, formats[i], path) }); err != nil {
+			return nil, err
+		}
+	}
+	if job.Symbols != "" {
+		if err := files.Write(job.Symbols, func(w io.Writer) error { return report.WriteSymbols(w, p, job.Symbols) }); err != nil {
+			return nil, err
+		}
+	}
+	if job.Listing != "" {
+		if err := files.Write(job.Listing, func(w io.Writer) error { return report.WriteListing(w, p) }); err != nil {
 			return nil, err
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/inconshreveable/mousetrap"
 	"github.com/spf13/cobra"
 
 	"romgraft/internal/app"
@@ -54,7 +55,12 @@ func Main() (status int) {
 		Stdout: os.Stdout, Stderr: os.Stderr, Progress: progressOn(os.Stderr),
 		Notify: func(m *diag.Message) { fmt.Fprintln(os.Stderr, m) },
 	}}
-	command, err := s.root().ExecuteContextC(withAbort(ctx))
+	root := s.root()
+	if mousetrap.StartedByExplorer() { // by a double click, or with a file dropped on it
+		cobra.MousetrapHelpText = ""
+		root.SetArgs(append([]string{"ui"}, os.Args[1:]...))
+	}
+	command, err := root.ExecuteContextC(withAbort(ctx))
 	return s.finish(command, err, os.Stderr)
 }
 
@@ -75,13 +81,18 @@ func (s *shell) finish(command *cobra.Command, err error, w io.Writer) int {
 	return exitRefused
 }
 
+// Commands returns the tree of commands, to write manuals from.
+func Commands() *cobra.Command { return (&shell{}).root() }
+
 func (s *shell) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "romgraft",
 		Short:         "Graft mods onto Mega Drive and PS2 games, prove what they change, and measure them with bots",
 		Example:       "  romgraft demo",
+		Version: app.Version(),
 		SilenceErrors: true, SilenceUsage: true,
 	}
+	root.AddCommand(s.version())
 	root.PersistentFlags().BoolVar(&s.asJSON, "json", false, "print the result as JSON")
 	for _, group := range []struct {
 		title    string
@@ -89,7 +100,7 @@ func (s *shell) root() *cobra.Command {
 	}{
 		{"Making mods", []*cobra.Command{s.demo(), s.ui(), s.info(), s.mods(), s.newPack(), s.build(), s.patch()}},
 		{"Testing them", []*cobra.Command{s.prove(), s.check(), s.call(), s.measure(), s.run(), s.standIn()}},
-		{"Reading a game", []*cobra.Command{s.asm(), s.dis(), s.diff(), s.xref(), s.symbols(), s.dump(), s.search(), s.disc(), s.text()}},
+		{"Reading a game", []*cobra.Command{s.asm(), s.dis(), s.diff(), s.xref(), s.find(), s.symbols(), s.dump(), s.search(), s.disc(), s.text()}},
 		{"For one game", []*cobra.Command{s.nhl94(), s.lmast()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})

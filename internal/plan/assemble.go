@@ -89,7 +89,7 @@ func (p *planner) recordBlocks(blocks []*block) {
 			p.Messages.Add(diag.Errorf("this .%s has no end", b.kind).At(b.pos).Nextf("close it with .end%s", b.kind))
 			continue
 		}
-		edit := Edit{Owners: []string{b.unit.mod.Name}, Kind: Free, Address: b.section.Range().Start, New: b.section.Bytes, Spans: b.section.Spans, Pos: b.pos}
+		edit := Edit{Owners: []string{b.unit.mod.Name}, Kind: Free, Address: b.section.Range().Start, New: b.section.Bytes, Spans: b.section.Spans, Lines: b.section.Lines, Pos: b.pos}
 		if b.kind == Free {
 			p.Messages.Add(isa.CheckEnd(b.unit.cpu, b.section))
 			p.record(edit)

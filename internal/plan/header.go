@@ -26,7 +26,9 @@ func (p *planner) finishHeader() {
 				Nextf("add a mod that sets bit 0 of $A130F1 around each access, or expand to $%X at most", battery.Range.Start))
 		}
 	}
-	p.headerEdit("checksum", mdrom.ChecksumAt, binary.BigEndian.AppendUint16(nil, mdrom.Checksum(p.ROM()[:summed])))
+	sum := binary.BigEndian.AppendUint16(nil, mdrom.Checksum(p.ROM()[:summed]))
+	p.headerEdit("checksum", mdrom.ChecksumAt, sum)
+	copy(p.rom[mdrom.ChecksumAt:], sum)
 }
 
 // headerEdit sets a field of the header. Where a mod has written it too, the mod's bytes are corrected.

@@ -41,6 +41,7 @@ type Edit struct {
 	Offset   int64 // in the image
 	Old, New []byte
 	Spans    []asm.Span // which of New is code
+	Lines    []asm.Line // and which source lines made it, if any did
 	Pos      diag.Pos
 }
 
@@ -69,6 +70,8 @@ type Plan struct {
 	Symbols  map[string]uint32 // the pack's, and the labels of these mods
 	Inputs   []string          // the files that the mods have read, apart from their sources
 	Messages diag.List         // warnings and notices
+
+	rom []byte // what ROM returns, once that has been made
 }
 
 // filler is what an expanded ROM is padded with.
@@ -147,8 +150,13 @@ func (p *Plan) Params() map[string]script.Scalar {
 	return params
 }
 
-// ROM returns the new image of a Mega Drive plan.
-func (p *Plan) ROM() []byte { return p.Applied(p.Image.ROM) }
+// ROM returns the new image of a Mega Drive plan. All callers share it, so none may change it.
+func (p *Plan) ROM() []byte {
+	if p.rom == nil {
+		p.rom = p.Applied(p.Image.ROM)
+	}
+	return p.rom
+}
 
 // Applied returns the new image, given all the bytes of the old one.
 func (p *Plan) Applied(old []byte) []byte {

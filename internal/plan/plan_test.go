@@ -290,7 +290,7 @@ func FuzzPlan(f *testing.F) {
 		if err != nil {
 			return
 		}
-		rom := p.ROM()
+		rom := bytes.Clone(p.ROM())
 		for _, edit := range p.Edits {
 			copy(rom[edit.Offset:], edit.Old)
 		}

@@ -44,9 +44,10 @@ func (p *planner) survey() {
 func (p *planner) skim(mods []pack.Chosen) []*unit {
 	const passes = 3 // enough for a size that names a later constant, or another mod's
 	units, _ := p.loadUnits(mods)
-	for range passes {
+	for pass, settled := 0, false; pass < passes && !settled; pass++ {
+		settled = true
 		for _, u := range units {
-			u.pass()
+			settled = u.pass() && settled
 		}
 	}
 	return units

@@ -41,7 +41,7 @@ func (p *planner) newUnit(mod pack.Chosen, symbols map[string]uint32) (*unit, er
 	u := &unit{planner: p, mod: mod, cpu: cpu, path: path, symbols: symbols}
 	u.Unit = asm.New(path, text, asm.Options{
 		CPU: cpu.Syntax(), Files: modFiles{p.Plan, mod}, Constants: constants(mod), Lookup: u.lookup, Names: maps.Keys(symbols),
-		Directives: u.directives(), Outside: "put code and data inside .patch, .hook or .free",
+		Directives: u.directives(), Listing: true, Outside: "put code and data inside .patch, .hook or .free",
 	})
 	return u, nil
 }

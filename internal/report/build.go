@@ -133,6 +133,10 @@ func (c Change) place() string {
 	return strings.TrimSpace(fmt.Sprintf("%s %v", c.File, notation.Span(c.Address, max(len(c.Old), len(c.New)))))
 }
 
+func (e Edit) title() string {
+	return strings.TrimSpace(fmt.Sprintf("%s  %s: %s  %s", e.place(), e.Owner, strings.TrimSpace(string(e.Kind)+" "+e.Site), e.Source))
+}
+
 func (c Change) writeLines(w io.Writer) {
 	for i, lines := range [][]isa.Line{c.OldLines, c.NewLines} {
 		for _, line := range lines {
@@ -156,7 +160,7 @@ func (b *Build) WriteText(w io.Writer) {
 	changed := 0
 	for _, e := range b.Edits {
 		if changed += len(e.New); b.DryRun {
-			fmt.Fprintf(w, "\n%s\n", strings.TrimSpace(fmt.Sprintf("%s  %s: %s  %s", e.place(), e.Owner, strings.TrimSpace(string(e.Kind)+" "+e.Site), e.Source)))
+			fmt.Fprintf(w, "\n%s\n", e.title())
 			e.writeLines(w)
 		}
 	}

@@ -132,13 +132,13 @@ func TestAWrongROM(t *testing.T) {
 	must(t, os.WriteFile(rom, data, 0o600))
 	b.click("#tab-dump")
 	b.click("#dump .go")
-	b.sees("#dump .result", "No bundled pack fits")
+	b.sees("#dump .result", "no bundled pack fits")
 	b.look("wrong")
 	if got := b.eval(`tabs.filter((tab) => !tab.hidden).map((tab) => tab.textContent)`); got != "Game,Play,Apply a patch" {
 		t.Errorf("it offers %s", got)
 	}
 	b.fill("#dump [name=image]", rom+".missing"+kb.Enter)
-	b.sees("#dump .messages", "Cannot read")
+	b.sees("#dump .messages", "cannot read")
 }
 
 func TestInjuryOddsAndCheck(t *testing.T) {

@@ -56,13 +56,14 @@ async function runJob(choice, watch = () => {}, signal) {
 function message({ severity, text, place, notes, next }, ...more) {
   const at = place?.line ? ` (${place.file}:${place.line})` : "";
   return el("div", { className: "message " + severity },
-    el("p", {}, text[0].toUpperCase() + text.slice(1), el("span", { className: "soft" }, at)),
+    el("p", {}, text, el("span", { className: "soft" }, at)),
     notes && el("pre", {}, notes.join("\n")),
     next && el("pre", { className: "soft" }, next.map((step) => "next: " + step).join("\n")),
     more);
 }
 
-const problems = (error) => (Array.isArray(error) ? error : [{ severity: "error", text: String(error) }]).map((m) => message(m));
+const problems = (error) => (Array.isArray(error) ? error : [{ severity: "error", text: String(error) }])
+  .toSorted((a, b) => (b.severity === "error") - (a.severity === "error")).map((m) => message(m));
 
 // Makes a form run its job. Its fields are the job's, on top of base(). show(event) returns what to put in place of the report.
 function jobForm(job, { base = withMods, show } = {}) {
