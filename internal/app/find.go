@@ -55,7 +55,7 @@ func (a *App) Find(ctx context.Context, job FindJob) (*report.Found, error) {
 	case job.Script == "" && job.States == "":
 		return nil, UsageError{diag.Errorf("there are no states to search").Nextf("add --script, or --states")}
 	}
-	f := &finder{FindJob: job, found: report.Found{States: []string{}, Addresses: []report.Candidate{}}}
+	f := &finder{FindJob: job, found: report.Found{As: job.As, States: []string{}, Addresses: []report.Candidate{}}}
 	if f.width, err = valueType(job.As); err != nil {
 		return nil, err
 	}
@@ -168,16 +168,16 @@ func (f *finder) findWriters(ctx context.Context) error {
 	const mostWriters = 12
 	console, style := megadrive.New(f.cartridge, f.Console), isa.Style{Names: report.Namer(f.options.Symbols)}
 	for i := range f.found.Addresses {
-		c, last := &f.found.Addresses[i], uint32(0)
+		c := &f.found.Addresses[i]
 		for offset := range uint32(f.width) {
 			console.Break(megadrive.OnWrite, c.Address+offset, func(hit megadrive.Hit) {
 				if offset > 0 && hit.Address < c.Address+offset { // the byte before has counted it
 					return
 				}
-				last, _ = console.Register("PC") // the console has that register
-				at := slices.IndexFunc(c.Writers, func(w report.Writer) bool { return w.Address == last })
+				pc, _ := console.Register("PC") // the console has that register
+				at := slices.IndexFunc(c.Writers, func(w report.Writer) bool { return w.Address == pc })
 				if at < 0 {
-					at, c.Writers = len(c.Writers), append(c.Writers, report.Writer{Line: instructionAt(console, last, style), FirstFrame: console.FrameCount()})
+					at, c.Writers = len(c.Writers), append(c.Writers, report.Writer{Line: instructionAt(console, pc, style), FirstFrame: console.FrameCount()})
 				}
 				c.Writers[at].Writes++
 			})
@@ -185,11 +185,9 @@ func (f *finder) findWriters(ctx context.Context) error {
 	}
 	f.options.Output = io.Discard
 	err := f.play(ctx, console, func(string, *megadrive.Console) {})
-	for i, c := range f.found.Addresses { // of many, those that write it most
-		if len(c.Writers) > mostWriters {
-			slices.SortStableFunc(c.Writers, func(a, b report.Writer) int { return cmp.Compare(b.Writes, a.Writes) })
-			f.found.Addresses[i].Writers = c.Writers[:mostWriters]
-		}
+	for i, c := range f.found.Addresses {
+		slices.SortStableFunc(c.Writers, func(a, b report.Writer) int { return cmp.Compare(b.Writes, a.Writes) })
+		f.found.Addresses[i].Writers = c.Writers[:min(len(c.Writers), mostWriters)]
 	}
 	return err
 }

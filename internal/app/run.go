@@ -17,6 +17,7 @@ import (
 	"romgraft/internal/diag"
 	"romgraft/internal/image"
 	"romgraft/internal/infile"
+	"romgraft/internal/isa"
 	"romgraft/internal/measure"
 	"romgraft/internal/megadrive"
 	"romgraft/internal/outfile"
@@ -35,6 +36,7 @@ type RunJob struct {
 	Console                         megadrive.Options
 	Emulator                        Emulator
 	Frames                          *int
+	Trace                           *Frames
 	Script, State, SRAM, Screenshot string
 	Out                             string
 	Seed                            uint64
@@ -90,6 +92,9 @@ func (a *App) Run(ctx context.Context, job RunJob) (*report.Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	if job.Trace != nil && machine.mame != nil {
+		return nil, UsageError{diag.Errorf("--trace works only on our own console").Nextf("leave out --emulator, or use the trace command of MAME's debugger")}
+	}
 	console, err := machine.open(ctx, measure.Build{ROM: rom, Cartridge: megadrive.NewCartridge(rom)})
 	if err != nil {
 		return nil, err
@@ -102,6 +107,12 @@ func (a *App) Run(ctx context.Context, job RunJob) (*report.Run, error) {
 	var printed bytes.Buffer
 	if a.Stdout == nil {
 		options.Output = &printed
+	}
+	if job.Trace != nil {
+		console = &traced{Builtin: console.(script.Builtin), frames: *job.Trace, out: options.Output, style: isa.Style{Names: report.Namer(options.Symbols)}}
+		if job.Frames == nil && job.Script == "" {
+			job.Frames = new(max(job.Trace.Last+1-console.FrameCount(), 0))
+		}
 	}
 	result := &report.Run{}
 	if job.Script != "" {

@@ -1,26 +1,42 @@
 package app
 
 import (
-	"bufio"
+	"bytes"
+	"cmp"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
+	"romgraft/internal/diag"
 	"romgraft/internal/isa"
 	"romgraft/internal/megadrive"
+	"romgraft/internal/notation"
 	"romgraft/internal/script"
 )
 
 // Frames is a range of frames, as emu.framecount() counts them, with both ends.
 type Frames struct{ First, Last int }
 
+// ParseFrames reads 100, 100-102 or 100..102.
+func ParseFrames(text string) (*Frames, error) {
+	from, to, _ := strings.Cut(strings.Replace(text, "..", "-", 1), "-")
+	first, err := notation.Int(from)
+	last, other := notation.Int(cmp.Or(to, from))
+	if err != nil || other != nil || last < first {
+		return nil, diag.Errorf("%q is not a range of frames", text).Nextf("write one such as 100-102")
+	}
+	return &Frames{int(first), int(last)}, nil
+}
+
 // traced is our console, listing the instructions of some frames with the registers that each changes.
 type traced struct {
 	script.Builtin
 	frames Frames
-	out    *bufio.Writer
+	out    io.Writer
 	style  isa.Style
 
+	text    bytes.Buffer     // of this frame
 	recent  []megadrive.Step // the last few; the newest has not been listed, since its effect is not known yet
 	line    isa.Line         // its instruction, which may overwrite itself
 	waiting int              // instructions that have only repeated one of those
@@ -32,14 +48,15 @@ func (t *traced) RunFrame() error {
 	if frame < t.frames.First || frame > t.frames.Last {
 		return t.Builtin.RunFrame()
 	}
-	fmt.Fprintf(t.out, "frame %d\n", frame)
+	fmt.Fprintf(&t.text, "frame %d\n", frame)
 	t.Trace(t.step)
 	t.Console.RunFrame()
 	t.Trace(nil)
 	t.step(t.now())
 	t.endWait()
 	t.recent = nil
-	return t.out.Flush()
+	_, err := t.text.WriteTo(t.out)
+	return err
 }
 
 // now returns the registers between two frames.
@@ -59,7 +76,7 @@ func (t *traced) step(now megadrive.Step) {
 		t.waiting++
 	} else if last >= 0 {
 		t.endWait()
-		fmt.Fprintf(t.out, "%s\n", strings.TrimRight(fmt.Sprintf("  %-64s%s", t.line, changes(t.recent[last], now)), " "))
+		fmt.Fprintf(&t.text, "%s\n", strings.TrimRight(fmt.Sprintf("  %-64s%s", t.line, changes(t.recent[last], now)), " "))
 	}
 	t.recent = append(t.recent[max(len(t.recent)-longestWait, 0):], now)
 	t.line = instructionAt(t.Console, now.PC, t.style)
@@ -67,7 +84,7 @@ func (t *traced) step(now megadrive.Step) {
 
 func (t *traced) endWait() {
 	if t.waiting > 0 {
-		fmt.Fprintf(t.out, "  (%d more in this loop, with the same registers)\n", t.waiting)
+		fmt.Fprintf(&t.text, "  (%d more in this loop, with the same registers)\n", t.waiting)
 	}
 	t.waiting = 0
 }

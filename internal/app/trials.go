@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"image/png"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"romgraft/internal/diag"
 	"romgraft/internal/image"
 	"romgraft/internal/measure"
+	"romgraft/internal/notation"
 	"romgraft/internal/outfile"
 	"romgraft/internal/report"
 	"romgraft/internal/report/page"
@@ -78,9 +78,7 @@ func (a *App) runTrials(ctx context.Context, m *measure.Job, job MeasureJob, fil
 	return result, err
 }
 
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-// command returns a line for a POSIX shell with all that the figures depend on.
+// command returns a command line with all that the figures depend on.
 func (job MeasureJob) command() string {
 	words := append([]string{"romgraft", "measure", job.Image, job.Experiment}, job.Words...)
 	flag := func(name string, values ...string) {
@@ -113,12 +111,7 @@ func (job MeasureJob) command() string {
 		flag("max-frames", strconv.Itoa(job.MaxFrames))
 	}
 	flag("seed", strconv.FormatUint(job.Seed, 10))
-	for i, word := range words {
-		if !plainWord.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
+	return notation.CommandLine(words...)
 }
 
 // Replay runs one trial again, and saves pictures of it on each build.

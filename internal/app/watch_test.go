@@ -29,7 +29,7 @@ func TestWatchBuildsAfterEachChangeAndOutlivesErrors(t *testing.T) {
 	}
 	// After each build: whether it fails, what the output then holds, and the next edit.
 	steps := []struct {
-		fails            bool
+		fails             bool
 		holds, file, text string
 	}{
 		{false, "first!", "value.inc", " dc.b 'second!!'"}, {false, "second!!", "pack.toml", "format ="},

@@ -89,7 +89,7 @@ func (s *shell) root() *cobra.Command {
 		Use:           "romgraft",
 		Short:         "Graft mods onto Mega Drive and PS2 games, prove what they change, and measure them with bots",
 		Example:       "  romgraft demo",
-		Version: app.Version(),
+		Version:       app.Version(),
 		SilenceErrors: true, SilenceUsage: true,
 	}
 	root.AddCommand(s.version())

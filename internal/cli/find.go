@@ -32,7 +32,7 @@ func (s *shell) find() *cobra.Command {
 	flags.StringVar(&job.Script, "script", "", "the Lua `FILE` that plays, and calls keep(name) at each moment to compare")
 	flags.StringVar(&job.State, "state", "", "start the script from the state in `FILE`")
 	flags.StringVar(&job.States, "states", "", "compare the states in `DIR`, by name, in place of those that the script keeps")
-	flags.StringVar(&job.As, "as", "u8", "the values' `TYPE`: u8, u16, u32, s8, s16 or s32")
+	flags.StringVar(&job.As, "as", "u8", "the values' `TYPE`: u8, u16 or u32; s8 and so on for signed, x8 for hex")
 	flags.StringSliceVar(&job.Equal, "equal", nil, "the `VALUES` in each state, with ? for any; one value holds for all")
 	flags.StringSliceVar(&job.Went, "went", nil, "the `STEPS` from each state to the next: same, changed, down, up, any, or an amount; one holds for all")
 	flags.StringSliceVar(&job.Writes, "writes", nil, "list these `PLACES` and their writers, whatever they hold")

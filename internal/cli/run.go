@@ -30,6 +30,10 @@ func (s *shell) run() *cobra.Command {
 	number(command, &frames, "frames", 0, "stop after this many frames (default: when the script returns; without one, 600)")
 	number(command, &job.Seed, "seed", 0, "the seed of math.random")
 	flags := command.Flags()
+	flags.Var(&parsed{kind: "FRAMES", parse: func(text string) (err error) {
+		job.Trace, err = app.ParseFrames(text)
+		return err
+	}}, "trace", "list the 68000's instructions in a frame, or in FIRST-LAST")
 	flags.StringVar(&job.Script, "script", "", "drive the console with the Lua `FILE`")
 	flags.StringVar(&job.State, "state", "", "start from the state in `FILE`")
 	flags.StringVar(&job.SRAM, "sram", "", "keep battery RAM in `FILE`: read at the start if it is there, and written at the end")

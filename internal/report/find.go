@@ -11,6 +11,7 @@ import (
 
 // Found is the result of a search of RAM.
 type Found struct {
+	As string `json:"as"`
 	States []string `json:"states"`
 	// Count is of all the addresses that fit. Only the first few are listed.
 	Count     int         `json:"count"`
@@ -36,13 +37,17 @@ type Writer struct {
 func (f *Found) WriteText(w io.Writer) {
 	fmt.Fprintf(w, "%s in %s\n", map[bool]string{true: "1 address fits", false: fmt.Sprintf("%d addresses fit", f.Count)}[f.Count == 1], notation.Count(len(f.States), "state"))
 	if f.Count == 0 {
-		fmt.Fprintln(w, "Try another size with --as. A game may also count from 0, or in BCD.")
+		fmt.Fprintln(w, "Try another size with --as. A game may also count from 0, or in BCD, where 57 is 0x57.")
 		return
 	}
 	t := Table{Align: "l" + strings.Repeat("r", len(f.States)), Indent: "  "}
 	t.Row(append([]string{"address"}, f.States...)...)
 	for _, c := range f.Addresses {
-		t.Row(append([]string{strings.TrimSpace(fmt.Sprintf("$%06X %s", c.Address, c.Name))}, strings.Fields(strings.Trim(fmt.Sprint(c.Values), "[]"))...)...)
+		row := []string{strings.TrimSpace(fmt.Sprintf("$%06X %s", c.Address, c.Name))}
+		for _, value := range c.Values {
+			row = append(row, fmt.Sprintf(map[bool]string{true: "$%02X", false: "%d"}[strings.HasPrefix(f.As, "x")], value))
+		}
+		t.Row(row...)
 	}
 	if t.Write(w); f.Count > len(f.Addresses) {
 		fmt.Fprintf(w, "  and %d more; to narrow them down, keep more states\n", f.Count-len(f.Addresses))
