@@ -43,6 +43,8 @@ type Value struct {
 	Text string // a choice or a path
 	// FromUser is set for a path that the user gave, which the mod may read although it lies outside the pack.
 	FromUser bool
+	// Home is the folder of the pack that gave a path.
+	Home string
 }
 
 // Scalar returns the value as scripts and reports see it.
@@ -117,6 +119,9 @@ func (r *reader) value(p *Param, n *node) Value {
 	value, err := p.parse(n.name, text)
 	if err != nil {
 		r.report(n, err)
+	}
+	if p.Kind == Path {
+		value.Home = n.source.Dir
 	}
 	return value
 }

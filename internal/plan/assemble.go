@@ -46,7 +46,8 @@ func blocksOf(units []*unit) (blocks []*block) {
 
 // assemble runs passes over all the sources together, placing their blocks in between, until nothing moves.
 func (p *planner) assemble() {
-	units, problems := p.loadUnits(p.Mods)
+	// A source would only lack the names that its script did not get to give.
+	units, problems := p.loadUnits(slices.DeleteFunc(slices.Clone(p.Mods), func(mod pack.Chosen) bool { return slices.Contains(p.stopped, mod.Mod) }))
 	p.Messages = append(p.Messages, problems...)
 	var unplaced diag.List
 	// One quiet round is not enough: a mod may have read another's labels before they moved.

@@ -2,7 +2,11 @@ package plan
 
 import (
 	"errors"
+	"io/fs"
 	"maps"
+	"os"
+	"path"
+	"path/filepath"
 	"slices"
 
 	"romgraft/internal/asm"
@@ -41,7 +45,7 @@ func (p *planner) runEditors() {
 		}
 		if err == nil {
 			e.record()
-		} else if !errors.Is(err, errReported) {
+		} else if p.stopped = append(p.stopped, mod.Mod); !errors.Is(err, errReported) {
 			p.Messages.Add(err)
 		}
 	}
@@ -58,8 +62,28 @@ func (e *Editor) generate() error {
 	return generator(e)
 }
 
-// Value returns a parameter of the mod.
-func (e *Editor) Value(name string) pack.Value { return e.mod.Values[name] }
+// Folder returns the folder that a path parameter names: any that the user gave, or one that a pack has inside its own, with no link that leads out.
+func (e *Editor) Folder(param string) (string, error) {
+	value := e.mod.Values[param]
+	if value.FromUser {
+		return value.Text, nil
+	}
+	root, err := os.OpenRoot(value.Home)
+	if err == nil {
+		defer root.Close()
+		err = fs.WalkDir(root.FS(), path.Clean(filepath.ToSlash(value.Text)), func(name string, _ fs.DirEntry, err error) error {
+			if err == nil {
+				_, err = root.Stat(name)
+			}
+			return err
+		})
+	}
+	if err != nil {
+		return "", diag.Errorf("%s.%s names %s, which is not a folder inside its pack", e.mod.Name, param, value.Text).Notef("%v", err).
+			Nextf("move it there, or add --set %s.%s=FOLDER", e.mod.Name, param)
+	}
+	return filepath.Join(value.Home, value.Text), nil
+}
 
 // ROM returns a copy of a Mega Drive image, with what this mod has written, and the scripts and generators of mods with earlier names.
 func (e *Editor) ROM() []byte {

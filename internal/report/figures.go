@@ -73,6 +73,9 @@ func (s numberStyle) format(x float64, signed bool) string {
 	if s.percent {
 		x *= 100
 	}
+	if math.Abs(x) < 1e-9 { // what rounding has left of a sum, which would print as -0
+		x = 0
+	}
 	if text := strconv.FormatFloat(x, 'f', s.decimals, 64); !signed || x <= 0 {
 		return text
 	}

@@ -17,16 +17,16 @@ import (
 
 // Generate checks every file, writes its team into free space, and reads the teams back.
 func Generate(e *plan.Editor) error {
-	dir := e.Value("dir")
-	if !dir.FromUser { // a stranger's pack may not have us read where it likes
-		return diag.Errorf("the rosters mod needs a folder of team files").Nextf("add --set rosters.dir=FOLDER")
+	dir, err := e.Folder("dir")
+	if err != nil {
+		return err
 	}
 	rom := e.ROM()
 	old, err := team.Read(rom)
 	if err != nil {
 		return err
 	}
-	folder, err := teamfile.Open(dir.Text)
+	folder, err := teamfile.Open(dir)
 	if err != nil {
 		return err
 	}
