@@ -87,7 +87,7 @@ type planner struct {
 	free    *freeSpace
 	ram     *ramLayout
 	units   map[string]*unit
-	stopped []*pack.Mod // whose script or generator has failed
+	stopped []*pack.Mod                  // whose script or generator has failed
 	labels  map[string]map[string]uint32 // by mod
 	guarded map[string]*diag.Message     // the failed guards that have been reported, by site
 }

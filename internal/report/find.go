@@ -11,7 +11,7 @@ import (
 
 // Found is the result of a search of RAM.
 type Found struct {
-	As string `json:"as"`
+	As     string   `json:"as"`
 	States []string `json:"states"`
 	// Count is of all the addresses that fit. Only the first few are listed.
 	Count     int         `json:"count"`
