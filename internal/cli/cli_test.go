@@ -22,12 +22,14 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"romgraft": func() { os.Exit(Main()) }})
 }
 
-// TestCommands runs testdata/*.txtar. Each starts in a folder with the files of testdata/sample, and ROOT names the checkout.
-func TestCommands(t *testing.T) {
+func TestCommands(t *testing.T) { runScripts(t, "testdata") }
+
+// runScripts runs a folder's *.txtar. Each starts in a folder with the files of testdata/sample, and ROOT names the checkout.
+func runScripts(t *testing.T, dir string) {
 	root := testenv.Root(t)
 	miniplanets, _ := testenv.Miniplanets.Find()
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata",
+		Dir: dir,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("ROOT", root)
 			env.Setenv("MINIPLANETS", miniplanets)
