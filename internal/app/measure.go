@@ -34,6 +34,8 @@ type MeasureJob struct {
 	By                          []string
 	CSV, Events, Out            string
 	Reports                     []string
+
+	baseOnly bool // make no modded build, whatever mods the experiment names
 }
 
 func buildOf(name string, rom []byte, p *plan.Plan) measure.Build {
@@ -106,7 +108,7 @@ func (a *App) addBuilds(ctx context.Context, m *measure.Job, target *plan.Target
 	if err != nil {
 		return err
 	}
-	if len(job.Mods) == 0 && job.Sweep == "" && (job.Against != "" || len(m.Experiment.Mods) == 0) {
+	if job.baseOnly || len(job.Mods) == 0 && job.Sweep == "" && (job.Against != "" || len(m.Experiment.Mods) == 0) {
 		settings = nil
 	}
 	for _, setting := range settings {

@@ -43,15 +43,17 @@ func (c *checker) smoke(ctx context.Context, built []string) error {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, name := range names {
-		request := c.request(names[max(i, 1) : i+1]...)
-		m, err := c.prepareMeasure(ctx, c.target, MeasureJob{
-			Comparison: Comparison{Request: request}, Experiment: "smoke", Repeats: 1, Seed: 1, Workers: 1, Emulator: c.job.Emulator, Out: out,
-		})
+		job := MeasureJob{Experiment: "smoke", Repeats: 1, Seed: 1, Workers: 1, Emulator: c.job.Emulator, Out: out, baseOnly: i == 0}
+		if job.Request = c.request(); !job.baseOnly {
+			job.Mods = []string{name}
+		}
+		m, err := c.prepareMeasure(ctx, c.target, job)
 		if err != nil {
 			runs[i] = c.failure(name, err)
 			continue
 		}
-		if m.Builds, m.Hazards = m.Builds[min(i, 1):][:1], nil; i == 0 {
+		m.Builds, m.Hazards = m.Builds[len(m.Builds)-1:], nil
+		if job.baseOnly {
 			m.Open = watch.around(m.Open)
 		}
 		group.Go(func() error {
