@@ -16,6 +16,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 )
@@ -67,11 +68,12 @@ func run(parent string, rounds int, chosen []string, output string) (err error) 
 	if b.program, err = filepath.Abs(filepath.Join(top, "romgraft")); err != nil {
 		return err
 	}
+	// A profile is committed, so it should name no folder of its maker.
 	source := "romgraft/cmd/romgraft"
 	if output != "" {
 		source = "romgraft/bench/profiled"
 	}
-	if out, err := b.command("go", "build", "-o", b.program, source).CombinedOutput(); err != nil {
+	if out, err := b.command("go", "build", "-trimpath="+strconv.FormatBool(output != ""), "-o", b.program, source).CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, out)
 	}
 	if output != "" {

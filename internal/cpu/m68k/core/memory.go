@@ -177,7 +177,11 @@ func (c *CPU) write(address uint32, size m68k.Size, value uint32, lowFirst bool)
 		panic(addressError{address: address})
 	}
 	address &= m68k.AddressMask
-	switch page, second := c.Mapped(Write, address), (address+2)&m68k.AddressMask; {
+	switch page, i, second := c.Mapped(Write, address), int(uint16(address)), (address+2)&m68k.AddressMask; {
+	case size == m68k.Word && page != nil:
+		binary.BigEndian.PutUint16(page[i:], uint16(value))
+	case size == m68k.Long && page != nil && i <= PageSize-4:
+		binary.BigEndian.PutUint32(page[i:], value)
 	case size == m68k.Word:
 		c.setBusWord(address, value)
 	case size == m68k.Long && lowFirst:
@@ -187,7 +191,7 @@ func (c *CPU) write(address uint32, size m68k.Size, value uint32, lowFirst bool)
 		c.setBusWord(address, value>>16)
 		c.setBusWord(second, value)
 	case page != nil:
-		page[uint16(address)] = uint8(value)
+		page[i] = uint8(value)
 	default:
 		c.bus.Write8(address, uint8(value))
 	}
