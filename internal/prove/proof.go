@@ -62,7 +62,7 @@ func (p Proof) strings(ctx context.Context, sides Sides, key string) ([]string, 
 
 // luaRange is range(first, last [, step]), a list that includes both ends.
 func luaRange(L *lua.LState) int {
-	const longest = 1 << 24
+	const longest = 10_000_000 // a Lua list holds little more
 	first, last, step := L.CheckInt64(1), L.CheckInt64(2), L.OptInt64(3, 1)
 	if step == 0 || (last-first)/step < 0 || (last-first)/step >= longest {
 		L.RaiseError("a range must have from 1 to %d values", longest)
