@@ -3,26 +3,15 @@
 package app
 
 import (
-	"cmp"
-	"context"
 	"io"
-	"os"
 	"slices"
-	"strings"
 
 	"romgraft/internal/diag"
-	"romgraft/internal/games/nhl94/roster"
-	"romgraft/internal/games/nhl94/season"
-	"romgraft/internal/image"
-	"romgraft/internal/infile"
-	"romgraft/internal/pack"
-	"romgraft/internal/plan"
-	"romgraft/packs"
 )
 
 // App is the surroundings that jobs run in.
 type App struct {
-	// Stdout takes what `run` scripts print, and Stderr what other scripts do.
+	// Stdout takes what `run` scripts print, which goes into the report if it is nil. Stderr takes what other scripts print.
 	Stdout, Stderr io.Writer
 	// Notify is given warnings and notices.
 	Notify func(*diag.Message)
@@ -32,13 +21,22 @@ type App struct {
 	notified []string
 }
 
+// Quiet returns surroundings that show nothing.
+func Quiet() *App {
+	return &App{
+		Stdout: io.Discard, Stderr: io.Discard, Notify: func(*diag.Message) {},
+		Progress: func(string, int64) (func(int64), func()) { return func(int64) {}, func() {} },
+	}
+}
+
 // UsageError is a command line that cannot be meant.
 type UsageError struct{ *diag.Message }
 
 // Unwrap gives the message.
 func (e UsageError) Unwrap() error { return e.Message }
 
-func shelf() pack.Shelf { return pack.Shelf{Bundled: packs.Files} }
+// misuse blames an error on the command line.
+func misuse(err error) error { return UsageError{diag.From(err)[0]} }
 
 // notify passes messages on, each once, since several builds of one job say the same things.
 func (a *App) notify(messages ...*diag.Message) {
@@ -48,145 +46,4 @@ func (a *App) notify(messages ...*diag.Message) {
 			a.Notify(m)
 		}
 	}
-}
-
-// Game is an image, and the pack to see it through.
-type Game struct {
-	Image   string
-	Pack    string // empty for the current folder's, or else the bundled one that fits
-	Release string
-}
-
-func hasLocalPack() bool {
-	_, err := os.Stat(pack.ManifestName)
-	return err == nil
-}
-
-// namedPack loads the pack that the user named or is standing in, if there is one.
-func namedPack(name string) (*pack.Pack, error) {
-	if name == "" && !hasLocalPack() {
-		return nil, nil
-	}
-	return shelf().Load(cmp.Or(name, "."))
-}
-
-func bundledPacks() (list []*pack.Pack, err error) {
-	for _, name := range shelf().Names() {
-		p, err := shelf().Load(name)
-		if err != nil {
-			return nil, err
-		}
-		list = append(list, p)
-	}
-	return list, nil
-}
-
-// bundledFor returns the bundled pack that knows most about an image, or nil.
-func bundledFor(img *image.Image) (*plan.Target, error) {
-	list, err := bundledPacks()
-	for _, p := range list {
-		if target, related := plan.Closest(img, p); related {
-			return target, nil
-		}
-	}
-	return nil, err
-}
-
-// openTarget opens an image to build on. The caller defers target.Image.Close.
-func (a *App) openTarget(ctx context.Context, game Game) (*plan.Target, error) {
-	img, err := a.open(ctx, game.Image)
-	if err != nil {
-		return nil, err
-	}
-	target, err := identify(img, game)
-	if err != nil {
-		img.Close()
-		return nil, err
-	}
-	a.notify(target.Notice())
-	return target, nil
-}
-
-func identify(img *image.Image, game Game) (*plan.Target, error) {
-	p, err := namedPack(game.Pack)
-	if err != nil {
-		return nil, err
-	}
-	if p != nil {
-		return plan.Identify(img, p, game.Release)
-	}
-	closest, err := bundledFor(img)
-	if err != nil {
-		return nil, err
-	}
-	if closest != nil {
-		return plan.Identify(img, closest.Pack, game.Release)
-	}
-	found, err := img.Identity()
-	if err != nil {
-		return nil, err
-	}
-	return nil, diag.Errorf("no bundled pack fits this image").At(diag.Pos{File: img.Path}).
-		Notef("expected a dump for %s", strings.Join(shelf().Names(), " or ")).Notef("found    sha1 %s", found.SHA1).
-		Nextf("name a pack with --pack, or start one with `romgraft new`")
-}
-
-// view is an image opened to be read, with the names that a pack lends it.
-type view struct {
-	*image.Image
-	target  *plan.Target // nil if no pack knows the image
-	symbols map[string]uint32
-}
-
-// openView opens an image to be read. The caller defers Close.
-func (a *App) openView(ctx context.Context, game Game) (*view, error) {
-	img, err := a.open(ctx, game.Image)
-	if err != nil {
-		return nil, err
-	}
-	v := &view{Image: img}
-	p, err := namedPack(game.Pack)
-	related := false
-	switch {
-	case err != nil:
-	case game.Release != "":
-		v.target, err = identify(img, game)
-	case p == nil:
-		v.target, err = bundledFor(img)
-	default:
-		if v.target, related = plan.Closest(img, p); !related && game.Pack == "" {
-			v.target = nil
-		}
-	}
-	if err != nil {
-		img.Close()
-		return nil, err
-	}
-	if v.target != nil {
-		v.symbols = v.target.PackSymbols()
-	}
-	return v, nil
-}
-
-// plan makes a plan, and passes its warnings on.
-func (a *App) plan(ctx context.Context, target *plan.Target, request pack.Request) (*plan.Plan, error) {
-	target.Generators = map[string]plan.Generator{"rosters": roster.Generate, "season": season.Generate}
-	p, err := target.Make(ctx, request, a.Stderr)
-	if err == nil {
-		a.notify(p.Messages...)
-	}
-	return p, err
-}
-
-// inputsOf returns the files that no output of a job on this target may replace.
-func inputsOf(target *plan.Target, others ...string) []string {
-	return slices.Concat(target.Image.Files(), target.Pack.FilesOnDisk(), others)
-}
-
-func readFile(path string) ([]byte, error) {
-	data, err := infile.Read(path)
-	if err != nil {
-		return nil, diag.File("read", path, err)
-	}
-	return data, nil
 }

@@ -30,7 +30,7 @@ func (a *App) Build(ctx context.Context, job BuildJob) (*report.Build, error) {
 	for i, path := range job.Patches {
 		var err error
 		if formats[i], err = delta.FormatFor(path); err != nil {
-			return nil, UsageError{diag.From(err)[0]}
+			return nil, misuse(err)
 		}
 	}
 	target, err := a.openTarget(ctx, job.Game)
@@ -93,12 +93,4 @@ func (a *App) modsOrTheOnlyOne(p *pack.Pack, asked []string) ([]string, error) {
 	}
 	names = slices.AppendSeq(names, maps.Keys(p.Bundles))
 	return nil, UsageError{diag.Errorf("no mod is named").Nextf("add --mod").Suggest("", slices.Values(names))}
-}
-
-// commit gives the staged files their names, and lists them.
-func commit(ctx context.Context, files *outfile.Set, written *report.Written) error {
-	for path, size := range files.Staged() {
-		written.Add(path, size)
-	}
-	return files.Commit(ctx)
 }

@@ -42,7 +42,7 @@ func (a *App) Check(ctx context.Context, job CheckJob) (*report.Check, error) {
 	if job.Report != "" {
 		var err error
 		if write, err = page.FormatOf(job.Report); err != nil {
-			return nil, UsageError{diag.From(err)[0]}
+			return nil, misuse(err)
 		}
 	}
 	v, err := a.openView(ctx, job.Game)
@@ -60,7 +60,8 @@ func (a *App) Check(ctx context.Context, job CheckJob) (*report.Check, error) {
 		return nil, err
 	}
 	// What the builds have to say is in the report, or of no use here.
-	quiet := &App{Stderr: io.Discard, Notify: func(*diag.Message) {}, Progress: a.Progress}
+	quiet := Quiet()
+	quiet.Progress = a.Progress
 	c := &checker{App: quiet, job: job, target: v.target, Check: &report.Check{
 		Version: Version(), Pack: v.target.Pack.Name, Release: v.target.Release.Name, Exact: v.target.Exact, StandIn: v.target.Release.StandIn,
 		Platform: v.Platform, Size: v.Size,

@@ -49,7 +49,7 @@ func (a *App) Find(ctx context.Context, job FindJob) (*report.Found, error) {
 	query, err := ramsearch.Parse(job.Equal, job.Went)
 	switch {
 	case err != nil:
-		return nil, UsageError{diag.From(err)[0]}
+		return nil, misuse(err)
 	case query.Empty() && job.Writes == nil:
 		return nil, UsageError{diag.Errorf("there is nothing to look for").Nextf("add --equal, --went or --writes")}
 	case job.Script == "" && job.States == "":

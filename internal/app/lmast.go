@@ -60,7 +60,7 @@ func (a *App) Squad(path string) (*lmast.Squad, error) {
 func (a *App) Scenario(ctx context.Context, scenario lmast.Scenario, imagePath, output string) (report.Written, error) {
 	text, err := scenario.Pnach()
 	if err != nil {
-		return report.Written{}, UsageError{diag.From(err)[0]}
+		return report.Written{}, misuse(err)
 	}
 	name := pnach.Name(lmast.Serial, lmast.CRC)
 	var inputs []string

@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -25,7 +24,7 @@ import (
 func standInDisc(t *testing.T, name string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name+".iso")
-	if _, err := newApp(io.Discard).StandIn(t.Context(), name, path); err != nil {
+	if _, err := Quiet().StandIn(t.Context(), name, path); err != nil {
 		t.Fatal(err)
 	}
 	return path
@@ -61,7 +60,7 @@ func TestModsGiveThePublishedFigures(t *testing.T) {
 		if got := image.DigestsOf(table).SHA1; got != "268535e22f4f23bb0ceea5fbf18556620683f010" {
 			t.Errorf("%s: the match table has SHA-1 %s", name, got)
 		}
-		r, err := newApp(io.Discard).Injuries(t.Context(), Game{Image: modded}, pack.Request{}, lmast.Question{Age: 26, Kind: lmast.Healthy})
+		r, err := Quiet().Injuries(t.Context(), Game{Image: modded}, pack.Request{}, lmast.Question{Age: 26, Kind: lmast.Healthy})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -78,7 +77,7 @@ func TestModsGiveThePublishedFigures(t *testing.T) {
 func TestOddsFollowTheRules(t *testing.T) {
 	// At row 0 a player with kind 5 always gets kind 6, which a light knock turns into 0.
 	question := lmast.Question{Age: 26, Kind: 5, Value: 4000, Practice: new(0x86)}
-	r, err := newApp(io.Discard).Injuries(t.Context(), Game{Image: standInDisc(t, "lmast-pal")}, pack.Request{Mods: []string{"injury-value"}}, question)
+	r, err := Quiet().Injuries(t.Context(), Game{Image: standInDisc(t, "lmast-pal")}, pack.Request{Mods: []string{"injury-value"}}, question)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -137,7 +136,7 @@ func TestAScenarioShowsInTheSquad(t *testing.T) {
 			copy(ram[address:], copying)
 		}
 	}
-	a, dump := newApp(io.Discard), filepath.Join(t.TempDir(), "ram")
+	a, dump := Quiet(), filepath.Join(t.TempDir(), "ram")
 	if err := os.WriteFile(dump, ram, 0o600); err != nil {
 		t.Fatal(err)
 	}

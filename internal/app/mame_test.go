@@ -5,23 +5,14 @@ import (
 	"fmt"
 	"image"
 	"image/png"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"romgraft/internal/diag"
 	"romgraft/internal/pack"
 	"romgraft/internal/testenv"
 )
-
-func newApp(stdout io.Writer) *App {
-	return &App{
-		Stdout: stdout, Stderr: io.Discard, Notify: func(*diag.Message) {},
-		Progress: func(string, int64) (func(int64), func()) { return func(int64) {}, func() {} },
-	}
-}
 
 // onBoth runs a bot on our console and in MAME, and returns what each printed and the folder of its screenshots.
 func onBoth(t *testing.T, rom, bot string) (printed, dirs [2]string) {
@@ -34,7 +25,9 @@ func onBoth(t *testing.T, rom, bot string) (printed, dirs [2]string) {
 	for i, emulator := range []Emulator{"romgraft", "mame"} {
 		var out bytes.Buffer
 		dirs[i] = t.TempDir()
-		if _, err := newApp(&out).Run(t.Context(), RunJob{Game: Game{Image: rom}, Script: script, Out: dirs[i], Emulator: emulator}); err != nil {
+		a := Quiet()
+		a.Stdout = &out
+		if _, err := a.Run(t.Context(), RunJob{Game: Game{Image: rom}, Script: script, Out: dirs[i], Emulator: emulator}); err != nil {
 			t.Fatal(err)
 		}
 		printed[i] = strings.TrimSpace(out.String())
@@ -95,7 +88,7 @@ func TestFreeGamesLookAsInMAME(t *testing.T) {
 func build(t *testing.T, game Game, request pack.Request) string {
 	t.Helper()
 	output := filepath.Join(t.TempDir(), "new.bin")
-	if _, err := newApp(io.Discard).Build(t.Context(), BuildJob{Game: game, Request: request, Output: output}); err != nil {
+	if _, err := Quiet().Build(t.Context(), BuildJob{Game: game, Request: request, Output: output}); err != nil {
 		t.Fatal(err)
 	}
 	return output
@@ -128,7 +121,7 @@ func TestModdedMiniplanetsInMAME(t *testing.T) {
 
 func TestModdedRinkLooksAsInMAME(t *testing.T) {
 	rom := filepath.Join(t.TempDir(), "rink.bin")
-	if _, err := newApp(io.Discard).StandIn(t.Context(), "nhl94-retail", rom); err != nil {
+	if _, err := Quiet().StandIn(t.Context(), "nhl94-retail", rom); err != nil {
 		t.Fatal(err)
 	}
 	samePicture(t, build(t, Game{Image: rom}, pack.Request{Mods: []string{"blue-line"}}),

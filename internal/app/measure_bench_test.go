@@ -1,14 +1,13 @@
 package app
 
 import (
-	"io"
 	"path/filepath"
 	"testing"
 )
 
 // BenchmarkMeasure plays blue-line shots on the stand-in. Compare -cpu 1,2 for how it scales.
 func BenchmarkMeasure(b *testing.B) {
-	a, rom := newApp(io.Discard), filepath.Join(b.TempDir(), "rink.bin")
+	a, rom := Quiet(), filepath.Join(b.TempDir(), "rink.bin")
 	if _, err := a.StandIn(b.Context(), "nhl94-retail", rom); err != nil {
 		b.Fatal(err)
 	}

@@ -12,31 +12,10 @@ import (
 	"romgraft/internal/delta/match"
 	"romgraft/internal/diag"
 	"romgraft/internal/format/archive"
-	"romgraft/internal/format/part"
 	"romgraft/internal/image/dump"
 	"romgraft/internal/outfile"
 	"romgraft/internal/report"
 )
-
-// readLimited reads any file, whatever it holds, for work in memory.
-func readLimited(path string) ([]byte, error) {
-	const limit = 2 << 30
-	file, err := dump.OpenStored(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	if size := file.Inner.Size(); size > limit {
-		return nil, diag.Errorf("a file of %d bytes is too large for this; the limit is %d GiB", size, limit>>30).At(diag.Pos{File: path}).
-			Nextf("check that this is the right file")
-	}
-	return part.Read(file.Inner, 0, file.Inner.Size(), path)
-}
-
-// save writes one file, and reports it.
-func save(ctx context.Context, path string, data []byte, inputs ...string) (report.Written, error) {
-	return report.Written{Outputs: []report.Output{{Path: path, Size: int64(len(data))}}}, outfile.Save(ctx, path, data, inputs...)
-}
 
 func (a *App) createPatch(ctx context.Context, w io.Writer, format delta.Format, pair match.Pair) error {
 	step, done := a.Progress("comparing", pair.Target.Size())
@@ -55,7 +34,7 @@ type CreateJob struct {
 func (a *App) CreatePatch(ctx context.Context, job CreateJob) (written report.Written, err error) {
 	format, err := delta.FormatFor(job.Output)
 	if err != nil {
-		return written, UsageError{diag.From(err)[0]}
+		return written, misuse(err)
 	}
 	files := outfile.NewSet(job.Old, job.New)
 	defer files.Discard()

@@ -30,10 +30,9 @@ func newPatchDesk(t *testing.T) *patchDesk { return &patchDesk{T: t, dir: t.Temp
 
 func (d *patchDesk) app() *App {
 	d.said = ""
-	return &App{
-		Notify:   func(m *diag.Message) { d.said += m.Error() + "\n" },
-		Progress: func(string, int64) (func(int64), func()) { return func(int64) {}, func() {} },
-	}
+	a := Quiet()
+	a.Notify = func(m *diag.Message) { d.said += m.Error() + "\n" }
+	return a
 }
 
 func (d *patchDesk) file(name string, data []byte) string {

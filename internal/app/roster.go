@@ -3,17 +3,16 @@ package app
 import (
 	"bytes"
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"romgraft/internal/diag"
 	"romgraft/internal/games/nhl94/roster"
+	"romgraft/internal/games/nhl94/rosterreport"
 	"romgraft/internal/games/nhl94/sheet"
 	"romgraft/internal/games/nhl94/team"
 	"romgraft/internal/games/nhl94/teamfile"
 	"romgraft/internal/outfile"
-	"romgraft/internal/report"
 )
 
 // romTeams reads the teams of any NHL '94 ROM, whether or not a pack knows it.
@@ -28,11 +27,6 @@ func (a *App) romTeams(ctx context.Context, path string) ([]team.Team, error) {
 	defer img.Close()
 	teams, err := team.Read(img.ROM)
 	return teams, diag.Place(err, diag.Pos{File: path}).Err()
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // teamFiles returns the teams of a ROM or of a folder.
@@ -52,12 +46,12 @@ func (a *App) teamFiles(ctx context.Context, source string) (files []*teamfile.F
 }
 
 // ShowRosters lists the teams of a ROM or a folder, or the one with a code.
-func (a *App) ShowRosters(ctx context.Context, source, code string) (*report.Rosters, error) {
+func (a *App) ShowRosters(ctx context.Context, source, code string) (*rosterreport.Rosters, error) {
 	files, err := a.teamFiles(ctx, source)
 	if err != nil {
 		return nil, err
 	}
-	var result report.Rosters
+	var result rosterreport.Rosters
 	var codes []string
 	for _, f := range files {
 		if codes = append(codes, f.Team); code == "" || f.Team == teamfile.Code(code) {
@@ -71,12 +65,12 @@ func (a *App) ShowRosters(ctx context.Context, source, code string) (*report.Ros
 }
 
 // CheckRosters holds a folder of team files to the game's limits and the line rules.
-func (a *App) CheckRosters(dir string) (*report.RosterCheck, error) {
+func (a *App) CheckRosters(dir string) (*rosterreport.Check, error) {
 	folder, err := teamfile.Open(dir)
 	if err != nil {
 		return nil, err
 	}
-	result := &report.RosterCheck{Folder: dir, Teams: len(folder.Files) + len(folder.Broken), Messages: append(diag.List{}, folder.Check()...)}
+	result := &rosterreport.Check{Folder: dir, Teams: len(folder.Files) + len(folder.Broken), Messages: append(diag.List{}, folder.Check()...)}
 	for _, f := range folder.Files {
 		result.Players += len(f.Players)
 	}
@@ -85,7 +79,7 @@ func (a *App) CheckRosters(dir string) (*report.RosterCheck, error) {
 }
 
 // ExportRosters writes the teams of a ROM or a folder as team files, as CSV, or both. It spares the files of manual teams.
-func (a *App) ExportRosters(ctx context.Context, source, dir, csv string) (*report.RosterExport, error) {
+func (a *App) ExportRosters(ctx context.Context, source, dir, csv string) (*rosterreport.Export, error) {
 	if dir == "" && csv == "" {
 		return nil, UsageError{diag.Errorf("no output is named").Nextf("add -o DIR for team files, --csv FILE for a spreadsheet, or both")}
 	}
@@ -93,7 +87,7 @@ func (a *App) ExportRosters(ctx context.Context, source, dir, csv string) (*repo
 	if err != nil {
 		return nil, err
 	}
-	result, files := &report.RosterExport{Folder: dir, CSV: csv}, outfile.NewSet(source)
+	result, files := &rosterreport.Export{Folder: dir, CSV: csv}, outfile.NewSet(source)
 	defer files.Discard()
 	for _, f := range teams {
 		files.Protect(f.Path)
@@ -135,7 +129,7 @@ func (a *App) stageExport(files *outfile.Set, teams []*teamfile.File, dir string
 }
 
 // ImportRosters puts the players of a spreadsheet into the team files of a folder: all of them, or none.
-func (a *App) ImportRosters(ctx context.Context, csv, dir string, dryRun bool) (*report.RosterUpdate, error) {
+func (a *App) ImportRosters(ctx context.Context, csv, dir string, dryRun bool) (*rosterreport.Update, error) {
 	data, err := readFile(csv)
 	if err != nil {
 		return nil, err
@@ -149,17 +143,17 @@ func (a *App) ImportRosters(ctx context.Context, csv, dir string, dryRun bool) (
 		return nil, err
 	}
 	a.notify(messages...)
-	result := &report.RosterUpdate{Folder: dir, DryRun: dryRun}
+	result := &rosterreport.Update{Folder: dir, DryRun: dryRun}
 	files = slices.DeleteFunc(files, func(f *teamfile.File) bool {
-		outcome, old := report.RosterOutcome{Team: f.Team, Status: report.RosterUnchanged}, folder.Find(f.Team)
+		outcome, old := rosterreport.Outcome{Team: f.Team, Status: rosterreport.Unchanged}, folder.Find(f.Team)
 		if old == nil {
 			old = f.Emptied()
 		}
 		if !bytes.Equal(old.JSON(), f.JSON()) {
-			outcome.Status, outcome.RosterChanges = report.RosterUpdated, teamfile.Changes(old, f)
+			outcome.Status, outcome.Changes = rosterreport.Updated, teamfile.Changes(old, f)
 		}
 		result.Teams = append(result.Teams, outcome)
-		return outcome.Status == report.RosterUnchanged
+		return outcome.Status == rosterreport.Unchanged
 	})
 	if dryRun {
 		return result, nil

@@ -17,11 +17,11 @@ import (
 	"romgraft/internal/diag"
 	"romgraft/internal/games/nhl94/nhlapi"
 	"romgraft/internal/games/nhl94/nhltest"
+	"romgraft/internal/games/nhl94/rosterreport"
 	"romgraft/internal/games/nhl94/team"
 	"romgraft/internal/games/nhl94/teamfile"
 	"romgraft/internal/games/nhl94/web"
 	"romgraft/internal/pack"
-	"romgraft/internal/report"
 	"romgraft/internal/standin/rink"
 	"romgraft/internal/testenv"
 )
@@ -64,12 +64,13 @@ func (m *modder) write(path string, data []byte) {
 }
 
 func (m *modder) app(stdout io.Writer) *App {
-	a := newApp(stdout)
+	a := Quiet()
+	a.Stdout = stdout
 	m.said, a.Notify = "", func(message *diag.Message) { m.said += message.Error() + "\n" }
 	return a
 }
 
-func (m *modder) update() *report.RosterUpdate {
+func (m *modder) update() *rosterreport.Update {
 	return succeeded(m.app(io.Discard).UpdateRosters(m.Context(), m.RosterUpdateJob))
 }
 
@@ -264,7 +265,7 @@ func TestEdmontonIsLeftAloneAndBuilds(t *testing.T) {
 		teams[0].Players[5].Name, teams[0].Players[5].Ratings = "Connor McDavid", star
 	})
 	m.Teams = []string{"edm", "LA"}
-	if r := m.update(); r.Teams[0].Status != report.RosterManual || r.Teams[1].Team != "LAK" || m.files()["EDM.json"] != string(example) {
+	if r := m.update(); r.Teams[0].Status != rosterreport.Manual || r.Teams[1].Team != "LAK" || m.files()["EDM.json"] != string(example) {
 		t.Errorf("%+v", r.Teams)
 	}
 	_, teams := m.build()

@@ -12,11 +12,11 @@ import (
 	"romgraft/internal/games/nhl94/dailyfaceoff"
 	"romgraft/internal/games/nhl94/nhlapi"
 	"romgraft/internal/games/nhl94/roster"
+	"romgraft/internal/games/nhl94/rosterreport"
 	"romgraft/internal/games/nhl94/team"
 	"romgraft/internal/games/nhl94/teamfile"
 	"romgraft/internal/games/nhl94/update"
 	"romgraft/internal/games/nhl94/web"
-	"romgraft/internal/report"
 )
 
 // Where lines come from, if not from a folder of saved pages.
@@ -37,7 +37,7 @@ type RosterUpdateJob struct {
 }
 
 // UpdateRosters brings a folder of team files up to the league's rosters. The report names the teams that were not updated.
-func (a *App) UpdateRosters(ctx context.Context, job RosterUpdateJob) (*report.RosterUpdate, error) {
+func (a *App) UpdateRosters(ctx context.Context, job RosterUpdateJob) (*rosterreport.Update, error) {
 	teams, err := a.romTeams(ctx, job.ROM)
 	if err != nil {
 		return nil, err
@@ -61,7 +61,7 @@ func (a *App) UpdateRosters(ctx context.Context, job RosterUpdateJob) (*report.R
 	if err != nil {
 		return nil, diag.Place(err, diag.Pos{File: job.ROM})
 	}
-	result := &report.RosterUpdate{Folder: job.Dir, Season: run.Season.String(), DryRun: job.DryRun, Teams: outcomes}
+	result := &rosterreport.Update{Folder: job.Dir, Season: run.Season.String(), DryRun: job.DryRun, Teams: outcomes}
 	if !job.DryRun {
 		var overrides []byte
 		if run.Folder.Overrides == nil {

@@ -17,15 +17,15 @@ import (
 
 	"romgraft/internal/games/nhl94/nhltest"
 	"romgraft/internal/games/nhl94/rating"
+	"romgraft/internal/games/nhl94/rosterreport"
 	"romgraft/internal/games/nhl94/team"
-	"romgraft/internal/report"
 )
 
 func rosterPath(code string) string { return "/v1/roster/" + code + "/" + nhltest.Season }
 
-func notUpdated(r *report.RosterUpdate) (codes []string) {
+func notUpdated(r *rosterreport.Update) (codes []string) {
 	for _, t := range r.Teams {
-		if t.Status == report.RosterFailed {
+		if t.Status == rosterreport.Failed {
 			codes = append(codes, t.Team)
 		}
 	}
@@ -124,7 +124,7 @@ func TestInterruptionAndOffline(t *testing.T) {
 	squad[3].Number = 77
 	m.server.Handle(rosterPath("BOS"), nhltest.Roster(squad...))
 	m.Web.Offline = false
-	if r := m.update(); r.Teams[0].Status != report.RosterUnchanged || fmt.Sprint(r.Teams[1].Changed) != "[{First Dcason [number 4 -> 77]}]" {
+	if r := m.update(); r.Teams[0].Status != rosterreport.Unchanged || fmt.Sprint(r.Teams[1].Changed) != "[{First Dcason [number 4 -> 77]}]" {
 		t.Errorf("%+v", r.Teams[:2])
 	}
 }

@@ -9,9 +9,9 @@ import (
 
 	"romgraft/internal/diag"
 	"romgraft/internal/games/nhl94/season"
+	"romgraft/internal/games/nhl94/seasonreport"
 	"romgraft/internal/games/nhl94/team"
 	"romgraft/internal/outfile"
-	"romgraft/internal/report"
 	"romgraft/internal/report/page"
 )
 
@@ -23,7 +23,7 @@ type ShowSeasonJob struct {
 }
 
 // ShowSeason reads a season from an emulator's save file.
-func (a *App) ShowSeason(ctx context.Context, job ShowSeasonJob) (*report.Season, error) {
+func (a *App) ShowSeason(ctx context.Context, job ShowSeasonJob) (*seasonreport.Season, error) {
 	league, standIn, err := a.readLeague(ctx, job.ROM)
 	if err != nil {
 		return nil, err
@@ -59,7 +59,7 @@ func (a *App) ShowSeason(ctx context.Context, job ShowSeasonJob) (*report.Season
 	return result, commit(ctx, files, &result.Written)
 }
 
-func listedTeams(wanted []string, r *report.Season) (listed []string, err error) {
+func listedTeams(wanted []string, r *seasonreport.Season) (listed []string, err error) {
 	if len(wanted) == 0 {
 		return []string{r.OwnTeam}, nil
 	}
@@ -84,7 +84,7 @@ func listedTeams(wanted []string, r *report.Season) (listed []string, err error)
 }
 
 // MigrateSeason writes a save file for the rosters of another ROM.
-func (a *App) MigrateSeason(ctx context.Context, oldROM, newROM, save, output string) (*report.SeasonMoves, error) {
+func (a *App) MigrateSeason(ctx context.Context, oldROM, newROM, save, output string) (*seasonreport.Moves, error) {
 	from, _, err := a.readLeague(ctx, oldROM)
 	if err != nil {
 		return nil, err

@@ -2,7 +2,6 @@ package app
 
 import (
 	"bytes"
-	"io"
 	"os"
 	"path/filepath"
 	"testing"
@@ -15,7 +14,7 @@ import (
 func TestSeasonInMAME(t *testing.T) {
 	testenv.Peer(t, "mame")
 	rom := filepath.Join(t.TempDir(), "rink.bin")
-	if _, err := newApp(io.Discard).StandIn(t.Context(), "nhl94-v51w", rom); err != nil {
+	if _, err := Quiet().StandIn(t.Context(), "nhl94-v51w", rom); err != nil {
 		t.Fatal(err)
 	}
 	rom = build(t, Game{Image: rom}, pack.Request{Mods: []string{"season"}})
@@ -24,7 +23,7 @@ func TestSeasonInMAME(t *testing.T) {
 		job := RunJob{Game: Game{Image: rom}, Script: script, Out: dir, SRAM: filepath.Join(dir, "season.srm"), Emulator: emulator}
 		err := os.WriteFile(job.SRAM, save, 0o600)
 		if err == nil {
-			_, err = newApp(io.Discard).Run(t.Context(), job)
+			_, err = Quiet().Run(t.Context(), job)
 		}
 		if err == nil {
 			saved, err = os.ReadFile(job.SRAM)

@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"romgraft/internal/diag"
 	"romgraft/internal/image"
 	"romgraft/internal/measure"
 	"romgraft/internal/notation"
@@ -24,7 +23,7 @@ func (a *App) Measure(ctx context.Context, job MeasureJob) (*report.Measurement,
 	for _, path := range job.Reports {
 		format, err := page.FormatOf(path)
 		if formats = append(formats, format); err != nil {
-			return nil, UsageError{diag.From(err)[0]}
+			return nil, misuse(err)
 		}
 	}
 	target, err := a.openTarget(ctx, job.Game)

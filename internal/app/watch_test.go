@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,7 +23,7 @@ func TestWatchBuildsAfterEachChangeAndOutlivesErrors(t *testing.T) {
 	write("mine.s", " .free\n include 'value.inc'\n .endfree")
 	write("value.inc", " dc.b 'first!'")
 	job := BuildJob{Game: Game{Image: filepath.Join(dir, "rink.bin"), Pack: dir}, Request: pack.Request{Mods: []string{"mine"}}, Output: filepath.Join(dir, "new.bin")}
-	if _, err := newApp(io.Discard).StandIn(t.Context(), "nhl94-retail", job.Image); err != nil {
+	if _, err := Quiet().StandIn(t.Context(), "nhl94-retail", job.Image); err != nil {
 		t.Fatal(err)
 	}
 	// After each build: whether it fails, what the output then holds, and the next edit.
@@ -37,7 +36,7 @@ func TestWatchBuildsAfterEachChangeAndOutlivesErrors(t *testing.T) {
 	}
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	err := newApp(io.Discard).Watch(ctx, job, func(_ *report.Build, err error) {
+	err := Quiet().Watch(ctx, job, func(_ *report.Build, err error) {
 		step := steps[0]
 		if output, _ := os.ReadFile(job.Output); (err != nil) != step.fails || !strings.Contains(string(output), step.holds) {
 			t.Errorf("%+v: %v", step, err)

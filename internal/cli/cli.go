@@ -8,8 +8,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/inconshreveable/mousetrap"
@@ -17,7 +15,6 @@ import (
 
 	"romgraft/internal/app"
 	"romgraft/internal/diag"
-	"romgraft/internal/notation"
 	"romgraft/internal/report"
 )
 
@@ -116,54 +113,10 @@ func (s *shell) nhl94() *cobra.Command {
 	return parent(help{"nhl94", "Commands for NHL '94: rosters and seasons", "romgraft nhl94 roster show nhl94.bin EDM"}, s.roster(), s.season())
 }
 
-// help is what a command says about itself. The words in capitals of use are its arguments.
-type help struct {
-	use, short, example string
-}
-
-// command makes a command that takes from least to most arguments, and prints the report that its job returns.
-func (s *shell) command(h help, least, most int, job func(ctx context.Context, args []string) (report.Report, error)) *cobra.Command {
-	return &cobra.Command{
-		Use: h.use, Short: h.short, Example: "  " + strings.ReplaceAll(h.example, "\n", "\n  "), DisableFlagsInUseLine: true,
-		Args: func(command *cobra.Command, args []string) error {
-			if len(args) < least || len(args) > most {
-				return diag.Errorf("%s cannot take %s", command.Name(), notation.Count(len(args), "argument")).Nextf("write %s", command.UseLine())
-			}
-			return nil
-		},
-		RunE: func(command *cobra.Command, args []string) error {
-			s.began = true
-			result, err := job(command.Context(), args)
-			if err == nil && s.deliver != nil {
-				s.deliver(result)
-				return nil
-			} else if err == nil && result != nil {
-				err = report.Write(os.Stdout, result, s.asJSON)
-			}
-			if verdict, ok := result.(report.Verdict); ok && err == nil && !verdict.Passed() {
-				return errShown
-			}
-			return err
-		},
-	}
-}
-
-// many is no limit on the number of arguments.
-const many = 1 << 20
-
-// parent makes a command that only holds others.
-func parent(h help, children ...*cobra.Command) *cobra.Command {
-	command := &cobra.Command{
-		Use: h.use, Short: h.short, Example: "  " + h.example, Args: cobra.ArbitraryArgs,
-		RunE: func(command *cobra.Command, args []string) error {
-			var names []string
-			for _, child := range children {
-				names = append(names, child.Name())
-			}
-			given := strings.Join(args[:min(1, len(args))], "")
-			return diag.Errorf("%s has no command %q", command.Name(), given).Suggest(given, slices.Values(names))
-		},
-	}
-	command.AddCommand(children...)
-	return command
+// Run runs a command line in some surroundings, and returns its report unprinted.
+func Run(ctx context.Context, surroundings *app.App, args []string) (result report.Report, err error) {
+	root := (&shell{App: surroundings, deliver: func(r report.Report) { result = r }}).root()
+	root.SetArgs(args)
+	err = root.ExecuteContext(ctx)
+	return result, err
 }

@@ -107,4 +107,6 @@ func consoleFlags(command *cobra.Command, options *megadrive.Options) {
 	}}, "pad", "3 or 6")
 }
 
-func usage(m *diag.Message) error { return app.UsageError{Message: m} }
+func emulatorFlag(command *cobra.Command, into *app.Emulator) {
+	command.Flags().StringVar((*string)(into), "emulator", "", "run in `mame`, or in the MAME at a path (default: romgraft, our own console)")
+}

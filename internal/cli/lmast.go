@@ -11,13 +11,6 @@ import (
 	"romgraft/internal/report"
 )
 
-// The game's limits for a player's figures.
-const (
-	leastAge, mostAge = 10, 60
-	mostValue         = 0xFFFF
-	lastPractice      = 138
-)
-
 func (s *shell) lmast() *cobra.Command {
 	squad := s.command(help{"squad DUMP", "List the squad's injuries, from a PAL RAM dump or a PCSX2 save state", "romgraft lmast squad career.p2s"},
 		1, 1, func(_ context.Context, args []string) (report.Report, error) { return s.Squad(args[0]) })
@@ -39,11 +32,11 @@ func (s *shell) injuries() *cobra.Command {
 		return s.Injuries(ctx, game, request, question)
 	})
 	modFlags(command, &request)
-	bounded(command, &question.Age, "age", leastAge, mostAge, "the player's age")
+	bounded(command, &question.Age, "age", lmast.MinAge, lmast.MaxAge, "the player's age")
 	bounded(command, &question.Fatigue, "fatigue", 0, lmast.MaxFatigue, "his fatigue")
 	bounded(command, &question.Kind, "kind", 0, lmast.Kinds-1, "the kind of injury that he already has (default: none)")
-	bounded(command, &question.Value, "value", 1, mostValue, "the value to heal")
-	bounded(command, &practice, "practice", -1, lastPractice, "the practice that heals it, or -1 for a match (default: all)")
+	bounded(command, &question.Value, "value", 1, lmast.MaxValue, "the value to heal")
+	bounded(command, &practice, "practice", -1, lmast.LastPractice, "the practice that heals it, or -1 for a match (default: all)")
 	return command
 }
 
@@ -57,10 +50,10 @@ func (s *shell) scenario() *cobra.Command {
 		return s.Scenario(ctx, scenario, optional(args, 0, ""), output)
 	})
 	bounded(command, &scenario.Slot, "slot", 0, lmast.SquadSize-1, "the player's place in the squad, as the squad command lists it")
-	bounded(command, &scenario.Age, "age", leastAge, mostAge, "his age")
+	bounded(command, &scenario.Age, "age", lmast.MinAge, lmast.MaxAge, "his age")
 	bounded(command, &scenario.Fatigue, "fatigue", 0, lmast.MaxFatigue, "his fatigue")
 	bounded(command, &scenario.Kind, "kind", 0, lmast.Kinds-1, "the kind of his injury")
-	bounded(command, &scenario.Value, "value", 1, mostValue, "its value")
+	bounded(command, &scenario.Value, "value", 1, lmast.MaxValue, "its value")
 	outputFlag(command, &output, "write it to `FILE` (default: the name that PCSX2 looks for)")
 	return command
 }

@@ -41,7 +41,3 @@ func (s *shell) run() *cobra.Command {
 	flags.StringVar(&job.Out, "out", "", "the `DIR` for the script's screenshots and states (default: this folder)")
 	return command
 }
-
-func emulatorFlag(command *cobra.Command, into *app.Emulator) {
-	command.Flags().StringVar((*string)(into), "emulator", "", "run in `mame`, or in the MAME at a path (default: romgraft, our own console)")
-}

@@ -10,18 +10,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"romgraft/internal/app"
 	"romgraft/internal/report"
 	"romgraft/internal/ui"
 )
-
-// Run runs a command line in some surroundings, and returns its report unprinted.
-func Run(ctx context.Context, surroundings *app.App, args []string) (result report.Report, err error) {
-	root := (&shell{App: surroundings, deliver: func(r report.Report) { result = r }}).root()
-	root.SetArgs(args)
-	err = root.ExecuteContext(ctx)
-	return result, err
-}
 
 func (s *shell) ui() *cobra.Command {
 	const lastPort = 65535

@@ -40,8 +40,12 @@ type Console struct {
 func (program *Program) Open(ctx context.Context, rom []byte, options megadrive.Options) (*Console, error) {
 	c := &Console{version: program.Version, header: mdrom.ReadHeader(rom), shadow: megadrive.New(megadrive.NewCartridge(rom), options), pages: map[uint32][]byte{}}
 	system := map[megadrive.Region]string{megadrive.America: "genesis", megadrive.Japan: "megadrij", megadrive.Europe: "megadriv"}[c.shadow.Region]
+	pad := "md6button"
+	if options.ThreeButtons {
+		pad = "mdpad"
+	}
 	var err error
-	if c.process, err = program.start(ctx, system, map[bool]string{false: "md6button", true: "mdpad"}[options.ThreeButtons], rom); err != nil {
+	if c.process, err = program.start(ctx, system, pad, rom); err != nil {
 		return nil, err
 	}
 	if _, _, err := c.await(); err != nil {

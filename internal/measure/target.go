@@ -114,7 +114,10 @@ func (t *Target) find(r *Result) (*stats.Crossing, *diag.Message) {
 	case errors.Is(err, stats.ErrTurns):
 		m = diag.Errorf("%s both rises and falls with %s", t.Metric, name).Nextf("sweep only a part in which it goes one way")
 	default:
-		side := map[bool]string{false: "lower", true: "higher"}[(t.Level > points[0].Value) == (points[len(points)-1].Value > points[0].Value)]
+		side := "lower"
+		if rises := points[len(points)-1].Value > points[0].Value; rises == (t.Level > points[0].Value) {
+			side = "higher"
+		}
 		m = diag.Errorf("%s does not reach %s within the sweep", t.Metric, metric.Text(t.Level)).Nextf("add %s values of %s to --sweep", side, name)
 	}
 	return nil, m.Notef("found %s", strings.Join(found, ", "))

@@ -74,14 +74,20 @@ func (p *Param) Allowed() string {
 // Extreme returns the parameter's first or last value. For a path, and for a number with no modest limit, that is its default.
 func (p *Param) Extreme(last bool) Value {
 	const modest = 1 << 16
+	end := func(least, most int64) int64 {
+		if last {
+			return most
+		}
+		return least
+	}
 	value := p.Default
-	switch limit := map[bool]int64{false: p.Min, true: p.Max}[last]; {
+	switch limit := end(p.Min, p.Max); {
 	case p.Kind == Integer && max(limit, -limit) <= modest:
 		value.N = limit
 	case p.Kind == Boolean:
-		value.N = map[bool]int64{true: 1}[last]
+		value.N = end(0, 1)
 	case p.Kind == Choice && len(p.Choices) > 0:
-		value.N = map[bool]int64{true: int64(len(p.Choices) - 1)}[last]
+		value.N = end(0, int64(len(p.Choices)-1))
 		value.Text = p.Choices[value.N]
 	}
 	return value

@@ -73,8 +73,10 @@ func (u *unit) lookup(name string) (asm.Value, bool) {
 	}
 	for _, mod := range u.planner.Pack.Mods {
 		if strings.HasPrefix(name, "with_") && name == "with_"+strings.ReplaceAll(mod.Name, "-", "_") {
-			built := slices.ContainsFunc(u.planner.Mods, func(chosen pack.Chosen) bool { return chosen.Mod == mod })
-			return asm.Number(map[bool]int64{true: 1}[built]), true
+			if slices.ContainsFunc(u.planner.Mods, func(chosen pack.Chosen) bool { return chosen.Mod == mod }) {
+				return asm.Number(1), true
+			}
+			return asm.Number(0), true
 		}
 	}
 	address, ok := u.symbols[name]

@@ -87,8 +87,10 @@ func (s numberStyle) cells(e *stats.Estimate, difference bool) []string {
 		return []string{"", ""}
 	}
 	value, interval := s.format(e.Value, difference), "none: one observation"
-	if s.percent {
-		value += map[bool]string{false: " %", true: " pts"}[difference]
+	if s.percent && difference {
+		value += " pts"
+	} else if s.percent {
+		value += " %"
 	}
 	if e.Interval != nil {
 		interval = s.format(e.Interval.Low, difference) + " to " + s.format(e.Interval.High, difference)

@@ -35,7 +35,14 @@ type Writer struct {
 
 // WriteText implements Report.
 func (f *Found) WriteText(w io.Writer) {
-	fmt.Fprintf(w, "%s in %s\n", map[bool]string{true: "1 address fits", false: fmt.Sprintf("%d addresses fit", f.Count)}[f.Count == 1], notation.Count(len(f.States), "state"))
+	verdict, format := "addresses fit", "%d"
+	if f.Count == 1 {
+		verdict = "address fits"
+	}
+	if strings.HasPrefix(f.As, "x") {
+		format = "$%02X"
+	}
+	fmt.Fprintf(w, "%d %s in %s\n", f.Count, verdict, notation.Count(len(f.States), "state"))
 	if f.Count == 0 {
 		fmt.Fprintln(w, "Try another size with --as. A game may also count from 0, or in BCD, where 57 is 0x57.")
 		return
@@ -45,7 +52,7 @@ func (f *Found) WriteText(w io.Writer) {
 	for _, c := range f.Addresses {
 		row := []string{strings.TrimSpace(fmt.Sprintf("$%06X %s", c.Address, c.Name))}
 		for _, value := range c.Values {
-			row = append(row, fmt.Sprintf(map[bool]string{true: "$%02X", false: "%d"}[strings.HasPrefix(f.As, "x")], value))
+			row = append(row, fmt.Sprintf(format, value))
 		}
 		t.Row(row...)
 	}

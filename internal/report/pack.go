@@ -135,7 +135,11 @@ func (p *Pack) WriteText(w io.Writer) {
 	})
 	section("Option words", func(t *Table) {
 		for _, name := range slices.Sorted(maps.Keys(p.Aliases)) {
-			t.Row(name+map[bool]string{true: "=V"}[strings.HasSuffix(p.Aliases[name], "=V")], p.Aliases[name])
+			meaning := p.Aliases[name]
+			if strings.HasSuffix(meaning, "=V") {
+				name += "=V"
+			}
+			t.Row(name, meaning)
 		}
 	})
 	section("Scripts", func(t *Table) {

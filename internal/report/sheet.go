@@ -51,8 +51,8 @@ func (s *Sheet) Close() {
 	}
 }
 
-// asText keeps a spreadsheet from taking a name for a formula.
-func asText(text string) string {
+// CSVText keeps a spreadsheet from taking a name for a formula.
+func CSVText(text string) string {
 	if strings.IndexAny(text, "=+-@\t\r") == 0 {
 		return "'" + text
 	}
@@ -77,7 +77,7 @@ func (s *Sheet) Add(fields []script.Field) error {
 			s.columns, row, filled = append(s.columns, field.Name), append(row, ""), append(filled, false)
 		}
 		if row[i], filled[i] = field.Value.String(), true; field.Value.Kind == script.String {
-			row[i] = asText(row[i])
+			row[i] = CSVText(row[i])
 		}
 	}
 	return json.NewEncoder(s.buffer).Encode(row)
@@ -90,7 +90,7 @@ func (s *Sheet) WriteCSV(w io.Writer) error {
 	}
 	out, header := csv.NewWriter(w), slices.Clone(s.columns)
 	for i, name := range header {
-		header[i] = asText(name)
+		header[i] = CSVText(name)
 	}
 	err := cmp.Or(s.buffer.Flush(), out.Write(header))
 	for rows := json.NewDecoder(io.NewSectionReader(s.spool, 0, math.MaxInt64)); err == nil && rows.More(); {

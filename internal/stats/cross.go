@@ -41,8 +41,10 @@ func Cross(points []Point, level float64) (Crossing, error) {
 			rises, falls = rises || b.Interval.Low > a.Interval.High, falls || b.Interval.High < a.Interval.Low
 		}
 	}
-	if rises == falls {
-		return Crossing{}, map[bool]error{false: ErrFlat, true: ErrTurns}[rises]
+	if rises && falls {
+		return Crossing{}, ErrTurns
+	} else if !rises && !falls {
+		return Crossing{}, ErrFlat
 	}
 	var crossings []float64
 	for i, b := range points[1:] {

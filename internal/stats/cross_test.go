@@ -30,7 +30,11 @@ func TestCrossingCoverage(t *testing.T) {
 		for run := range uint64(runs) {
 			var points []Point
 			for i, x := range []float64{5, 15, 25, 40} {
-				random, chance, hits, sample := rand.New(rand.NewPCG(run, map[bool]uint64{false: uint64(i)}[design.shared])), design.chance(x), 0.0, Sample{}
+				stream := uint64(i)
+				if design.shared {
+					stream = 0
+				}
+				random, chance, hits, sample := rand.New(rand.NewPCG(run, stream)), design.chance(x), 0.0, Sample{}
 				for range design.trials {
 					if sample.Add(1); random.Float64() < chance {
 						hits++

@@ -81,7 +81,11 @@ func (r *Injuries) WriteText(w io.Writer) {
 	fmt.Fprintf(w, "\nSlots to heal a value of %d at age %d, with no staff or coaches\n", r.Question.Value, r.Question.Age)
 	t := report.Table{Align: "lr", Indent: "  "}
 	for _, therapy := range r.Recovery {
-		t.Row(therapy.Name, strconv.Itoa(therapy.Slots), map[bool]string{true: "at best"}[therapy.AtBest])
+		remark := ""
+		if therapy.AtBest {
+			remark = "at best"
+		}
+		t.Row(therapy.Name, strconv.Itoa(therapy.Slots), remark)
 	}
 	t.Write(w)
 

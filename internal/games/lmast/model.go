@@ -16,13 +16,20 @@ import (
 
 // The shape of the game's tables.
 const (
-	Kinds      = 9
-	Rows       = 11
-	MaxFatigue = 1000
+	Kinds = 9
+	Rows  = 11
 
 	firstHeavy = 3 // the first kind that starts heavy
 	firstLong  = 4 // six months or more
 	neverHeals = 8
+)
+
+// The game's limits for a player's figures.
+const (
+	MinAge, MaxAge = 10, 60
+	MaxFatigue     = 1000
+	MaxValue       = 0xFFFF // of an injury
+	LastPractice   = 138
 )
 
 // usedPairs is how many of its five ranges each kind has. What the other slots hold is not known.

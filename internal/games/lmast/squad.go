@@ -132,7 +132,11 @@ func (s *Squad) WriteText(w io.Writer) {
 	for _, p := range s.Players {
 		row := []string{p.Team, strconv.Itoa(p.Slot), p.Name, strconv.Itoa(p.Age), strconv.Itoa(p.Fatigue), ""}
 		if i := p.Injury; i != nil {
-			row = append(row[:len(row)-1], map[bool]string{true: "light", false: "heavy"}[i.Light], strconv.Itoa(i.Kind), strconv.Itoa(i.Value), i.Line, i.ModdedLine)
+			weight := "heavy"
+			if i.Light {
+				weight = "light"
+			}
+			row = append(row[:len(row)-1], weight, strconv.Itoa(i.Kind), strconv.Itoa(i.Value), i.Line, i.ModdedLine)
 			injured++
 		}
 		t.Row(row...)

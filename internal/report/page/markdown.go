@@ -74,7 +74,9 @@ func (t Table) markdown() string {
 	}
 	rule := make([]string, columns)
 	for i := range rule {
-		rule[i] = map[bool]string{false: "---", true: "--:"}[t.Class(i) == "r"]
+		if rule[i] = "---"; t.Class(i) == "r" {
+			rule[i] = "--:"
+		}
 	}
 	lines := []string{line(t.Header, false), "|" + strings.Join(rule, "|") + "|"}
 	for i, row := range t.Rows {

@@ -16,6 +16,7 @@ import (
 	"romgraft/internal/games/nhl94/team"
 	"romgraft/internal/games/nhl94/userfile"
 	"romgraft/internal/games/nhl94/web"
+	"romgraft/internal/infile"
 )
 
 // Host is the site.
@@ -145,7 +146,7 @@ func Saved(dir string) (map[string]*Page, error) {
 		if entry.IsDir() || name[0] == '.' || !slices.Contains([]string{".html", ".htm", ".json", ""}, filepath.Ext(name)) {
 			continue
 		}
-		data, err := os.ReadFile(path)
+		data, err := infile.Read(path)
 		if err != nil {
 			return nil, diag.File("read", path, err)
 		}

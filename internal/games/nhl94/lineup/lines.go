@@ -145,7 +145,10 @@ func special(dressed []*Candidate, published Published, kind string, by func(*Ca
 		}
 		// Those who are named come first. Their places are not positions: of four forwards, the least takes the point.
 		named := slices.DeleteFunc(slices.Clone(order), func(c *Candidate) bool { return !slices.Contains(taken[:], c) })
-		forwards, defence, up := free(named, team.Forward), free(named, team.Defence), map[bool]int{false: 3, true: 2}[killing]
+		forwards, defence, up := free(named, team.Forward), free(named, team.Defence), 3
+		if killing {
+			up = 2
+		}
 		if len(forwards) > up {
 			forwards, defence = forwards[:up:up], append(defence, forwards[up:]...)
 		}

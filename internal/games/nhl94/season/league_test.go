@@ -149,10 +149,14 @@ func TestStrengthsOnAnyRatings(t *testing.T) {
 		"all alike": func(int, int, *team.Player) {},
 		"all zero":  func(_, _ int, p *team.Player) { rate(p, "0") },
 		"a lone star": func(number, index int, p *team.Player) {
-			rate(p, map[bool]string{true: "F", false: "1"}[number == 0 && index == 3])
+			if rate(p, "1"); number == 0 && index == 3 {
+				rate(p, "F")
+			}
 		},
 		"a great team": func(number, _ int, p *team.Player) {
-			rate(p, map[bool]string{true: "6", false: "2"}[number == 0])
+			if rate(p, "2"); number == 0 {
+				rate(p, "6")
+			}
 		},
 	} {
 		teams := invent(strings.Fields(retailCodes)...)

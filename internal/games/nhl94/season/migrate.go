@@ -5,7 +5,7 @@ import (
 
 	"romgraft/internal/diag"
 	"romgraft/internal/games/nhl94/names"
-	"romgraft/internal/report"
+	"romgraft/internal/games/nhl94/seasonreport"
 )
 
 // seat is a player's place in a save.
@@ -38,8 +38,8 @@ func sameTeams(from, to *League) error {
 
 // Migrate returns a save that fits from, for the rosters of to. Figures follow their player, to
 // another team too, and go when he leaves the league. The teams' records stay as they are.
-func Migrate(old *Save, from, to *League) (Save, report.SeasonMoves, error) {
-	moves := report.SeasonMoves{Played: int(old.Played), Traded: []report.SeasonMove{}, Renamed: []report.SeasonMove{}, Left: []report.SeasonMove{}}
+func Migrate(old *Save, from, to *League) (Save, seasonreport.Moves, error) {
+	moves := seasonreport.Moves{Played: int(old.Played), Traded: []seasonreport.Move{}, Renamed: []seasonreport.Move{}, Left: []seasonreport.Move{}}
 	if err := sameTeams(from, to); err != nil {
 		return Save{}, moves, err
 	}
@@ -49,7 +49,7 @@ func Migrate(old *Save, from, to *League) (Save, report.SeasonMoves, error) {
 	after, newSeats := to.entries()
 	successors := successors(before, after)
 	for i, was := range oldSeats {
-		move := report.SeasonMove{Name: before[i].Name, From: before[i].Team}
+		move := seasonreport.Move{Name: before[i].Name, From: before[i].Team}
 		j, stays := successors[i]
 		if !stays {
 			if old.hasPlayed(was, from) {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"romgraft/internal/games/nhl94/seasonreport"
 	"romgraft/internal/games/nhl94/team"
 	md "romgraft/internal/megadrive"
-	"romgraft/internal/report"
 	"romgraft/internal/standin/rink"
 )
 
@@ -24,19 +24,19 @@ func TestMigration(t *testing.T) {
 	to := leagueOf(t, teams)
 
 	migrated, moves, err := Migrate(file.Save, from, to)
-	if diff := cmp.Diff(report.SeasonMoves{
+	if diff := cmp.Diff(seasonreport.Moves{
 		Played: 12, Carried: 519, Joined: 1,
-		Traded: []report.SeasonMove{
+		Traded: []seasonreport.Move{
 			{Name: "Yan OfBOS", From: "BOS", To: "MTL"}, {Name: "Ukko-Pekka Luukkonen", From: "MTL", To: "BOS"}, {Name: "Eighteen Character", From: "MTL", To: "BOS"},
 		},
-		Renamed: []report.SeasonMove{{Name: "Ryan Nugent-Hopkins", NewName: "R. Nugent-Hopkins", From: "MTL", To: "MTL"}},
-		Left:    []report.SeasonMove{{Name: "Gan OfBOS", From: "BOS"}},
+		Renamed: []seasonreport.Move{{Name: "Ryan Nugent-Hopkins", NewName: "R. Nugent-Hopkins", From: "MTL", To: "MTL"}},
+		Left:    []seasonreport.Move{{Name: "Gan OfBOS", From: "BOS"}},
 	}, moves); err != nil || diff != "" {
 		t.Fatal(err, diff)
 	}
 	before, after := Summary(file.Save, from), Summary(&migrated, to)
-	skater := func(t report.SeasonTeam, name string) report.SeasonSkater {
-		p := t.Skaters[slices.IndexFunc(t.Skaters, func(p report.SeasonSkater) bool { return p.Name == name })]
+	skater := func(t seasonreport.Team, name string) seasonreport.Skater {
+		p := t.Skaters[slices.IndexFunc(t.Skaters, func(p seasonreport.Skater) bool { return p.Name == name })]
 		p.Team, p.Position = "", ""
 		return p
 	}

@@ -42,7 +42,7 @@ func TestGoldenSave(t *testing.T) {
 	goalie.SaveShare = nil
 	const want = "12 [1 0 1 0 1 0 0 0] {MTL NYI} {MTL Seventeen Letters Golden Knights 12 5 2 3 1 1 16 23 21} " +
 		"{Eighteen Character MTL F 20 0 20 32} {Ukko-Pekka Luukkonen 12 6 18 107 <nil>}"
-	if got := fmt.Sprint(r.Played, s.Rules, *r.Next, own.SeasonRecord, r.Leaders[0], goalie); got != want {
+	if got := fmt.Sprint(r.Played, s.Rules, *r.Next, own.Record, r.Leaders[0], goalie); got != want {
 		t.Error(got)
 	}
 }

@@ -11,8 +11,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"romgraft/internal/games/nhl94/seasonreport"
 	md "romgraft/internal/megadrive"
-	"romgraft/internal/report"
 	"romgraft/internal/standin/rink"
 )
 
@@ -128,7 +128,7 @@ func TestSummaryAgreesWithTheScreens(t *testing.T) {
 	b.seeTeam(r.Teams[own.Number+1])
 }
 
-func (b *bot) seeTeam(t report.SeasonTeam) {
+func (b *bot) seeTeam(t seasonreport.Team) {
 	b.t.Helper()
 	var skaters, goalies []string
 	for _, p := range t.Skaters[:9] {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"romgraft/internal/games/nhl94/seasonreport"
 	"romgraft/internal/megadrive"
-	"romgraft/internal/report"
 	"romgraft/internal/standin/rink"
 )
 
@@ -83,7 +83,7 @@ func added(before, after *Save, l *League, number int) (Record, map[int]string) 
 }
 
 // checkSums holds a season to what has to be true after every round.
-func checkSums(t *testing.T, r *report.Season) {
+func checkSums(t *testing.T, r *seasonreport.Season) {
 	t.Helper()
 	var wins, overtimeWins, goals, ties int
 	for _, team := range r.Teams {

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"romgraft/internal/games/nhl94/names"
+	"romgraft/internal/games/nhl94/rosterreport"
 	"romgraft/internal/games/nhl94/team"
-	"romgraft/internal/report"
 )
 
 // Correspond returns, for each player of after, his index in before, or -1. It goes by id, and without one by name.
@@ -37,13 +37,13 @@ func Correspond(before, after *File) []int {
 }
 
 // Changes says who joined a team, who left it, and what else is different.
-func Changes(before, after *File) (c report.RosterChanges) {
+func Changes(before, after *File) (c rosterreport.Changes) {
 	was := Correspond(before, after)
 	for i, p := range after.Players {
 		if was[i] < 0 {
 			c.Joined = append(c.Joined, after.shown(i))
 		} else if what := differences(before.Players[was[i]], p); what != nil {
-			c.Changed = append(c.Changed, report.RosterChange{Name: after.Label(i), What: what})
+			c.Changed = append(c.Changed, rosterreport.Change{Name: after.Label(i), What: what})
 		}
 	}
 	for i := range before.Players {
@@ -93,9 +93,9 @@ func (p Player) overall() string {
 	return fmt.Sprint(p.Overall())
 }
 
-func (f *File) shown(index int) report.RosterPlayer {
+func (f *File) shown(index int) rosterreport.Player {
 	p := f.Players[index]
-	shown := report.RosterPlayer{Name: p.Name, Position: p.Position.Letter(), Number: p.Jersey, ID: p.ID, Source: string(p.Source)}
+	shown := rosterreport.Player{Name: p.Name, Position: p.Position.Letter(), Number: p.Jersey, ID: p.ID, Source: string(p.Source)}
 	if !p.Unrated {
 		shown.Overall, shown.Ratings = p.Overall(), p.Ratings.String()
 	}
@@ -103,12 +103,12 @@ func (f *File) shown(index int) report.RosterPlayer {
 }
 
 // Show returns the team as it would be in the game.
-func (f *File) Show() report.RosterTeam {
+func (f *File) Show() rosterreport.Team {
 	t := f.Onto(team.Team{})
 	if club, ok := team.ClubOf(f.Team); ok && t.Name() == "" {
 		t.City, t.Nickname = club.City, club.Nickname
 	}
-	shown := report.RosterTeam{Team: f.Team, Name: t.Name(), Manual: f.Manual}
+	shown := rosterreport.Team{Team: f.Team, Name: t.Name(), Manual: f.Manual}
 	for i := range f.Players {
 		shown.Players = append(shown.Players, f.shown(i))
 	}
@@ -119,7 +119,7 @@ func (f *File) Show() report.RosterTeam {
 			}
 			return f.Label(numbers[slot] - 1)
 		}
-		shown.Lines = append(shown.Lines, report.RosterLine{
+		shown.Lines = append(shown.Lines, rosterreport.Line{
 			Line: LineKeys[line], LW: at(team.LeftWing), C: at(team.Centre), RW: at(team.RightWing),
 			LD: at(team.LeftDefence), RD: at(team.RightDefence), Extra: at(team.Extra),
 		})

@@ -10,6 +10,7 @@ import (
 
 	"romgraft/internal/diag"
 	"romgraft/internal/games/nhl94/userfile"
+	"romgraft/internal/infile"
 )
 
 // Folder is the team files and the overrides of one folder.
@@ -48,7 +49,7 @@ func Open(dir string) (*Folder, error) {
 		if filepath.Ext(name) != ".json" || name[0] == '.' || strings.HasSuffix(name, ".schema.json") {
 			continue
 		}
-		data, err := os.ReadFile(path)
+		data, err := infile.Read(path)
 		if err != nil {
 			err = diag.File("read", path, err)
 		}

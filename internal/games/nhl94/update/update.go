@@ -11,10 +11,10 @@ import (
 	"romgraft/internal/games/nhl94/dailyfaceoff"
 	"romgraft/internal/games/nhl94/nhlapi"
 	"romgraft/internal/games/nhl94/rating"
+	"romgraft/internal/games/nhl94/rosterreport"
 	"romgraft/internal/games/nhl94/team"
 	"romgraft/internal/games/nhl94/teamfile"
 	"romgraft/internal/games/nhl94/web"
-	"romgraft/internal/report"
 )
 
 // Job is one update. It writes nothing.
@@ -35,7 +35,7 @@ type Job struct {
 
 // work is a team on its way through the job.
 type work struct {
-	*report.RosterOutcome
+	*rosterreport.Outcome
 	before  *teamfile.File // its file, or else the ROM's team
 	hasFile bool
 	club    string
@@ -45,7 +45,7 @@ type work struct {
 
 // Run returns what became of each team, and the files that differ from the folder's. A team that fails does not stop
 // the others. After an interruption there are no files.
-func (j *Job) Run(ctx context.Context) (outcomes []report.RosterOutcome, files []*teamfile.File, err error) {
+func (j *Job) Run(ctx context.Context) (outcomes []rosterreport.Outcome, files []*teamfile.File, err error) {
 	if err := rating.CheckScale(j.ROM); err != nil {
 		return nil, nil, err
 	}
@@ -56,7 +56,7 @@ func (j *Job) Run(ctx context.Context) (outcomes []report.RosterOutcome, files [
 	league, fetched := j.fetch(ctx, queue)
 	if ctx.Err() != nil {
 		for _, w := range queue {
-			w.Status, w.Reason = report.RosterFailed, cmp.Or(w.Reason, "interrupted")
+			w.Status, w.Reason = rosterreport.Failed, cmp.Or(w.Reason, "interrupted")
 		}
 		return outcomes, nil, nil
 	}
@@ -71,9 +71,9 @@ func (j *Job) Run(ctx context.Context) (outcomes []report.RosterOutcome, files [
 		case err != nil:
 			j.fail(err, w)
 		case w.hasFile && bytes.Equal(f.JSON(), w.before.JSON()):
-			w.Status = report.RosterUnchanged
+			w.Status = rosterreport.Unchanged
 		default:
-			w.Status, w.RosterChanges, files = report.RosterUpdated, teamfile.Changes(w.before, f), append(files, f)
+			w.Status, w.Changes, files = rosterreport.Updated, teamfile.Changes(w.before, f), append(files, f)
 		}
 	}
 	rater.finish()
@@ -81,14 +81,14 @@ func (j *Job) Run(ctx context.Context) (outcomes []report.RosterOutcome, files [
 }
 
 // choose gives every team that is asked for an outcome, and queues those that are to be fetched.
-func (j *Job) choose() (outcomes []report.RosterOutcome, queue []*work) {
-	outcomes = make([]report.RosterOutcome, 0, len(j.ROM)) // it never moves, since the queue points into it
+func (j *Job) choose() (outcomes []rosterreport.Outcome, queue []*work) {
+	outcomes = make([]rosterreport.Outcome, 0, len(j.ROM)) // it never moves, since the queue points into it
 	for _, t := range j.ROM {
 		if len(j.Only) > 0 && !slices.Contains(j.Only, t.Code) {
 			continue
 		}
-		outcomes = append(outcomes, report.RosterOutcome{Team: t.Code})
-		w := &work{RosterOutcome: &outcomes[len(outcomes)-1], before: j.Folder.Find(t.Code)}
+		outcomes = append(outcomes, rosterreport.Outcome{Team: t.Code})
+		w := &work{Outcome: &outcomes[len(outcomes)-1], before: j.Folder.Find(t.Code)}
 		if w.hasFile = w.before != nil; !w.hasFile {
 			w.before = teamfile.From(t)
 		}
@@ -97,9 +97,9 @@ func (j *Job) choose() (outcomes []report.RosterOutcome, queue []*work) {
 		case err != nil: // it may be somebody's work, with a slip in it
 			j.fail(err, w)
 		case w.before.Manual:
-			w.Status = report.RosterManual
+			w.Status = rosterreport.Manual
 		case !inLeague:
-			w.Status = report.RosterNoClub
+			w.Status = rosterreport.NoClub
 		default:
 			w.club, queue = club.Code, append(queue, w)
 		}
@@ -109,7 +109,7 @@ func (j *Job) choose() (outcomes []report.RosterOutcome, queue []*work) {
 
 func (j *Job) fail(err error, teams ...*work) {
 	for _, w := range teams {
-		w.Status, w.Reason = report.RosterFailed, diag.From(err)[0].Text
+		w.Status, w.Reason = rosterreport.Failed, diag.From(err)[0].Text
 	}
 	for _, m := range diag.From(err) {
 		j.Notify(m)

@@ -1,4 +1,4 @@
-package report
+package seasonreport
 
 import (
 	"encoding/csv"
@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"romgraft/internal/report"
 	"romgraft/internal/report/page"
 )
 
@@ -30,7 +31,7 @@ func (r *Season) progress() string {
 
 const seasonOnStandIn = "This season was played on a stand-in, not the real game."
 
-func (r *Season) standingsTable(d SeasonDivision) page.Table {
+func (r *Season) standingsTable(d Division) page.Table {
 	t := page.Table{Align: "llrrrrrrrrr", Header: []string{d.Name, "", "GP", "W", "OTW", "L", "OTL", "T", "PTS", "GF", "GA"}}
 	for _, s := range d.Standings {
 		t.Row(counted([]string{s.Name, s.Team}, s.Games, s.Wins, s.OvertimeWins, s.Losses, s.OvertimeLosses, s.Ties, s.Points, s.GoalsFor, s.GoalsAgainst)...)
@@ -52,7 +53,7 @@ func (r *Season) leadersTable() page.Table {
 	return t
 }
 
-func (s SeasonTeam) skatersTable() page.Table {
+func (s Team) skatersTable() page.Table {
 	t := page.Table{Align: "llrrrr", Header: []string{s.Team + " skaters", "", "G", "A", "PTS", "SOG"}}
 	for _, p := range s.Skaters {
 		t.Row(counted([]string{p.Name, p.Position}, p.Goals, p.Assists, p.Points, p.Shots)...)
@@ -64,7 +65,7 @@ func (s SeasonTeam) skatersTable() page.Table {
 	return t
 }
 
-func (s SeasonTeam) goaliesTable() page.Table {
+func (s Team) goaliesTable() page.Table {
 	t := page.Table{Align: "lrrrrr", Header: []string{s.Team + " goalies", "GP", "W", "GA", "SA", "SV%"}}
 	for _, g := range s.Goalies {
 		t.Row(append(counted([]string{g.Name}, g.Games, g.Wins, g.GoalsAgainst, g.ShotsAgainst), g.saveShare("-"))...)
@@ -73,7 +74,7 @@ func (s SeasonTeam) goaliesTable() page.Table {
 }
 
 // saveShare rounds halves up, as the mod's screen does.
-func (g SeasonGoalie) saveShare(none string) string {
+func (g Goalie) saveShare(none string) string {
 	if g.SaveShare == nil {
 		return none
 	}
@@ -81,7 +82,7 @@ func (g SeasonGoalie) saveShare(none string) string {
 	return strings.TrimPrefix(fmt.Sprintf("%.3f", thousandths/1000), "0")
 }
 
-// WriteText implements Report.
+// WriteText implements report.Report.
 func (r *Season) WriteText(w io.Writer) {
 	fmt.Fprintln(w, r.progress())
 	if r.StandIn {
@@ -106,7 +107,7 @@ func (r *Season) WriteText(w io.Writer) {
 
 // writeMarked prints tables in the same columns, each after an empty line, with > before their marked rows.
 func writeMarked(w io.Writer, tables ...page.Table) {
-	text := Table{Align: "l" + tables[0].Align}
+	text := report.Table{Align: "l" + tables[0].Align}
 	for _, t := range tables {
 		text.Row()
 		text.Row(append([]string{""}, t.Header...)...)
@@ -160,19 +161,19 @@ func (r *Season) WriteCSV(w io.Writer) error {
 	}
 	for _, d := range r.Divisions {
 		for _, s := range d.Standings {
-			add("gp w otw l otl t pts gf ga", counted([]string{"team", s.Team, d.Name, asText(s.Name)},
+			add("gp w otw l otl t pts gf ga", counted([]string{"team", s.Team, d.Name, report.CSVText(s.Name)},
 				s.Games, s.Wins, s.OvertimeWins, s.Losses, s.OvertimeLosses, s.Ties, s.Points, s.GoalsFor, s.GoalsAgainst))
 		}
 	}
 	for _, t := range r.Teams {
 		for _, p := range t.Skaters {
-			add("position g a pts sog", counted([]string{"skater", t.Team, t.Division, asText(p.Name), p.Position}, p.Goals, p.Assists, p.Points, p.Shots))
+			add("position g a pts sog", counted([]string{"skater", t.Team, t.Division, report.CSVText(p.Name), p.Position}, p.Goals, p.Assists, p.Points, p.Shots))
 		}
 		if t.RosterMoves != 0 {
 			add("g", counted([]string{"roster_moves", t.Team, t.Division, ""}, t.RosterMoves))
 		}
 		for _, g := range t.Goalies {
-			add("position sv gp w ga sa", counted([]string{"goalie", t.Team, t.Division, asText(g.Name), "G", g.saveShare("")}, g.Games, g.Wins, g.GoalsAgainst, g.ShotsAgainst))
+			add("position sv gp w ga sa", counted([]string{"goalie", t.Team, t.Division, report.CSVText(g.Name), "G", g.saveShare("")}, g.Games, g.Wins, g.GoalsAgainst, g.ShotsAgainst))
 		}
 	}
 	return csv.NewWriter(w).WriteAll(rows)

@@ -1,4 +1,5 @@
-package report
+// Package rosterreport holds what the roster commands find, as values that print as text and as JSON.
+package rosterreport
 
 import (
 	"cmp"
@@ -8,24 +9,25 @@ import (
 
 	"romgraft/internal/diag"
 	"romgraft/internal/notation"
+	"romgraft/internal/report"
 )
 
 // Rosters is the teams of a hockey ROM, or of a folder of team files.
 type Rosters struct {
-	Teams []RosterTeam `json:"teams"`
+	Teams []Team `json:"teams"`
 }
 
-// RosterTeam is one of them.
-type RosterTeam struct {
-	Team    string         `json:"team"`
-	Name    string         `json:"name"`
-	Manual  bool           `json:"manual"`
-	Players []RosterPlayer `json:"players"`
-	Lines   []RosterLine   `json:"lines"`
+// Team is one of them.
+type Team struct {
+	Team    string   `json:"team"`
+	Name    string   `json:"name"`
+	Manual  bool     `json:"manual"`
+	Players []Player `json:"players"`
+	Lines   []Line   `json:"lines"`
 }
 
-// RosterPlayer is a player. One whose file leaves his ratings to the ROM has none here.
-type RosterPlayer struct {
+// Player is a player. One whose file leaves his ratings to the ROM has none here.
+type Player struct {
 	Name     string `json:"name"`
 	Position string `json:"position"`
 	Number   int    `json:"number"`
@@ -35,15 +37,15 @@ type RosterPlayer struct {
 	Source   string `json:"source,omitempty"`
 }
 
-func (p RosterPlayer) overall() string {
+func (p Player) overall() string {
 	if p.Ratings == "" {
 		return "-"
 	}
 	return strconv.Itoa(p.Overall)
 }
 
-// RosterLine is who plays where in a line.
-type RosterLine struct {
+// Line is who plays where in a line.
+type Line struct {
 	Line  string `json:"line"`
 	LW    string `json:"lw"`
 	C     string `json:"c"`
@@ -53,23 +55,27 @@ type RosterLine struct {
 	Extra string `json:"extra"`
 }
 
-// WriteText implements Report.
+// WriteText implements report.Report.
 func (r *Rosters) WriteText(w io.Writer) {
 	for i, t := range r.Teams {
 		if i > 0 {
 			fmt.Fprintln(w)
 		}
-		var title Table
-		title.Row(t.Team, t.Name, map[bool]string{true: "(manual)"}[t.Manual])
+		var title report.Table
+		if t.Manual {
+			title.Row(t.Team, t.Name, "(manual)")
+		} else {
+			title.Row(t.Team, t.Name)
+		}
 		title.Write(w)
-		players := Table{Align: "lrlr", Indent: "  "}
+		players := report.Table{Align: "lrlr", Indent: "  "}
 		players.Row("", "#", "name", "overall", "ratings", "source")
 		for _, p := range t.Players {
 			players.Row(p.Position, strconv.Itoa(p.Number), p.Name, p.overall(), cmp.Or(p.Ratings, "from the ROM"), p.Source)
 		}
 		players.Write(w)
 		fmt.Fprintln(w)
-		lines := Table{Indent: "  "}
+		lines := report.Table{Indent: "  "}
 		lines.Row("line", "lw", "c", "rw", "ld", "rd", "extra")
 		for _, l := range t.Lines {
 			lines.Row(l.Line, l.LW, l.C, l.RW, l.LD, l.RD, l.Extra)
@@ -78,19 +84,19 @@ func (r *Rosters) WriteText(w io.Writer) {
 	}
 }
 
-// RosterCheck is the verdict on a folder of team files.
-type RosterCheck struct {
+// Check is the verdict on a folder of team files.
+type Check struct {
 	Folder   string    `json:"folder"`
 	Teams    int       `json:"teams"`
 	Players  int       `json:"players"`
 	Messages diag.List `json:"messages"`
 }
 
-// Passed implements Verdict.
-func (r *RosterCheck) Passed() bool { return r.Messages.Err() == nil }
+// Passed implements report.Verdict.
+func (r *Check) Passed() bool { return r.Messages.Err() == nil }
 
-// WriteText implements Report. The messages themselves go where all messages do.
-func (r *RosterCheck) WriteText(w io.Writer) {
+// WriteText implements report.Report. The messages themselves go where all messages do.
+func (r *Check) WriteText(w io.Writer) {
 	counts := map[diag.Severity]int{}
 	for _, m := range r.Messages {
 		counts[m.Severity]++
@@ -99,17 +105,17 @@ func (r *RosterCheck) WriteText(w io.Writer) {
 		notation.Count(counts[diag.Error], "error"), notation.Count(counts[diag.Warning], "warning"))
 }
 
-// RosterExport is what was written from a set of teams.
-type RosterExport struct {
+// Export is what was written from a set of teams.
+type Export struct {
 	Folder  string `json:"folder,omitempty"`
 	Teams   int    `json:"teams"` // files in Folder
 	CSV     string `json:"csv,omitempty"`
 	Players int    `json:"players"` // rows in CSV
-	Written
+	report.Written
 }
 
-// WriteText implements Report.
-func (r *RosterExport) WriteText(w io.Writer) {
+// WriteText implements report.Report.
+func (r *Export) WriteText(w io.Writer) {
 	if r.Folder != "" {
 		fmt.Fprintf(w, "wrote %s to %s\n", notation.Count(r.Teams, "team file"), r.Folder)
 	}

@@ -9,17 +9,6 @@ import (
 	"romgraft/internal/report"
 )
 
-func (s *shell) standIn() *cobra.Command {
-	var output string
-	command := s.command(help{"standin NAME -o FILE", "Write a stand-in game: nhl94-retail, nhl94-v51w, lmast-pal or lmast-jp", "romgraft standin nhl94-retail -o rink.bin"},
-		1, 1, func(ctx context.Context, args []string) (report.Report, error) {
-			return s.StandIn(ctx, args[0], output)
-		})
-	outputFlag(command, &output, "write it to `FILE`")
-	require(command, "output")
-	return command
-}
-
 func (s *shell) prove() *cobra.Command {
 	var c app.Comparison
 	command := s.command(help{"prove IMAGE [PROOF]...", "Compare old and new code over every input", "romgraft prove game.iso\nromgraft prove game.iso injury-lines --set injury-lines.two_months=3000"},

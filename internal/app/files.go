@@ -1,0 +1,61 @@
+package app
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	"romgraft/internal/diag"
+	"romgraft/internal/format/part"
+	"romgraft/internal/image/dump"
+	"romgraft/internal/infile"
+	"romgraft/internal/outfile"
+	"romgraft/internal/plan"
+	"romgraft/internal/report"
+)
+
+func readFile(path string) ([]byte, error) {
+	data, err := infile.Read(path)
+	if err != nil {
+		return nil, diag.File("read", path, err)
+	}
+	return data, nil
+}
+
+// readLimited reads any file, whatever it holds, for work in memory.
+func readLimited(path string) ([]byte, error) {
+	const limit = 2 << 30
+	file, err := dump.OpenStored(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if size := file.Inner.Size(); size > limit {
+		return nil, diag.Errorf("a file of %d bytes is too large for this; the limit is %d GiB", size, limit>>30).At(diag.Pos{File: path}).
+			Nextf("check that this is the right file")
+	}
+	return part.Read(file.Inner, 0, file.Inner.Size(), path)
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// inputsOf returns the files that no output of a job on this target may replace.
+func inputsOf(target *plan.Target, others ...string) []string {
+	return slices.Concat(target.Image.Files(), target.Pack.FilesOnDisk(), others)
+}
+
+// save writes one file, and reports it.
+func save(ctx context.Context, path string, data []byte, inputs ...string) (report.Written, error) {
+	return report.Written{Outputs: []report.Output{{Path: path, Size: int64(len(data))}}}, outfile.Save(ctx, path, data, inputs...)
+}
+
+// commit gives the staged files their names, and lists them.
+func commit(ctx context.Context, files *outfile.Set, written *report.Written) error {
+	for path, size := range files.Staged() {
+		written.Add(path, size)
+	}
+	return files.Commit(ctx)
+}
