@@ -37,6 +37,7 @@ var slips = []struct{ proof, file, old, new string }{
 	{"pass-receive", "pass-receive.s", "add.w   oY(a2),d1", "nop"},
 	{"pass-receive", "pass-receive.s", "move.w  PassTarget,d2", "move.w  PassTarget,d3\n move.w d3,d2"},
 	{"pass-assist", "pass-assist.s", "or.b    d0,3(sp)", "move.b  d0,3(sp)"},
+	{"pass-assist", "pass-assist.s", "move.w  d0,PadDirection", "nop"},
 	{"pass-assist", "pass-assist.s", "not.l   d4", "nop"},
 	{"goalie-pass-receiver", "goalie-pass.s", "ble.s   .next", "beq.s   .next"},
 	{"goalie-pass-receiver", "goalie-pass.s", "neg.w   d1", "nop"},

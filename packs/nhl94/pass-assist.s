@@ -8,7 +8,8 @@ PIXEL_SCALE     equ 17          ; pixels a frame = speed * 17 / 65536
 DIRECTION_BITS  equ $0F
 
 ; A pad's player. In: a3 the player, d0 the direction in its low four bits, d3 the buttons held.
-; Out: d0, and d5 and the flags from the displaced code. Keeps the rest.
+; The handler has already copied the direction to PadDirection, and steers a skater by that.
+; Out: both, and d5 and the flags from the displaced code. Keeps the rest.
         .hook   PlayerInput
         move.w  PassTarget,d5
         cmp.w   oNumber(a3),d5
@@ -27,6 +28,7 @@ DIRECTION_BITS  equ $0F
         jsr     IsArriving
         bcc.s   .restore
         jsr     DirectionOf
+        move.w  d0,PadDirection
         andi.b  #$FF-DIRECTION_BITS,3(sp)       ; the low byte of the saved d0
         or.b    d0,3(sp)
 .restore:

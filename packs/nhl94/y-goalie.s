@@ -8,6 +8,7 @@ Z80_BUS         equ $A11100
 PORT_1          equ $A10003
 SELECT          equ $40
 SIX_BUTTON_Y    equ $0F02       ; of the third cycle: all clear if the pad has six buttons and Y is down
+ATTEMPT         equ 2           ; a bit of AttemptFlags
 MEANS_B         equ 1
 MEANS_GOALIE    equ $FF
 
@@ -108,6 +109,8 @@ Cycle:  move.b  #0,(a0)
         movea.l (sp)+,a0
         tst.w   d5
         beq.s   .usual
+        btst    #ATTEMPT,AttemptFlags   ; the game's own B gives no goalie during a penalty shot either
+        bne.s   .usual
         jsr     HasPuck                 ; the press may have come a frame before the puck did
         bpl.s   .usual
         jmp     TakeGoalie

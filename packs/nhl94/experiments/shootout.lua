@@ -1,9 +1,7 @@
 local game = require("nhl94")
 
-local ATTEMPT, START_Y, DEKE_PIXELS = 2, 20, 26 -- a bit of AttemptFlags; where he is when the trial starts; about 15 frames
+local START_Y, DEKE_PIXELS = 20, 26 -- where he is when the trial starts; about 15 frames
 local AIMS = { left = 6, middle = 8, right = 2 }
-
-local function attempting() return bit.check(memory.read_u8(sym.AttemptFlags), ATTEMPT) end
 
 local function depth()
   local _, y = game.position(game.player(1))
@@ -16,7 +14,7 @@ return {
 
   setup = function()
     game.start { mode = game.SHOOTOUT }
-    game.play("pad 1's attempt", sym.AttemptFlags, 6000, function() return attempting() and game.has_puck(1) end)
+    game.play("pad 1's attempt", sym.AttemptFlags, 6000, function() return game.in_attempt() and game.has_puck(1) end)
     local start = memorysavestate.savecorestate()
     for x = -48, 48, 12 do
       memorysavestate.loadcorestate(start)
@@ -45,7 +43,7 @@ return {
     local aim = game.KEYS[AIMS[t.aim]]
     game.hold(1, { C = true })
     game.hold(t.shot == "slap" and 16 or 2, game.with(aim, "C"))
-    game.wait("the attempt to end", sym.AttemptFlags, 1200, function() return not (attempting() and game.live()) end, function() return not shot and aim or nil end)
+    game.wait("the attempt to end", sym.AttemptFlags, 1200, function() return not game.in_attempt() end, function() return not shot and aim or nil end)
     game.hold(2)
     return { goal = memory.read_u32_be(sym.ShootoutGoals) ~= goals, x = shot and shot.x, y = shot and shot.y }
   end,

@@ -9,7 +9,7 @@ return {
   max_frames = 100000,
 
   trial = function()
-    game.start { players = game.TEAMMATES, penalties = 1 }
+    game.start { mode = 0, players = game.TEAMMATES, records = 1, penalties = 1 } -- User Records would ask for names
     local pressed, frame, shots = {}, 0, 0
     game.on_shot(function() shots = shots + 1 end)
     game.play_out(param.seconds, function()

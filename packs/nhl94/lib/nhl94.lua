@@ -6,6 +6,7 @@ local OBJECT_SIZE = 0x80
 local X, Y, SPEED_X, SPEED_Y, ROLE, FLAGS, STATE, JERSEY = 0x00, 0x14, 0x28, 0x2A, 0x34, 0x62, 0x63, 0x6F
 local ATTACKS_UP, FIGHTING = 7, 0                                     -- bits of an object
 local CLOCK_STOPPED, HIGHLIGHT, PAUSED, SHOT_IN_FLIGHT = 0, 4, 0, 4   -- bits of the game's flags
+local ATTEMPT, DRAWING = 2, 2                                         -- of AttemptFlags, and of VideoFlags
 local GAME_OVER = 4                                                   -- a period
 local PIXELS = 17 / 65536                                             -- a frame, for each unit of speed
 
@@ -51,17 +52,20 @@ function game.player(pad) return game.object(sym.PadObjects + 2 * (pad - 1)) end
 function game.carrier() return game.object(sym.Carrier) end
 function game.has_puck(pad) return game.carrier() ~= nil and game.carrier() == game.player(pad) end
 function game.in_flight() return flag(sym.PuckFlags, SHOT_IN_FLIGHT) end
+function game.in_attempt() return flag(sym.AttemptFlags, ATTEMPT) end
+function game.drawing() return flag(sym.VideoFlags, DRAWING) end
 function game.in_menu() return memory.read_u32_be(sym.VBlankHandler) == sym.MenuVBlank end
 -- Intermissions play other games with the same variables.
 function game.in_highlight() return flag(sym.GameFlags, HIGHLIGHT) end
 function game.over() return memory.read_u16_be(sym.Period) == GAME_OVER and not game.in_highlight() end
 function game.goals(side) return memory.read_u16_be((side == game.HOME and sym.HomeTeam or sym.AwayTeam) + 0xC) end
 
-local function on_ice()
+function game.on_ice()
   return memory.read_u32_be(sym.VBlankHandler) == sym.GameVBlank and not flag(sym.PlayFlags, PAUSED) and not game.in_highlight()
 end
 
-function game.live() return on_ice() and not flag(sym.GameFlags, CLOCK_STOPPED) end
+-- A penalty shot is played with the clock stopped.
+function game.live() return game.on_ice() and (game.in_attempt() or not flag(sym.GameFlags, CLOCK_STOPPED)) end
 
 -- The abbreviation of the team with a number, as the ROM spells it.
 function game.team_name(number)
@@ -115,7 +119,7 @@ end
 -- Like wait, but steers only while play is live, and taps Start through pauses and intermissions.
 function game.play(what, address, limit, done, steer)
   game.wait(what, address, limit, function(frame) return game.live() and done(frame) end, function(frame)
-    if not on_ice() then return tapping("Start", frame) end
+    if not game.on_ice() then return tapping("Start", frame) end
     if steer then return steer(frame) end
   end)
 end
@@ -131,23 +135,29 @@ end
 -- Taps Start through whatever comes before the setup menu: the opening screens, or the end of a game.
 function game.to_menu()
   game.wait("the setup menu", sym.VBlankHandler, 6000, game.in_menu, function(frame) return tapping("Start", frame) end)
-  game.hold(60) -- it fades in
+  game.wait("it to be drawn", sym.VideoFlags, 600, function(frame) return frame > 2 and not game.drawing() end)
+  game.hold(30) -- it fades in
 end
 
 -- Sets rows of the menu by its keys, such as { players = game.DEMO, home = 3 }. The cursor has to be on the first row.
 function game.choose(wanted)
+  -- The cursor skips rows that do not apply, and is in no variable. But after each key the menu prints its values, with the cursor in D6.
   local cursor = 1
+  local watch = event.on_bus_exec(function() cursor = bit.band(emu.getregister("D6"), 0xFFFF) / 2 + 1 end, sym.ValuePrinter)
+  local function press(key, what, address, done)
+    game.wait(what, address, 40 * TAP, done, function(frame) return tapping(key, frame) end)
+    game.hold(TAP)
+  end
   for row, name in ipairs(ROWS) do
     local value, address = wanted[name], option(row)
     if value and memory.read_u16_be(address) ~= value then
-      for _ = cursor, row - 1 do game.tap("Down") end
-      cursor = row
-      local key = value < memory.read_u16_be(address) and "Left" or "Right"
-      game.wait("the menu's " .. name .. " to be " .. value, address, 40 * TAP,
-        function() return memory.read_u16_be(address) == value end, function(frame) return tapping(key, frame) end)
-      game.hold(TAP)
+      if cursor < row then press("Down", "the menu's row " .. name, sym.ValuePrinter, function() return cursor == row end) end
+      -- Left reaches Shootout without passing the playoffs, which change Players.
+      local key = (value < memory.read_u16_be(address) or name == "mode" and value == game.SHOOTOUT) and "Left" or "Right"
+      press(key, "the menu's " .. name .. " to be " .. value, address, function() return memory.read_u16_be(address) == value end)
     end
   end
+  event.unregisterbyid(watch)
 end
 
 -- From power-on, or the end of a game, to live play.
@@ -251,7 +261,7 @@ end
 function game.play_out(seconds, done)
   local LONGEST = 200000 -- frames
   game.wait("the game to end", sym.Period, LONGEST, function() return game.over() or done and done() end, function(frame)
-    if not on_ice() then return tapping("Start", frame) end
+    if not game.on_ice() then return tapping("Start", frame) end
     if memory.read_u16_be(sym.SecondsLeft) > seconds then memory.write_u16_be(sym.SecondsLeft, seconds) end
   end)
 end

@@ -9,14 +9,14 @@ season.EXHIBITION, season.NEW, season.CONTINUE = 1, 2, 3 -- presses of Left from
 local COLUMNS, ROWS, SLOTS = 40, 28, 26
 local CANVAS = 0xFF2000                                  -- as in season/layout.inc
 local SAVE = CANVAS + 2 * 2 * COLUMNS * ROWS
-local VIDEO_FLAGS, HANDS_OFF = 0xFFBF78, 2
 local SCORE, GOALS, ASSISTS, SHOTS, ICE_TIME = 0x0C, 0xB4, 0xCE, 0xE8, 0x136 -- in a team's structure
 local THIRD_PERIOD, OVERTIME, GAME_OVER, OVERTIME_BIT = 2, 3, 4, 1
 local START_GAME, AFTER_GAME = 0x17332, 0x172E0
 
 -- Screens.
 
-function season.on_screen() return bit.check(memory.read_u8(VIDEO_FLAGS), HANDS_OFF) end
+-- The game sets that flag too while it draws, but mostly under other handlers, and never for long.
+function season.on_screen() return game.drawing() and memory.read_u32_be(sym.VBlankHandler) == sym.PlainVBlank end
 
 -- The text of a row of the season's screen, from 0.
 function season.row(row)
@@ -40,18 +40,18 @@ end
 -- Taps Start until the game hands over to the season, and waits for the screen whose title has some text.
 function season.reach(title)
   local TITLE_ROW, SETTLE = 2, 6
-  game.wait("the season's screens", VIDEO_FLAGS, 6000, season.on_screen, function(frame) return { Start = frame % 8 >= 4 } end)
-  game.wait("the title " .. title, CANVAS, 600, function() return season.row(TITLE_ROW):find(title, 1, true) end)
+  game.wait("the title " .. title, CANVAS, 6000, function() return season.on_screen() and season.row(TITLE_ROW):find(title, 1, true) end,
+    function(frame) return { Start = frame % 8 >= 4 and not (season.on_screen() or game.on_ice()) } end)
   game.hold(SETTLE)
 end
 
 -- Presses a key that leaves the season's screens.
 function season.leave(key)
   game.hold(4, { [key] = true })
-  game.wait("the season's screens to close", VIDEO_FLAGS, 600, function() return not season.on_screen() end)
+  game.wait("the season's screens to close", sym.VideoFlags, 600, function() return not season.on_screen() end)
 end
 
--- Chooses an entry of Play Mode. The cursor has to be on that row.
+-- Chooses an entry of Play Mode. The cursor has to be on that row. The real game changes Players on the way.
 function season.choose(entry)
   game.wait("the playoffs' entries", sym.Options, 600, function() return memory.read_u16_be(sym.Options) ~= 0 end,
     function(frame) return { Right = frame % 24 >= 20 } end)

@@ -15,6 +15,8 @@ local function pad(case)
   return PAD - PAD % 16 + objects.direction(case.dx, case.dy)
 end
 
+local function steers(case, new) return new.d0 == pad(case) and new.read_u16(sym.PadDirection) == pad(case) % 16 end
+
 return {
   about   = "a pass's target is steered to the arriving puck, unless he holds a button",
   mods    = { "pass-assist" },
@@ -27,9 +29,10 @@ return {
   setup   = function(cpu, case)
     cpu.a3, cpu.d0 = objects.put(cpu, PLAYER, { x = 20, y = -50 }), PAD
     objects.put(cpu, objects.PUCK, { x = 20 + case.dx, y = -50 + case.dy, speed_x = case.speed_x, speed_y = case.speed_y })
+    cpu.write_u16(sym.PadDirection, PAD % 16)
     cpu.write_u16(sym.PassTarget, case.target)
     cpu.write_u16(sym.Carrier, case.carrier)
   end,
-  allow   = function(case, old, new) return new.d0 == pad(case) end,
-  check   = function(case, new) return new.d0 == pad(case) end,
+  allow   = function(case, old, new) return steers(case, new) end,
+  check   = steers,
 }

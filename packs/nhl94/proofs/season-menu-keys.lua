@@ -28,11 +28,12 @@ return {
   end,
   allow   = function(case, old, new)
     -- What is read here may differ.
+    local arrives = taken(case) and case.d7 == proof.PLAY_MODE and case.played >= 0 and case.choice == proof.NEW_SEASON and case.d2 ~= 1
+    local restores = arrives or continuing(case) and case.d7 == proof.PLAY_MODE and case.d2 == 0 -- the next game's teams, and the locked rules
+    for row = proof.PLAYERS, not restores and 0 or case.played > 0 and proof.LINE_CHANGES or proof.TEAM_2, 2 do new.read_u16(sym.Options + row) end
     if taken(case) then return new.pc ~= old.pc and new.a7 == old.a7 + 4 and new.ccr end
     if continuing(case) and case.d7 == proof.PLAYERS and case.d2 ~= 0 then return new.read_u16(sym.Options + proof.PLAYERS) == 2 end
-    if not (continuing(case) and case.d7 == proof.PLAY_MODE and case.d2 == 0) then return false end
-    for row = proof.PLAYERS, case.played > 0 and proof.LINE_CHANGES or proof.TEAM_2, 2 do new.read_u16(sym.Options + row) end
-    return true
+    return restores
   end,
   check   = function(case, new, old) return (new.pc ~= old.pc) == taken(case) end,
 }

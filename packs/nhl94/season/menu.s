@@ -64,6 +64,9 @@ ChangeOption:
         cmp.w   #EXHIBITION,d0
         bgt.s   .preset
         move.w  d0,SeasonChoice
+        cmp.w   #CONTINUE,d0
+        bne.s   .ignore
+        bsr     RestoreOptions          ; now, since the game draws the teams' logos before it checks the rows
         bra.s   .ignore
 
 ; Should the game's own step land on mode 0, it comes in at this end.

@@ -22,6 +22,7 @@ HandlePad:
         moveq   #15,d0
         and.w   d3,d0
         move.b  .directions(pc,d0.w),d0
+        move.w  d0,PadDirection
         bra.w   $B258
 
 ; By Right, Left, Down, Up. Opposite keys cancel.
@@ -102,7 +103,8 @@ WithoutPuck:
         bra.s   Move
 .released:
         clr.b   (a0)
-Move:   jmp     Skate
+Move:   move.w  PadDirection,d0
+        jmp     Skate
 
 ; In: a3, d4, d6 as for the handler, from which it returns.
         org     $B3E4

@@ -66,6 +66,7 @@ Speed           equ $FFBEDE     ; the same; during a wind-up, its length
 PassTarget      equ $FFBEE0
 RawPads         equ $FFBEF6     ; bytes, active low
 HoldTimers      equ $FFBF06     ; bytes, for B
+PadDirection    equ $FFBF12
 Reach           equ $FFBF64
 ReachSquared    equ $FFBF66
 MinusReach      equ $FFBF6A

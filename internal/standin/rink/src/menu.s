@@ -3,6 +3,7 @@
 ROWS            equ 9+HACK
 FIGHT_ROW       equ $12
 VALUE_COLUMN    equ 17
+BUILD_FRAMES    equ 64
 IDLE_FRAMES     equ 6*60*60
 CONTINUE_PLAYOFFS equ 1         ; values of PlayMode
 SHOOTOUT_MODE   equ 4
@@ -38,15 +39,20 @@ Menu:   move.w  SavedPlayMode,PlayMode
         move.w  SavedLineOption,LineOption
         move.l  #MenuVBlank,d0
         jsr     TextScreen
+        bset    #HANDS_OFF,VideoFlags   ; the game's menu takes this long to build, and takes no keys meanwhile
+        moveq   #BUILD_FRAMES-1,d6
+.build: jsr     WaitFrame
+        dbf     d6,.build
+        bclr    #HANDS_OFF,VideoFlags
         moveq   #0,d6
 .draw:  bsr     DrawMenu
         move.w  #IDLE_FRAMES,Stoppage
 .frame: subq.w  #1,Stoppage
-        beq.s   .attract
+        beq     .attract
         jsr     WaitFrame
         jsr     NewPresses
         beq.s   .frame
-        bmi.s   .start
+        bmi     .start
         moveq   #-2,d2
         lsr.b   #1,d1                   ; Up
         bcs.s   .move
@@ -66,8 +72,16 @@ Menu:   move.w  SavedPlayMode,PlayMode
 .move:  add.w   d6,d2
         cmp.w   #2*ROWS,d2
         bhs.s   .draw
-        move.w  d2,d6
-        bra.s   .draw
+        tst.w   Players                 ; a demo skips Goalies and User Records
+        bne.s   .moved
+        cmp.w   #GoalieOption-Options,d2
+        bne.s   .up
+        addq.w  #4,d2
+.up:    cmp.w   #GoalieOption+2-Options,d2
+        bne.s   .moved
+        subq.w  #4,d2
+.moved: move.w  d2,d6
+        bra     .draw
 
 .attract:
         clr.l   PlayMode                ; and Players
