@@ -36,6 +36,7 @@ func TestTheArrowMovesBy32Pixels(t *testing.T) {
 		// In the visitors' attempt the pad has the goalie, who stands at x = 0, off the screen.
 		_, dir := play(t, app.RunJob{Game: game}, `game.start { mode = game.SHOOTOUT }
 			game.play("the goalie", sym.PadObjects, 3000, function() return game.is_goalie(game.player(1)) end)
+			game.hold(5)
 			client.screenshot("arrow.png")`, mod)
 		file, err := os.Open(filepath.Join(dir, "arrow.png"))
 		must(t, err)

@@ -1,4 +1,4 @@
-// The dialog that browses this computer's folders, for every input with data-browse: "file", "new" or "folder".
+// The dialog that browses this computer's folders, for every input with data-browse: "file", "new", "folder" or "any".
 
 const browser = { dialog: $("#browser"), input: null, folder: null };
 

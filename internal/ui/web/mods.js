@@ -27,7 +27,7 @@ function paramInput(mod, param) {
     case "integer": return el("input", { name, type: "number", min: param.min, max: param.max, value: param.default });
   }
   const input = el("input", { name, value: param.default }), row = el("span", { className: "path" }, input);
-  input.dataset.browse = "new";
+  input.dataset.browse = "any";
   addBrowseButton(input);
   return row;
 }

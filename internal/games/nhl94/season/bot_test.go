@@ -109,7 +109,8 @@ func (b *bot) poke(address uint32, size, value int) {
 
 func (b *bot) word(address uint32) int { return int(b.Read(address, 2)) }
 func (b *bot) option(row int) int      { return b.word(b.Symbols["Options"] + 2*uint32(row)) }
-func (b *bot) onScreen() bool          { return b.Peek(videoFlags)&handsOff != 0 }
+func (b *bot) onScreen() bool          { return b.drawing() && b.handler("PlainVBlank") }
+func (b *bot) drawing() bool           { return b.Peek(videoFlags)&handsOff != 0 }
 func (b *bot) handler(name string) bool {
 	return b.Read(b.Symbols["VBlankHandler"], 4) == b.Symbols[name]
 }
@@ -143,6 +144,8 @@ func (b *bot) until(what string, key megadrive.Buttons, done func() bool) {
 func (b *bot) toMenu() {
 	b.t.Helper()
 	b.until("the menu", megadrive.Start, func() bool { return b.handler("MenuVBlank") })
+	b.hold(0, 2)
+	b.until("it to be drawn", 0, func() bool { return !b.drawing() })
 	b.hold(0, 12)
 }
 
