@@ -39,6 +39,9 @@ var unaccented = strings.NewReplacer(
 
 // Unaccent takes the marks off letters, and leaves single spaces between words.
 func Unaccent(s string) string {
+	if !strings.ContainsFunc(s, func(r rune) bool { return !Safe(r) }) { // as nearly all are
+		return strings.Join(strings.Fields(s), " ")
+	}
 	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
 		if unicode.In(r, unicode.Mn, unicode.Cf) {
 			return -1

@@ -36,9 +36,10 @@ func newAlbum(rom []byte, old, teams []team.Team) *album {
 				a.moved[names.Seat{Team: i, Index: was}] = index
 			}
 		}
+		entries := before.Entries()
 		for _, photo := range a.lists[i].Photos {
 			if photo.Index < len(t.Players) {
-				pictured, pictures = append(pictured, before.Entries()[photo.Index]), append(pictures, photo.Picture)
+				pictured, pictures = append(pictured, entries[photo.Index]), append(pictures, photo.Picture)
 			}
 		}
 	}

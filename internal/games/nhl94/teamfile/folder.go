@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"romgraft/internal/diag"
 	"romgraft/internal/games/nhl94/userfile"
@@ -43,6 +44,8 @@ func Open(dir string) (*Folder, error) {
 		return nil, m
 	}
 	folder := &Folder{Dir: dir}
+	var files []*parsed
+	var group sync.WaitGroup
 	for _, entry := range entries {
 		name, path := strings.ToLower(entry.Name()), filepath.Join(dir, entry.Name())
 		// Editors and archivers leave hidden files, and a user may keep the schema at hand.
@@ -54,12 +57,32 @@ func Open(dir string) (*Folder, error) {
 			err = diag.File("read", path, err)
 		}
 		if name != OverridesName {
-			folder.add(path, data, err)
+			file := &parsed{path: path, data: data, err: err}
+			files = append(files, file)
+			group.Go(file.parse)
 		} else if folder.OverridesErr = err; err == nil {
 			folder.Overrides, folder.OverridesErr = ParseOverrides(path, data)
 		}
 	}
+	group.Wait()
+	for _, file := range files {
+		folder.add(file)
+	}
 	return folder, nil
+}
+
+// parsed is a team file on its way into a Folder.
+type parsed struct {
+	path string
+	data []byte
+	file *File
+	err  error
+}
+
+func (p *parsed) parse() {
+	if p.err == nil {
+		p.file, p.err = Parse(p.path, p.data)
+	}
 }
 
 // OpenOrEmpty is Open for a folder that need not be there yet.
@@ -70,12 +93,9 @@ func OpenOrEmpty(dir string) (*Folder, error) {
 	return Open(dir)
 }
 
-func (d *Folder) add(path string, data []byte, err error) {
-	var f *File
-	if err == nil {
-		f, err = Parse(path, data)
-	}
-	broken := Broken{path, Code(stem(path)), saysManual.MatchString(userfile.Text(data)), diag.From(err)}
+func (d *Folder) add(p *parsed) {
+	f, err := p.file, p.err
+	broken := Broken{Path: p.path, Team: Code(stem(p.path)), Problems: diag.From(err)}
 	if f != nil {
 		broken.Team = f.Team
 		if other := d.Find(f.Team); other != nil {
@@ -86,6 +106,7 @@ func (d *Folder) add(path string, data []byte, err error) {
 		}
 		broken.Problems = append(broken.Problems, f.Check()...)
 	}
+	broken.Manual = saysManual.MatchString(userfile.Text(p.data))
 	d.Broken = append(d.Broken, broken)
 }
 

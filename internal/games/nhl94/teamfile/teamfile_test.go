@@ -55,7 +55,9 @@ func TestFormat1StaysReadable(t *testing.T) {
 
 func faultsOf(data []byte) diag.List {
 	var folder Folder
-	folder.add("HFD.json", data, nil)
+	file := &parsed{path: "HFD.json", data: data}
+	file.parse()
+	folder.add(file)
 	return folder.Check()
 }
 

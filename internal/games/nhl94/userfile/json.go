@@ -44,40 +44,66 @@ type Value struct {
 // ParseJSON reads strict JSON in any encoding that Text knows.
 func ParseJSON(path string, data []byte) (*Document, error) {
 	d := &Document{path: path, text: Text(data)}
-	// The space tells a file that ends early from one whose last character is wrong.
-	if fault, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(d.text+" "), new(json.RawMessage))); ok {
+	if !json.Valid([]byte(d.text)) {
+		// The space tells a file that ends early from one whose last character is wrong.
+		fault, _ := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(d.text+" "), new(json.RawMessage)))
 		return nil, d.explain(fault)
 	}
-	decoder := json.NewDecoder(strings.NewReader(d.text))
-	decoder.UseNumber()
-	d.Root = d.read(decoder)
+	d.Root, _ = d.read(0)
 	return d, nil
 }
 
-// read builds a value from text that is known to be valid, so that Token cannot fail.
-func (d *Document) read(decoder *json.Decoder) *Value {
-	v := &Value{document: d, Kind: Null, offset: len(d.text) - len(strings.TrimLeft(d.text[decoder.InputOffset():], " \t\n,:"))}
-	token, _ := decoder.Token()
-	switch token := token.(type) {
-	case string:
-		v.Kind, v.Text = String, token
-	case json.Number:
-		v.Kind, v.Text = Number, token.String()
-	case bool:
-		v.Kind, v.Text = Bool, d.text[v.offset:decoder.InputOffset()]
-	case json.Delim:
-		v.Kind = map[json.Delim]Kind{'{': Object, '[': List}[token]
-		for decoder.More() {
-			child := d.read(decoder)
-			if key := child; v.Kind == Object {
-				child = d.read(decoder)
+// skip returns the offset of the next value or closing bracket.
+func (d *Document) skip(at int) int {
+	for strings.IndexByte(" \t\r\n,:", d.text[at]) >= 0 {
+		at++
+	}
+	return at
+}
+
+// read builds the next value of text that is known to be valid, and returns where it ends. The
+// standard decoder could give the same tokens, but would take a third of the time of a whole build.
+func (d *Document) read(at int) (v *Value, end int) {
+	at = d.skip(at)
+	v, end = &Value{document: d, offset: at}, at+1
+	switch first := d.text[at]; first {
+	case '{', '[':
+		if v.Kind = List; first == '{' {
+			v.Kind = Object
+		}
+		for end = d.skip(end); d.text[end] != '}' && d.text[end] != ']'; end = d.skip(end) {
+			var child *Value
+			if child, end = d.read(end); v.Kind == Object {
+				key := child
+				child, end = d.read(end)
 				child.Key, child.keyAt = key.Text, key.offset
 			}
 			v.children = append(v.children, child)
 		}
-		_, _ = decoder.Token()
+		return v, end + 1
+	case '"':
+		for ; d.text[end] != '"'; end++ {
+			if d.text[end] == '\\' {
+				end++
+			}
+		}
+		if v.Kind, v.Text = String, d.text[at+1:end]; strings.Contains(v.Text, `\`) || !utf8.ValidString(v.Text) {
+			_ = json.Unmarshal([]byte(d.text[at:end+1]), &v.Text) // it is valid
+		}
+		return v, end + 1
 	}
-	return v
+	for end < len(d.text) && strings.IndexByte(" \t\r\n,]}", d.text[end]) < 0 {
+		end++
+	}
+	switch word := d.text[at:end]; word {
+	case "null":
+		v.Kind = Null
+	case "true", "false":
+		v.Kind, v.Text = Bool, word
+	default:
+		v.Kind, v.Text = Number, word
+	}
+	return v, end
 }
 
 // explain names the slips that people make, since the decoder only says which character it did not expect.
