@@ -9,7 +9,6 @@ import (
 	"romgraft/internal/image"
 	"romgraft/internal/outfile"
 	"romgraft/internal/pack"
-	"romgraft/internal/plan"
 	"romgraft/internal/prove"
 	"romgraft/internal/report"
 	"romgraft/internal/script"
@@ -36,28 +35,12 @@ func readRAM(path string, platform image.Platform) (ram []byte, start uint32, er
 	return ram, start, diag.Place(err, diag.Pos{File: path}).Err()
 }
 
-// withMods returns the main program of a view as some mods leave it, and adds their labels to the view.
-func (a *App) withMods(ctx context.Context, v *view, game Game, request pack.Request) (*image.Space, *plan.Plan, error) {
-	main, err := v.Space("")
-	if err != nil || len(request.Mods)+len(request.Set) == 0 {
-		return main, nil, err
-	}
-	if v.target, err = identify(v.Image, game); err != nil {
-		return nil, nil, err
-	}
-	p, err := a.plan(ctx, v.target, request)
-	if err != nil {
-		return nil, nil, err
-	}
-	v.symbols = p.Symbols
-	return p.Changed(main), p, nil
-}
-
-func (a *App) prepareCall(ctx context.Context, v *view, job CallJob) (*prove.Call, error) {
-	space, _, err := a.withMods(ctx, v, job.Game, job.Request)
+func (a *App) prepareCall(ctx context.Context, v *view, job CallJob, files *outfile.Set) (*prove.Call, error) {
+	space, p, err := a.withMods(ctx, v, job.Game, job.Request)
 	if err != nil {
 		return nil, err
 	}
+	files.Protect(v.inputs(p, job.RAM)...)
 	if v.Tree != nil && space.Program == nil {
 		return nil, diag.Errorf("%s is not a program", job.Image).Nextf("give the disc, or its executable")
 	}
@@ -86,10 +69,10 @@ func (a *App) Call(ctx context.Context, job CallJob) (*report.Calls, error) {
 		return nil, err
 	}
 	defer v.Close()
-	files, rows := outfile.NewSet(append([]string{job.RAM}, v.Files()...)...), report.NewSheet(job.CSV != "")
+	files, rows := outfile.NewSet(), report.NewSheet(job.CSV != "")
 	defer files.Discard()
 	defer rows.Close()
-	call, err := a.prepareCall(ctx, v, job)
+	call, err := a.prepareCall(ctx, v, job, files)
 	if err := cmp.Or(err, files.Check(job.CSV)); err != nil {
 		return nil, err
 	}

@@ -98,10 +98,8 @@ func (c *checker) failure(name string, err error) report.Finding {
 
 func (c *checker) identity(ctx context.Context, unknown error) (err error) {
 	img, finding := c.target.Image, report.Finding{Name: c.Release, Status: report.Holds, Detail: "the known dump"}
-	if whole, err := img.Reader(); err == nil { // a folder has no digests
-		if c.Digests, err = c.digest(ctx, whole, whole.Size()); err != nil {
-			return err
-		}
+	if c.Digests, _, err = c.digest(ctx, img); err != nil {
+		return err
 	}
 	boot, err := img.Identity()
 	if c.Digests.PCSX2 = boot.PCSX2; unknown != nil {
@@ -111,12 +109,6 @@ func (c *checker) identity(ctx context.Context, unknown error) (err error) {
 	}
 	c.Identity = append(c.Identity, finding)
 	return err
-}
-
-func (a *App) digest(ctx context.Context, r io.Reader, size int64) (image.Digests, error) {
-	step, done := a.Progress("hashing", size)
-	defer done()
-	return image.Digest(watchedReader{ctx, r, step})
 }
 
 func (c *checker) sites() {

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"romgraft/internal/asm"
 	"romgraft/internal/diag"
+	"romgraft/internal/infile"
 	"romgraft/internal/pack"
 	"romgraft/internal/plan"
 	"romgraft/internal/script"
@@ -58,4 +60,17 @@ func findScript(p *pack.Pack, folder, name string) (string, *script.Chunk, *scri
 	}
 	chunk, err := script.Compile(path, text)
 	return short, chunk, library, err
+}
+
+// looseScript compiles a script that is given by its path, and puts its folder first among those that it can require from.
+func looseScript(path string, library *script.Library) (*script.Chunk, error) {
+	text, err := readFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if root, err := os.OpenRoot(filepath.Dir(path)); err == nil {
+		prefix := strings.TrimSuffix(path, filepath.Base(path))
+		library.Folders = slices.Insert(library.Folders, 0, asm.Folder{FS: infile.FS(root), Prefix: prefix})
+	}
+	return script.Compile(path, text)
 }

@@ -5,15 +5,12 @@ import (
 	"context"
 	"io"
 	"io/fs"
-	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"romgraft/internal/diag"
 	"romgraft/internal/disc"
 	"romgraft/internal/image"
-	"romgraft/internal/notation"
 	"romgraft/internal/outfile"
 	"romgraft/internal/report"
 )
@@ -115,81 +112,4 @@ func extractFile(ctx context.Context, node *disc.Node, dir, name string, img *im
 		return err
 	}
 	return files.Commit(ctx)
-}
-
-// Any is a category or a language that selects all.
-const Any = -1
-
-// Text lists the game's messages.
-func (a *App) Text(ctx context.Context, imagePath string, category, language int) (*report.Texts, error) {
-	img, err := a.open(ctx, imagePath)
-	if err != nil {
-		return nil, err
-	}
-	defer img.Close()
-	if img.Tree == nil {
-		return nil, holdsNoFiles(imagePath)
-	}
-	files, err := img.Tree.MessageFiles()
-	if err != nil {
-		return nil, err
-	}
-	texts := &report.Texts{}
-	for _, file := range files {
-		if category != Any && file.Category != category || language != Any && int(file.Language) != language {
-			continue
-		}
-		messages, err := file.Node.Messages()
-		if err != nil {
-			return nil, err
-		}
-		for _, record := range messages.Records {
-			texts.Messages = append(texts.Messages, report.Text{Category: file.Category, Language: int(file.Language), ID: int(record.ID), Text: file.Language.Decode(record.Data)})
-		}
-	}
-	if texts.Messages == nil {
-		return nil, diag.Errorf("no message matches, in %s", notation.Count(len(files), "message file")).At(diag.Pos{File: imagePath}).
-			Nextf("leave out --category and --lang to see all; only MBB files are read")
-	}
-	return texts, nil
-}
-
-// Symbols lists the names in a program and in its pack. The pattern is a part of a name, or has * and ?; case does not count.
-func (a *App) Symbols(ctx context.Context, game Game, file, pattern string) (*report.Symbols, error) {
-	v, err := a.openView(ctx, game)
-	if err != nil {
-		return nil, err
-	}
-	defer v.Close()
-	space, err := v.Space(file)
-	if err != nil {
-		return nil, err
-	}
-	var all []report.Symbol
-	if space.Program != nil {
-		for _, s := range space.Program.Symbols {
-			all = append(all, report.Symbol{Address: s.Address, Name: s.Signature, Short: s.Short, Mangled: s.Mangled, Size: s.Size})
-		}
-	}
-	for name, address := range v.symbols {
-		if size, in := v.target.SiteAt(name); strings.EqualFold(in, file) {
-			all = append(all, report.Symbol{Address: address, Name: name, Short: name, Size: uint32(size), Pack: v.target.Pack.Name})
-		}
-	}
-	if all == nil {
-		a.notify(diag.Noticef("%s has no symbol table, and no pack gives it names", game.Image))
-	}
-	all = slices.DeleteFunc(all, func(s report.Symbol) bool { return !matches(pattern, s.Name, s.Short, s.Mangled) })
-	slices.SortFunc(all, func(a, b report.Symbol) int {
-		return cmp.Or(cmp.Compare(a.Address, b.Address), strings.Compare(a.Name, b.Name))
-	})
-	return &report.Symbols{Symbols: all}, nil
-}
-
-func matches(pattern string, names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool {
-		pattern, name := strings.ToLower(pattern), strings.ToLower(name)
-		matched, _ := path.Match(pattern, name) // a malformed pattern is taken as plain text
-		return matched || strings.Contains(name, pattern)
-	})
 }

@@ -3,13 +3,13 @@ package app
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"slices"
 	"strconv"
 
 	lua "github.com/yuin/gopher-lua"
 
+	"romgraft/internal/cpu/m68k"
 	"romgraft/internal/diag"
 	"romgraft/internal/isa"
 	"romgraft/internal/megadrive"
@@ -37,11 +37,10 @@ const (
 // finder is a search under way.
 type finder struct {
 	FindJob
-	cartridge *megadrive.Cartridge
-	options   script.Options
-	width     int
-	found     report.Found
-	memories  [][]byte // work RAM, in each state
+	*cartridge
+	width    int
+	found    report.Found
+	memories [][]byte // work RAM, in each state
 }
 
 // Find searches work RAM over a series of states, and then plays again to see which instructions write what it found.
@@ -59,15 +58,14 @@ func (a *App) Find(ctx context.Context, job FindJob) (*report.Found, error) {
 	if f.width, err = valueType(job.As); err != nil {
 		return nil, err
 	}
-	rom, options, err := a.cartridge(ctx, job.RunJob)
-	if err != nil {
+	if f.cartridge, err = a.cartridge(ctx, job.RunJob); err != nil {
 		return nil, err
 	}
-	f.cartridge, f.options, f.options.Output = megadrive.NewCartridge(rom), options, a.Stderr
+	f.options.Output = a.Stderr
 	if job.States != "" {
 		err = f.readStates()
 	} else {
-		err = f.play(ctx, megadrive.New(f.cartridge, job.Console), f.keep)
+		err = f.play(ctx, megadrive.New(f.plugged, job.Console), f.keep)
 	}
 	if err == nil {
 		err = f.search(query)
@@ -88,7 +86,7 @@ func (f *finder) keep(name string, console *megadrive.Console) {
 
 func (f *finder) readStates() error {
 	starts, err := readStates(f.States, new([]string))
-	console := megadrive.New(f.cartridge, f.Console)
+	console := megadrive.New(f.plugged, f.Console)
 	for _, start := range starts {
 		if err := (script.Builtin{Console: console}).Load(start.State); err != nil {
 			return err
@@ -102,22 +100,16 @@ func (f *finder) play(ctx context.Context, console *megadrive.Console, keep func
 	if _, err := prepare(script.Builtin{Console: console}, f.RunJob); err != nil {
 		return err
 	}
-	chunk, err := looseScript(f.Script, f.options.Library)
-	if err != nil {
-		return err
-	}
-	bot, kept := script.New(ctx, f.options).Drive(script.Builtin{Console: console}, script.Out{Folder: f.Out, Inputs: []string{f.Image, f.Script, f.State}}), 0
-	bot.Function("keep", func(L *lua.LState) int {
-		if kept++; kept > mostKept {
-			bot.Check(L, diag.Errorf("the script keeps more than %d states", mostKept).Nextf("keep only the moments that you can say something about"))
-		}
-		keep(L.OptString(1, strconv.Itoa(kept)), console)
-		return 0
+	kept := 0
+	return f.runScript(ctx, script.Builtin{Console: console}, f.RunJob, func(bot *script.Bot) {
+		bot.Function("keep", func(L *lua.LState) int {
+			if kept++; kept > mostKept {
+				bot.Check(L, diag.Errorf("the script keeps more than %d states", mostKept).Nextf("keep only the moments that you can say something about"))
+			}
+			keep(L.OptString(1, strconv.Itoa(kept)), console)
+			return 0
+		})
 	})
-	if _, err = bot.Run(chunk); errors.Is(err, script.ErrExit) {
-		return nil
-	}
-	return err
 }
 
 func (f *finder) candidate(address uint32) report.Candidate {
@@ -166,7 +158,7 @@ func (f *finder) search(query ramsearch.Query) error {
 // findWriters plays the script again. The console is deterministic, so it is the same game.
 func (f *finder) findWriters(ctx context.Context) error {
 	const mostWriters = 12
-	console, style := megadrive.New(f.cartridge, f.Console), isa.Style{Names: report.Namer(f.options.Symbols)}
+	console, style := megadrive.New(f.plugged, f.Console), isa.Style{Names: report.Namer(f.options.Symbols)}
 	for i := range f.found.Addresses {
 		c := &f.found.Addresses[i]
 		for offset := range uint32(f.width) {
@@ -194,8 +186,7 @@ func (f *finder) findWriters(ctx context.Context) error {
 
 // instructionAt lists one instruction from wherever the console has it, RAM included.
 func instructionAt(console *megadrive.Console, address uint32, style isa.Style) isa.Line {
-	const longest = 10
-	code := make([]byte, longest)
+	code := make([]byte, m68k.MaxLen)
 	for i := range code {
 		code[i] = console.Peek(address + uint32(i))
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"slices"
 	"strings"
 
 	"romgraft/internal/diag"
@@ -14,6 +15,11 @@ import (
 	"romgraft/internal/plan"
 	"romgraft/packs"
 )
+
+// open opens an image, and shows the progress of unpacking it. The caller defers Close.
+func (a *App) open(ctx context.Context, path string) (*image.Image, error) {
+	return image.Open(ctx, path, a.Progress)
+}
 
 // Game is an image, and the pack to see it through.
 type Game struct {
@@ -143,4 +149,32 @@ func (a *App) plan(ctx context.Context, target *plan.Target, request pack.Reques
 		a.notify(p.Messages...)
 	}
 	return p, err
+}
+
+// withMods returns the main program of a view as some mods leave it, and adds their labels to the view.
+func (a *App) withMods(ctx context.Context, v *view, game Game, request pack.Request) (*image.Space, *plan.Plan, error) {
+	main, err := v.Space("")
+	if err != nil || len(request.Mods)+len(request.Set) == 0 {
+		return main, nil, err
+	}
+	if v.target, err = identify(v.Image, game); err != nil {
+		return nil, nil, err
+	}
+	p, err := a.plan(ctx, v.target, request)
+	if err != nil {
+		return nil, nil, err
+	}
+	v.symbols = p.Symbols
+	return p.Changed(main), p, nil
+}
+
+// inputs returns the files that no output of a job on this view may replace. p is its plan, or nil.
+func (v *view) inputs(p *plan.Plan, others ...string) []string {
+	if p != nil {
+		others = slices.Concat(others, p.Inputs)
+	}
+	if v.target == nil {
+		return slices.Concat(v.Files(), others)
+	}
+	return inputsOf(v.target, others...)
 }

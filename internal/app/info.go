@@ -1,9 +1,7 @@
 package app
 
 import (
-	"cmp"
 	"context"
-	"io"
 	"path/filepath"
 	"slices"
 
@@ -14,11 +12,6 @@ import (
 	"romgraft/internal/report"
 )
 
-// open opens an image, and shows the progress of unpacking it. The caller defers Close.
-func (a *App) open(ctx context.Context, path string) (*image.Image, error) {
-	return image.OpenWatched(ctx, path, a.Progress)
-}
-
 // Info tells what an image is, and which packs fit it.
 func (a *App) Info(ctx context.Context, game Game) (*report.Info, error) {
 	img, err := a.open(ctx, game.Image)
@@ -26,17 +19,12 @@ func (a *App) Info(ctx context.Context, game Game) (*report.Info, error) {
 		return nil, err
 	}
 	defer img.Close()
-	info := &report.Info{Path: img.Path, Platform: img.Platform, Form: img.Form(), Size: img.Size, Fits: []report.Subject{}}
+	info := &report.Info{Path: img.Path, Platform: img.Platform, Form: img.Form(), Fits: []report.Subject{}}
 	if d := img.Dump; d != nil && d.Name != filepath.Base(img.Path) {
 		info.Inner = d.Name
 	}
-	if whole, err := img.Reader(); err == nil { // a folder has no digests
-		info.Size = whole.Size()
-		step, done := a.Progress("hashing", info.Size)
-		info.Digests, err = image.Digest(watchedReader{ctx, whole, step})
-		if done(); err != nil {
-			return nil, err
-		}
+	if info.Digests, info.Size, err = a.digest(ctx, img); err != nil {
+		return nil, err
 	}
 	if img.Platform == image.MegaDrive {
 		info.Header, info.Checksum = new(mdrom.ReadHeader(img.ROM)), mdrom.Checksum(img.ROM[:mdrom.Summed(img.ROM)])
@@ -63,19 +51,6 @@ func (a *App) Info(ctx context.Context, game Game) (*report.Info, error) {
 		}
 	}
 	return info, nil
-}
-
-// watchedReader shows its progress, and ends when its job is cancelled.
-type watchedReader struct {
-	ctx  context.Context
-	r    io.Reader
-	step func(int64)
-}
-
-func (w watchedReader) Read(buffer []byte) (int, error) {
-	n, err := w.r.Read(buffer)
-	w.step(int64(n))
-	return n, cmp.Or(w.ctx.Err(), err)
 }
 
 // Mods describes a pack.

@@ -32,7 +32,7 @@ func standInDisc(t *testing.T, name string) string {
 
 func executableOf(t *testing.T, path string) *image.Space {
 	t.Helper()
-	img, err := image.Open(path)
+	img, err := image.Open(t.Context(), path, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

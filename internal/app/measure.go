@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"romgraft/internal/cpu/m68k"
 	"romgraft/internal/diag"
 	"romgraft/internal/image"
 	"romgraft/internal/measure"
@@ -133,8 +134,8 @@ func (a *App) addBuilds(ctx context.Context, m *measure.Job, target *plan.Target
 			return needsConsole(other)
 		}
 		m.Builds = append(m.Builds, buildOf(filepath.Base(job.Against), other.ROM, base))
-		const instruction = 10 // the longest, whose unchanged bytes may lie between changed ones
-		for _, change := range image.Changes(baseROM, other.ROM, instruction) {
+		// An instruction's unchanged bytes may lie between changed ones.
+		for _, change := range image.Changes(baseROM, other.ROM, m68k.MaxLen) {
 			m.Hazards = append(m.Hazards, notation.Range{Start: change.Start + 1, End: change.End})
 		}
 	}

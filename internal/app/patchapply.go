@@ -121,16 +121,6 @@ func (j *applying) keep(d *draft) {
 	j.result = d
 }
 
-type watchedFile struct {
-	stream.File
-	step func(int64)
-}
-
-func (w watchedFile) WriteAt(data []byte, at int64) (int, error) {
-	w.step(int64(len(data)))
-	return w.File.WriteAt(data, at)
-}
-
 // patched applies one patch to one source.
 func (j *applying) patched(p patchFile, source *io.SectionReader) (*draft, error) {
 	return j.draft(max(source.Size(), p.TargetSize()), func(file stream.File) error {

@@ -22,41 +22,32 @@ import (
 
 // Player is a build on our console, for a person to play. It is not safe for concurrent use.
 type Player struct {
-	console   *megadrive.Console
-	cartridge *megadrive.Cartridge
-	job       RunJob
-	inputs    []string
-	hazards   []notation.Range // the mods' code, which the unmodded game lacks
-	loaded    []byte           // the save file as it was found, which gives its form
-	saved     []byte           // and as it was last seen
+	*cartridge
+	console *megadrive.Console
+	job     RunJob
+	hazards []notation.Range // the mods' code, which the unmodded game lacks
+	loaded  []byte           // the save file as it was found, which gives its form
+	saved   []byte           // and as it was last seen
 }
 
 // Play switches on a console with a build, and with the battery RAM in job.SRAM if that is named.
 func (a *App) Play(ctx context.Context, job RunJob) (*Player, error) {
-	v, err := a.openView(ctx, job.Game)
+	cart, err := a.cartridge(ctx, job)
 	if err != nil {
 		return nil, err
 	}
-	defer v.Close()
-	if err := needsConsole(v.Image); err != nil {
-		return nil, err
-	}
-	main, modded, err := a.withMods(ctx, v, job.Game, job.Request)
-	if err != nil {
-		return nil, err
-	}
-	p := &Player{cartridge: megadrive.NewCartridge(main.Data), job: job, inputs: v.Files()}
-	if modded != nil {
-		base, err := a.plan(ctx, v.target, pack.Request{})
+	p := &Player{cartridge: cart, job: job}
+	if cart.modded != nil {
+		base, err := a.plan(ctx, cart.modded.Target, pack.Request{})
 		if err != nil {
 			return nil, err
 		}
-		p.hazards = plan.Hazards(base, modded)
+		p.hazards = plan.Hazards(base, cart.modded)
 	}
 	if err := outfile.NewSet(p.inputs...).Check(job.SRAM); err != nil {
 		return nil, err
 	}
-	p.console = megadrive.New(p.cartridge, job.Console)
+	p.console = megadrive.New(p.plugged, job.Console)
 	if p.loaded, err = prepare(script.Builtin{Console: p.console}, job); err != nil {
 		return nil, err
 	}
@@ -102,7 +93,7 @@ func (p *Player) SaveBattery(ctx context.Context) error {
 // console first runs on until it is out of the mods' code. portable is false if it stays there, as on a mod's own screen.
 func (p *Player) Keep(ctx context.Context, dir string) (path string, portable bool, err error) {
 	const patience = 60 // frames
-	state, ahead := p.console.Save(), megadrive.New(p.cartridge, p.job.Console)
+	state, ahead := p.console.Save(), megadrive.New(p.plugged, p.job.Console)
 	ahead.Load(state)
 	for range patience {
 		if portable = !slices.ContainsFunc(ahead.CodeAddresses(), p.inMod); portable {

@@ -160,15 +160,3 @@ func (a *App) against(ctx context.Context, sides *prove.Sides, path string) erro
 	sides.Code = slices.Concat(sides.Code, sides.Changed)
 	return nil
 }
-
-// span resolves a place in the main program. Only a site has a length.
-func (v *view) span(where string) (notation.Range, error) {
-	at, err := v.resolve("", where)
-	if main, _ := v.Space(""); err == nil && at.space != main {
-		err = diag.Errorf("%s lies in %s, and only the boot executable can be run", where, at.space.File).Nextf("choose a routine of the executable")
-	}
-	if _, isPacks := v.symbols[where]; !isPacks {
-		at.size = 0
-	}
-	return notation.Span(at.address, at.size), err
-}

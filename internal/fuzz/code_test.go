@@ -16,7 +16,10 @@ func FuzzDisassembly(f *testing.F) {
 		if int64(origin)+int64(len(code)) > 1<<32 {
 			t.Skip()
 		}
-		cpu := map[bool]isa.CPU{false: isa.M68000{}, true: isa.R5900{}}[mips]
+		var cpu isa.CPU = isa.M68000{}
+		if mips {
+			cpu = isa.R5900{}
+		}
 		var source bytes.Buffer
 		must(0, isa.WriteListing(&source, cpu, code, origin, true))
 		if program, err := asm.Assemble("t.s", source.Bytes(), asm.Options{CPU: cpu.Syntax()}, 0); err != nil || !bytes.Equal(program.Bytes, code) {

@@ -36,11 +36,8 @@ type Image struct {
 	identity *Digests
 }
 
-// Open is OpenWatched for a caller that shows no progress, and cannot be cancelled.
-func Open(path string) (*Image, error) { return OpenWatched(context.Background(), path, nil) }
-
-// OpenWatched opens the dump at path, and tells what it is by its content. The caller defers Close.
-func OpenWatched(ctx context.Context, path string, progress dump.Progress) (*Image, error) {
+// Open opens the dump at path, and tells what it is by its content. The caller defers Close.
+func Open(ctx context.Context, path string, progress dump.Progress) (*Image, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return fromTree(path, disc.OpenFolder(path)), nil
 	}

@@ -86,6 +86,7 @@ type planner struct {
 	texts   map[textFile]map[uint16]textEdit
 	free    *freeSpace
 	ram     *ramLayout
+	with    map[string]int64
 	units   map[string]*unit
 	stopped []*pack.Mod                  // whose script or generator has failed
 	labels  map[string]map[string]uint32 // by mod
@@ -103,7 +104,7 @@ func (t *Target) Make(ctx context.Context, request pack.Request, output io.Write
 		return nil, err
 	}
 	p := &planner{
-		main: main, texts: map[textFile]map[uint16]textEdit{},
+		main: main, with: withSymbols(t.Pack, mods), texts: map[textFile]map[uint16]textEdit{},
 		Plan: &Plan{Target: t, Mods: mods, Size: t.Image.Size, Messages: messages}, ctx: ctx, output: output,
 		labels: map[string]map[string]uint32{}, guarded: map[string]*diag.Message{},
 	}

@@ -63,12 +63,13 @@ func (l *ramLayout) reserveAll(variables []variable) {
 
 // largest returns each variable once, at its largest, with those of one mod together.
 func largest(variables []variable, mods []pack.Chosen) (list []variable) {
+	byOwner := map[string][]variable{}
+	for _, v := range variables {
+		byOwner[v.owner] = append(byOwner[v.owner], v)
+	}
 	for _, mod := range mods {
 		first := len(list)
-		for _, v := range variables {
-			if v.owner != mod.Name {
-				continue
-			}
+		for _, v := range byOwner[mod.Name] {
 			if i := slices.IndexFunc(list[first:], func(seen variable) bool { return seen.name == v.name && seen.at == v.at }); i < 0 {
 				list = append(list, v)
 			} else {

@@ -71,19 +71,27 @@ func (u *unit) lookup(name string) (asm.Value, bool) {
 			}
 		}
 	}
-	for _, mod := range u.planner.Pack.Mods {
-		if strings.HasPrefix(name, "with_") && name == "with_"+strings.ReplaceAll(mod.Name, "-", "_") {
-			if slices.ContainsFunc(u.planner.Mods, func(chosen pack.Chosen) bool { return chosen.Mod == mod }) {
-				return asm.Number(1), true
-			}
-			return asm.Number(0), true
-		}
+	if built, ok := u.planner.with[name]; ok {
+		return asm.Number(built), true
 	}
 	address, ok := u.symbols[name]
 	if !ok {
 		address, ok = u.planner.main.Symbol(name)
 	}
 	return asm.Number(int64(address)), ok
+}
+
+// withSymbols returns with_NAME for each mod of a pack: 1 if it is among the chosen, and otherwise 0.
+func withSymbols(p *pack.Pack, chosen []pack.Chosen) map[string]int64 {
+	symbols := map[string]int64{}
+	symbol := func(mod string) string { return "with_" + strings.ReplaceAll(mod, "-", "_") }
+	for name := range p.Mods {
+		symbols[symbol(name)] = 0
+	}
+	for _, mod := range chosen {
+		symbols[symbol(mod.Name)] = 1
+	}
+	return symbols
 }
 
 func (u *unit) pass() (settled bool) {

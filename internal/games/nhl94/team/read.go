@@ -18,7 +18,6 @@ const MaxPlayers = 26
 const (
 	pointerTable = 0x30E
 	menuChoices  = 0xF79AA // movea.l #table,a3; the table's third word is the number of teams
-	teamOverall  = 0xFE17A // movea.l #table,a0; a byte for each team
 	moveaA0      = 0x207C
 	moveaA3      = 0x267C
 	terminator   = 2 // an empty name ends the players
@@ -61,14 +60,6 @@ func menuCount(rom []byte) (int, bool) {
 	c := cursor{rom: rom, at: int64(table) + 4}
 	count := c.word()
 	return count, ok && c.err == nil && count > 0 && count <= MaxTeams
-}
-
-// Overall returns the figure that the game displays for a team, if the ROM has its table in the usual way.
-func Overall(rom []byte, number int) (int, bool) {
-	table, ok := operand(rom, teamOverall, moveaA0)
-	c := cursor{rom: rom, at: int64(table) + int64(number)}
-	value := int(c.take(1)[0])
-	return value, ok && c.err == nil
 }
 
 // operand returns the long after an opcode, if that opcode is there.

@@ -96,12 +96,6 @@ func (t *Team) Count(position Position) int {
 	return n
 }
 
-// Offence drives the invented scores of other games: more scores more.
-func (t *Team) Offence() int { return int(t.Strength[0] >> 4) }
-
-// Defence drives them too: more concedes more.
-func (t *Team) Defence() int { return int(t.Strength[0] & 15) }
-
 // Find returns the team with a league code, or nil.
 func Find(teams []Team, code string) *Team {
 	if i := slices.IndexFunc(teams, func(t Team) bool { return t.Code == code }); i >= 0 {

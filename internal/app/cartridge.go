@@ -1,0 +1,90 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+
+	"romgraft/internal/diag"
+	"romgraft/internal/image"
+	"romgraft/internal/infile"
+	"romgraft/internal/megadrive"
+	"romgraft/internal/plan"
+	"romgraft/internal/script"
+)
+
+func needsConsole(img *image.Image) error {
+	if img.Platform != image.MegaDrive {
+		return diag.Errorf("romgraft has no console for %s images", img.Platform).At(diag.Pos{File: img.Path}).Nextf("use prove or call, which run single routines")
+	}
+	return nil
+}
+
+// cartridge is a ROM to run, with any mods built in.
+type cartridge struct {
+	plugged *megadrive.Cartridge
+	rom     []byte
+	modded  *plan.Plan     // nil without mods
+	options script.Options // what a script may know about it
+	inputs  []string       // which no output may replace
+}
+
+func (a *App) cartridge(ctx context.Context, job RunJob) (*cartridge, error) {
+	if len(job.Words) > 0 && len(job.Mods) == 0 {
+		return nil, UsageError{diag.Errorf("there is no mod for the word %s to set", job.Words[0]).Nextf("name one with --mod, or leave the word out")}
+	}
+	v, err := a.openView(ctx, job.Game)
+	if err != nil {
+		return nil, err
+	}
+	defer v.Close()
+	if err := needsConsole(v.Image); err != nil {
+		return nil, err
+	}
+	main, p, err := a.withMods(ctx, v, job.Game, job.Request)
+	if err != nil {
+		return nil, err
+	}
+	options := script.Options{Output: a.Stdout, Seed: job.Seed, Symbols: v.symbols, Library: &script.Library{}}
+	if v.target != nil {
+		options.Library.Folders = v.target.Pack.Folders()
+	}
+	if p != nil {
+		options.Params = p.Params()
+	}
+	return &cartridge{megadrive.NewCartridge(main.Data), main.Data, p, options, v.inputs(p, job.Script, job.State)}, nil
+}
+
+// prepare loads the state and the save file, and returns the save file's bytes.
+func prepare(console script.Console, job RunJob) (battery []byte, err error) {
+	if job.State != "" {
+		state, err := script.ReadState(job.State)
+		if err == nil {
+			err = console.Load(state)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if job.SRAM == "" {
+		return nil, nil
+	}
+	if battery, err = infile.Read(job.SRAM); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, diag.File("read", job.SRAM, err)
+	}
+	return battery, diag.Place(console.LoadBattery(battery), diag.Pos{File: job.SRAM}).Err()
+}
+
+// runScript plays a job's script to its end. equip adds to the bot what the job needs.
+func (c *cartridge) runScript(ctx context.Context, console script.Console, job RunJob, equip func(*script.Bot)) error {
+	chunk, err := looseScript(job.Script, c.options.Library)
+	if err != nil {
+		return err
+	}
+	bot := script.New(ctx, c.options).Drive(console, script.Out{Folder: job.Out, Inputs: c.inputs})
+	equip(bot)
+	if _, err = bot.Run(chunk); errors.Is(err, script.ErrExit) {
+		return nil
+	}
+	return err
+}
