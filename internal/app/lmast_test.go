@@ -21,15 +21,6 @@ import (
 	"romgraft/internal/pack"
 )
 
-func standInDisc(t *testing.T, name string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), name+".iso")
-	if _, err := Quiet().StandIn(t.Context(), name, path); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
 func executableOf(t *testing.T, path string) *image.Space {
 	t.Helper()
 	img, err := image.Open(t.Context(), path, nil)
@@ -50,7 +41,7 @@ func TestModsGiveThePublishedFigures(t *testing.T) {
 		"lmast-pal": {0x532C90, 0x3CB245D5 ^ 0x3CB27D14},
 		"lmast-jp":  {0x52EA00, 0x8E66FF4E ^ 0x8E66C78F},
 	} {
-		game := Game{Image: standInDisc(t, name)}
+		game := Game{Image: standIn(t, name)}
 		before, after := executableOf(t, game.Image), executableOf(t, build(t, game, pack.Request{Mods: []string{"injury-value"}}))
 		if change := before.Program.CRC() ^ after.Program.CRC(); change != c.crcChange {
 			t.Errorf("%s: injury-value changes the CRC by %x", name, change)
@@ -77,7 +68,7 @@ func TestModsGiveThePublishedFigures(t *testing.T) {
 func TestOddsFollowTheRules(t *testing.T) {
 	// At row 0 a player with kind 5 always gets kind 6, which a light knock turns into 0.
 	question := lmast.Question{Age: 26, Kind: 5, Value: 4000, Practice: new(0x86)}
-	r, err := Quiet().Injuries(t.Context(), Game{Image: standInDisc(t, "lmast-pal")}, pack.Request{Mods: []string{"injury-value"}}, question)
+	r, err := Quiet().Injuries(t.Context(), Game{Image: standIn(t, "lmast-pal")}, pack.Request{Mods: []string{"injury-value"}}, question)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -140,7 +131,7 @@ func TestAScenarioShowsInTheSquad(t *testing.T) {
 	if err := os.WriteFile(dump, ram, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	job, fields := CallJob{Game: Game{Image: standInDisc(t, "lmast-pal")}, Where: fmt.Sprint(routine), RAM: dump}, []uint32{0x8, 0x20C, 0x23C, 0x250, 0x254}
+	job, fields := CallJob{Game: Game{Image: standIn(t, "lmast-pal")}, Where: fmt.Sprint(routine), RAM: dump}, []uint32{0x8, 0x20C, 0x23C, 0x250, 0x254}
 	for _, field := range fields {
 		job.Outputs = append(job.Outputs, fmt.Sprint(player+field, ":u32"))
 	}

@@ -120,10 +120,7 @@ func TestModdedMiniplanetsInMAME(t *testing.T) {
 }
 
 func TestModdedRinkLooksAsInMAME(t *testing.T) {
-	rom := filepath.Join(t.TempDir(), "rink.bin")
-	if _, err := Quiet().StandIn(t.Context(), "nhl94-retail", rom); err != nil {
-		t.Fatal(err)
-	}
+	rom := standIn(t, "nhl94-retail")
 	samePicture(t, build(t, Game{Image: rom}, pack.Request{Mods: []string{"blue-line"}}),
 		"for f = 1, 500 do joypad.set({ Start = f < 300 and f % 150 > 140, Up = f > 400 }, 1); emu.frameadvance() end")
 }

@@ -1,16 +1,12 @@
 package app
 
 import (
-	"path/filepath"
 	"testing"
 )
 
 // BenchmarkMeasure plays blue-line shots on the stand-in. Compare -cpu 1,2 for how it scales.
 func BenchmarkMeasure(b *testing.B) {
-	a, rom := Quiet(), filepath.Join(b.TempDir(), "rink.bin")
-	if _, err := a.StandIn(b.Context(), "nhl94-retail", rom); err != nil {
-		b.Fatal(err)
-	}
+	a, rom := Quiet(), standIn(b, "nhl94-retail")
 	b.ReportAllocs()
 	for b.Loop() {
 		if _, err := a.Measure(b.Context(), MeasureJob{Comparison: Comparison{Game: Game{Image: rom}}, Experiment: "blue-line-shots", Repeats: 5, Seed: 1}); err != nil {

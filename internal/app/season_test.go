@@ -13,10 +13,7 @@ import (
 // TestSeasonInMAME goes on with one save in both emulators, which have to show the same screens and save the same round.
 func TestSeasonInMAME(t *testing.T) {
 	testenv.Peer(t, "mame")
-	rom := filepath.Join(t.TempDir(), "rink.bin")
-	if _, err := Quiet().StandIn(t.Context(), "nhl94-v51w", rom); err != nil {
-		t.Fatal(err)
-	}
+	rom := standIn(t, "nhl94-v51w")
 	rom = build(t, Game{Image: rom}, pack.Request{Mods: []string{"season"}})
 	run := func(emulator Emulator, script string, save []byte) (dir string, saved []byte) {
 		dir = t.TempDir()

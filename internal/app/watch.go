@@ -50,7 +50,7 @@ func (a *App) Watch(ctx context.Context, job BuildJob, each func(*report.Build, 
 			maps.DeleteFunc(now, isOutput)
 		}
 	}
-	return nil
+	return nil //nolint:nilerr // Ctrl-C is how watching ends
 }
 
 // addPackFolders adds a pack's folder even if its manifest is broken, and those that it extends if it is not.

@@ -1,7 +1,6 @@
 package fuzz_test
 
 import (
-	"archive/zip"
 	"bytes"
 	"io"
 	"os"
@@ -15,6 +14,7 @@ import (
 	"romgraft/internal/format/ramdump"
 	"romgraft/internal/format/rawcd"
 	"romgraft/internal/image/dump"
+	"romgraft/internal/testenv"
 )
 
 const sampleSheet = "FILE \"a (Track 1).bin\" BINARY\r\n  TRACK 01 MODE2/2352\r\n    INDEX 01 00:00:00\r\nfile b.bin binary\n track 2 audio\n"
@@ -27,17 +27,6 @@ func sampleROM() []byte {
 	copy(rom[0x1F0:], "JUE")
 	copy(rom[0x200:], "\x52\x40\x60\xFC") // a loop that counts
 	return rom
-}
-
-// zipOf takes names and contents in turn.
-func zipOf(files ...string) []byte {
-	var out bytes.Buffer
-	w := zip.NewWriter(&out)
-	for ; len(files) > 0; files = files[2:] {
-		must(io.WriteString(must(w.Create(files[0])), files[1]))
-	}
-	must(0, w.Close())
-	return out.Bytes()
 }
 
 // readDump reads the first megabyte of a dump, and rewrites two sectors of a raw CD.
@@ -76,7 +65,7 @@ func FuzzZip(f *testing.F) {
 	fuzzFiles(f, func(t *testing.T, file []byte) {
 		readDump(t, file)
 		_, _ = ramdump.Read(file, ramdump.PS2Size)
-	}, zipOf("a.md", string(sampleROM()), "README.md", "hello"), zipOf("a.cue", sampleSheet, "a (Track 1).bin", "data", "b.bin", "music"), zipOf("eeMemory.bin", "short"))
+	}, testenv.Zip("a.md", string(sampleROM()), "README.md", "hello"), testenv.Zip("a.cue", sampleSheet, "a (Track 1).bin", "data", "b.bin", "music"), testenv.Zip("eeMemory.bin", "short"))
 }
 
 func FuzzSevenZip(f *testing.F) {

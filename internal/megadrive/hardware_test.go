@@ -126,7 +126,10 @@ func TestThePictureShowsChangesMadeWhileItWasDrawn(t *testing.T) {
 func TestSaveFilesKeepTheirForm(t *testing.T) {
 	for _, size := range []int{0x2000, 0x4000, 0x10000} {
 		console, file := rigged(t, "move.b #1,$A130F1 | addq.b #1,$200003", Options{}), make([]byte, size)
-		at := map[bool]int{true: 1, false: 3}[size == 0x2000]
+		at := 3
+		if size == 0x2000 {
+			at = 1
+		}
 		if file[at] = 41; console.LoadBattery(file) != nil {
 			t.Fatal("not loaded")
 		}

@@ -59,7 +59,7 @@ func (p *Proofs) Page() *page.Page {
 			details = append(details, page.Code(text.String()))
 		}
 	}
-	out.Add(page.Text(p.Subject.String()), summary)
+	out.Add(page.Text(p.String()), summary)
 	out.Add(details...)
 	return out
 }

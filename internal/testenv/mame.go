@@ -30,7 +30,10 @@ type MAMERun struct {
 // MAME 0.251's six-button pad does not time out, so a game that reads only three
 // buttons loses every fourth frame of input. Such a game needs threeButtons.
 func RunMAME(ctx context.Context, mame, rom, bot, dir string, threeButtons bool) (MAMERun, error) {
-	pad := map[bool]string{true: "mdpad", false: "md6button"}[threeButtons]
+	pad := "md6button"
+	if threeButtons {
+		pad = "mdpad"
+	}
 	script := filepath.Join(dir, "bot.lua")
 	if err := os.WriteFile(script, []byte(strings.Replace(mameShim, "--[[BOT]]", bot, 1)), 0o600); err != nil {
 		return MAMERun{}, err

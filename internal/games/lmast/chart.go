@@ -9,7 +9,7 @@ import (
 // Page returns the odds as charts: for each cause, how long an injury reads, before the mods and after.
 func (r *Injuries) Page() *page.Page {
 	p := &page.Page{Title: "Injury odds"}
-	p.Add(page.Text(r.Subject.String()), page.Text(fmt.Sprintf(
+	p.Add(page.Text(r.String()), page.Text(fmt.Sprintf(
 		"When a player of age %d with fatigue %d is injured, the chance of each line on his screen, per cent.", r.Question.Age, r.Question.Fatigue)))
 	sides, names := []*Build{&r.Before}, []string{"before"}
 	if r.After != nil {

@@ -26,10 +26,11 @@ const (
 
 // The game's limits for a player's figures.
 const (
-	MinAge, MaxAge = 10, 60
-	MaxFatigue     = 1000
-	MaxValue       = 0xFFFF // of an injury
-	LastPractice   = 138
+	MinAge       = 10
+	MaxAge       = 60
+	MaxFatigue   = 1000
+	MaxValue     = 0xFFFF // of an injury
+	LastPractice = 138
 )
 
 // usedPairs is how many of its five ranges each kind has. What the other slots hold is not known.

@@ -17,6 +17,7 @@ import (
 	"romgraft/internal/format/iso9660"
 	"romgraft/internal/format/mdrom"
 	"romgraft/internal/format/rawcd"
+	"romgraft/internal/testenv"
 )
 
 func must[T any](value T, err error) T {
@@ -35,22 +36,11 @@ func sampleROM(seed byte) []byte {
 	return rom
 }
 
-// zipOf takes names and contents in turn.
-func zipOf(files ...string) []byte {
-	var out bytes.Buffer
-	w := zip.NewWriter(&out)
-	for ; len(files) > 0; files = files[2:] {
-		must(io.WriteString(must(w.Create(files[0])), files[1]))
-	}
-	must(0, w.Close())
-	return out.Bytes()
-}
-
 func TestEveryFormGivesTheSameROM(t *testing.T) {
 	rom := sampleROM(0)
 	for _, form := range mdrom.Forms() {
 		stored := form.Encode(rom)
-		for _, file := range [][]byte{stored, zipOf("read me.txt", "SEGA", "game.smd", string(stored))} {
+		for _, file := range [][]byte{stored, testenv.Zip("read me.txt", "SEGA", "game.smd", string(stored))} {
 			d := must(New("game.smd", file))
 			if d.ROMForm != form || !bytes.Equal(d.ROM, rom) || !bytes.Equal(all(d.Plain), rom) || !bytes.Equal(all(d.Inner), stored) {
 				t.Errorf("a %v in %q is read as a %v", form, d.Archive, d.ROMForm)
@@ -83,11 +73,11 @@ func sampleCD() []byte {
 func TestTheDumpInAnArchive(t *testing.T) {
 	rom, cd := string(sampleROM(0)), string(sampleCD())
 	for want, file := range map[string][]byte{
-		"notes.txt":            zipOf("notes.txt", "no game"),
-		"data.dat":             zipOf("folder/", "", "folder/data.dat", "no game", "__MACOSX/folder/._data.dat", "junk", "a.nfo", "text"),
-		"game.md":              zipOf("README.md", "# A game", `..\..\game.md`, rom, "hack.ips", "PATCHEOF"),
-		"Jogo é (Track 1).bin": zipOf("a.cue", sheet, "music.bin", rom, "Jogo é (Track 1).bin", cd),
-		"renamed.bin":          zipOf("a.cue", sheet, "renamed.bin", cd),
+		"notes.txt":            testenv.Zip("notes.txt", "no game"),
+		"data.dat":             testenv.Zip("folder/", "", "folder/data.dat", "no game", "__MACOSX/folder/._data.dat", "junk", "a.nfo", "text"),
+		"game.md":              testenv.Zip("README.md", "# A game", `..\..\game.md`, rom, "hack.ips", "PATCHEOF"),
+		"Jogo é (Track 1).bin": testenv.Zip("a.cue", sheet, "music.bin", rom, "Jogo é (Track 1).bin", cd),
+		"renamed.bin":          testenv.Zip("a.cue", sheet, "renamed.bin", cd),
 	} {
 		if d, err := New("a.zip", file); err != nil || d.Name != want {
 			t.Errorf("want %s, got %+v, %v", want, d, err)
@@ -104,7 +94,7 @@ func TestTheDumpInAnArchive(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	rom := string(sampleROM(0))
 	change := func(file []byte, at int, with string) []byte { copy(file[at:], with); return file }
-	one := func() []byte { return zipOf("a.bin", rom) }
+	one := func() []byte { return testenv.Zip("a.bin", rom) }
 	entry := bytes.Index(one(), []byte("PK\x01\x02"))
 	var huge bytes.Buffer
 	w := zip.NewWriter(&huge)
@@ -119,11 +109,11 @@ func TestRefusals(t *testing.T) {
 		return append(binary.BigEndian.AppendUint64(change(make([]byte, 48), 0, chdMark), 56), tag...)
 	}
 	for want, file := range map[string][]byte{
-		"holds 2 dumps\n  \"a.bin\"\n  \"b/a.smd\"\n":   zipOf("a.bin", rom, "c.txt", "text", "b/a.smd", string(mdrom.Forms()[1].Encode(sampleROM(1)))),
-		"none of the archive's files":                   zipOf("a", "one", "b", "two"),
-		"the archive is empty":                          zipOf(),
-		"an archive inside another":                     zipOf("a.zip", string(one())),
-		"holds 1001 files":                              zipOf(many...),
+		"holds 2 dumps\n  \"a.bin\"\n  \"b/a.smd\"\n":   testenv.Zip("a.bin", rom, "c.txt", "text", "b/a.smd", string(mdrom.Forms()[1].Encode(sampleROM(1)))),
+		"none of the archive's files":                   testenv.Zip("a", "one", "b", "two"),
+		"the archive is empty":                          testenv.Zip(),
+		"an archive inside another":                     testenv.Zip("a.zip", string(one())),
+		"holds 1001 files":                              testenv.Zip(many...),
 		"would unpack to 1024 GiB":                      huge.Bytes(),
 		"damaged or cut off: zip":                       one()[:1000],
 		"does not have the CRC":                         change(one(), 1000, "damage"),
@@ -165,7 +155,7 @@ func TestALargeMemberLeavesNoFileBehind(t *testing.T) {
 	t.Setenv("TMPDIR", scratch)
 	t.Setenv("TMP", scratch)
 	large := strings.Repeat("\xFF", maxInMemory) + "end"
-	must(0, os.WriteFile(path, zipOf("a.iso", large), 0o600))
+	must(0, os.WriteFile(path, testenv.Zip("a.iso", large), 0o600))
 	d := must(Open(t.Context(), path, nil))
 	if d.File() == nil || string(all(d.Plain)) != large {
 		t.Error("the member differs")
