@@ -1,7 +1,6 @@
 package packs_test
 
 import (
-	"io"
 	"testing"
 
 	"romgraft/internal/app"
@@ -15,7 +14,7 @@ func experiment(t *testing.T, rom string, job app.MeasureJob) (findings, *measur
 	t.Helper()
 	t.Parallel()
 	job.Game, job.Seed, job.Out = standIn(t, rom), 1, t.TempDir()
-	result, err := newApp(io.Discard).Measure(t.Context(), job)
+	result, err := app.Quiet().Measure(t.Context(), job)
 	if must(t, err); result.Failures != nil {
 		t.Fatalf("%+v", result.Failures)
 	}
@@ -36,10 +35,10 @@ func (f findings) rises(t *testing.T, name string) {
 	}
 }
 
-func (f findings) goes(t *testing.T, name string, base, modded float64) {
+func (f findings) becomesCertain(t *testing.T, name string, base float64) {
 	t.Helper()
-	if was, is := f[name][0].Estimate.Value, f[name][1].Estimate.Value; was != base || is != modded {
-		t.Errorf("%s goes from %v to %v, not from %v to %v", name, was, is, base, modded)
+	if was, is := f[name][0].Estimate.Value, f[name][1].Estimate.Value; was != base || is != 1 {
+		t.Errorf("%s goes from %v to %v, not from %v to 1", name, was, is, base)
 	}
 }
 
@@ -87,20 +86,20 @@ func TestTheFightingSettingOutlastsAGoal(t *testing.T) {
 	job := app.MeasureJob{Experiment: "fighting", Repeats: 2}
 	job.Set = []string{"seconds=240"}
 	found, _ := experiment(t, v51w, job)
-	found.goes(t, "Off: holds", 0, 1)
+	found.becomesCertain(t, "Off: holds", 0)
 	if fought := found["Off: fought"]; fought[0].Estimate.Value == 0 || fought[1].Estimate.Value != 0 {
 		t.Errorf("with Off, %+v fought, and then %+v", fought[0].Estimate, fought[1].Estimate)
 	}
-	found.goes(t, "On: holds", 0, 1)
-	found.goes(t, "On: fought", 1, 1)
+	found.becomesCertain(t, "On: holds", 0)
+	found.becomesCertain(t, "On: fought", 1)
 }
 
 func TestYTakesTheGoalie(t *testing.T) {
 	for rom, passedBefore := range map[string]float64{retail: 0, v51w: 1} {
 		t.Run(rom, func(t *testing.T) {
 			found, _ := experiment(t, rom, app.MeasureJob{Experiment: "y-goalie"})
-			found.goes(t, "without it: takes the goalie", 0, 1)
-			found.goes(t, "with the puck: passes", passedBefore, 1)
+			found.becomesCertain(t, "without it: takes the goalie", 0)
+			found.becomesCertain(t, "with the puck: passes", passedBefore)
 		})
 	}
 }

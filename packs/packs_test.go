@@ -2,25 +2,16 @@ package packs_test
 
 import (
 	"bytes"
-	"io"
 	"os"
 	"path/filepath"
 	"testing"
 
 	"romgraft/internal/app"
-	"romgraft/internal/diag"
 	"romgraft/internal/pack"
 )
 
 // The stand-ins of NHL '94.
 const retail, v51w = "nhl94-retail", "nhl94-v51w"
-
-func newApp(stdout io.Writer) *app.App {
-	return &app.App{
-		Stdout: stdout, Stderr: io.Discard, Notify: func(*diag.Message) {},
-		Progress: func(string, int64) (func(int64), func()) { return func(int64) {}, func() {} },
-	}
-}
 
 func must(t *testing.T, err error) {
 	t.Helper()
@@ -32,7 +23,7 @@ func must(t *testing.T, err error) {
 func standIn(t *testing.T, name string) app.Game {
 	t.Helper()
 	game := app.Game{Image: filepath.Join(t.TempDir(), name+".bin")}
-	_, err := newApp(io.Discard).StandIn(t.Context(), name, game.Image)
+	_, err := app.Quiet().StandIn(t.Context(), name, game.Image)
 	must(t, err)
 	return game
 }
@@ -44,7 +35,9 @@ func play(t *testing.T, job app.RunJob, bot string, mods ...string) (printed, di
 	job.Script = filepath.Join(job.Out, "bot.lua")
 	must(t, os.WriteFile(job.Script, []byte(`local game = require("nhl94") `+bot), 0o600))
 	var out bytes.Buffer
-	result, err := newApp(&out).Run(t.Context(), job)
+	surroundings := app.Quiet()
+	surroundings.Stdout = &out
+	result, err := surroundings.Run(t.Context(), job)
 	if must(t, err); result.Crash != "" {
 		t.Fatal(result.Crash)
 	}

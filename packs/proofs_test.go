@@ -3,7 +3,6 @@ package packs_test
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -18,7 +17,7 @@ func TestEveryProofHolds(t *testing.T) {
 	for _, name := range []string{retail, v51w} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			result, err := newApp(io.Discard).Prove(t.Context(), app.Comparison{Game: standIn(t, name)}, nil)
+			result, err := app.Quiet().Prove(t.Context(), app.Comparison{Game: standIn(t, name)}, nil)
 			must(t, err)
 			for _, proof := range result.Proofs {
 				if proof.Failed > 0 {
@@ -74,7 +73,7 @@ func TestEveryProofFailsOnABrokenHook(t *testing.T) {
 			manifest := fmt.Sprintf("format = 1\nname = 'broken'\nextends = 'nhl94'\nmod.%s.%s = %q", strings.TrimSuffix(slip.file, path.Ext(slip.file)), key, slip.file)
 			must(t, os.WriteFile(filepath.Join(broken.Pack, "pack.toml"), []byte(manifest), 0o600))
 			must(t, os.WriteFile(filepath.Join(broken.Pack, slip.file), bytes.Replace(source, []byte(slip.old), []byte(slip.new), 1), 0o600))
-			result, err := newApp(io.Discard).Prove(t.Context(), app.Comparison{Game: broken}, []string{slip.proof})
+			result, err := app.Quiet().Prove(t.Context(), app.Comparison{Game: broken}, []string{slip.proof})
 			if must(t, err); result.Passed() {
 				t.Errorf("it holds with %q in place of %q", slip.new, slip.old)
 			}

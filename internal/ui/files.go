@@ -51,10 +51,15 @@ func listFolder(_ context.Context, request folderRequest) (folder, error) {
 			listed.Entries = append(listed.Entries, entry{file.Name(), at, info.IsDir(), info.Size()})
 		}
 	}
-	key := func(e entry) string {
-		return map[bool]string{true: "0", false: "1"}[e.Folder] + strings.ToLower(e.Name)
-	}
-	slices.SortStableFunc(listed.Entries, func(a, b entry) int { return strings.Compare(key(a), key(b)) })
+	slices.SortStableFunc(listed.Entries, func(a, b entry) int {
+		switch {
+		case a.Folder == b.Folder:
+			return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name))
+		case a.Folder:
+			return -1
+		}
+		return 1
+	})
 	listed.More = max(len(listed.Entries)-most, 0)
 	listed.Entries = listed.Entries[:len(listed.Entries)-listed.More]
 	return listed, nil

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"image"
 	"image/draw"
-	"io"
 	"net/http"
 
 	"romgraft/internal/app"
@@ -34,8 +33,7 @@ func (s *Server) switchOn(ctx context.Context, r playRequest) (console, error) {
 	if err := s.switchOff(ctx); err != nil {
 		return console{}, err
 	}
-	quiet := &app.App{Stderr: io.Discard, Notify: func(*diag.Message) {}, Progress: func(string, int64) (func(int64), func()) { return func(int64) {}, func() {} }}
-	player, err := quiet.Play(ctx, app.RunJob{
+	player, err := app.Quiet().Play(ctx, app.RunJob{
 		Game:    app.Game{Image: absolute(r.Image), Pack: r.Pack, Release: r.Release},
 		Request: pack.Request{Mods: r.Mods, Without: r.Without, Set: r.Set}, SRAM: absolute(r.Battery),
 	})

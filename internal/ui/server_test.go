@@ -12,7 +12,6 @@ import (
 
 	"romgraft/internal/app"
 	"romgraft/internal/cli"
-	"romgraft/internal/diag"
 	"romgraft/internal/ui"
 )
 
@@ -38,9 +37,7 @@ func serve(t *testing.T, start ui.Start) *url.URL {
 
 func command(t *testing.T, args ...string) {
 	t.Helper()
-	_, err := cli.Run(t.Context(), &app.App{
-		Stderr: io.Discard, Notify: func(*diag.Message) {}, Progress: func(string, int64) (func(int64), func()) { return func(int64) {}, func() {} },
-	}, args)
+	_, err := cli.Run(t.Context(), app.Quiet(), args)
 	must(t, err)
 }
 

@@ -48,9 +48,12 @@ func (e Edition) Build() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	constants := map[string]asm.Value{}
+	constants := map[string]asm.Value{"HACK": asm.Number(0)}
+	if e.hack {
+		constants["HACK"] = asm.Number(1)
+	}
 	for name, n := range map[string]int{
-		"HACK": map[bool]int{true: 1}[e.hack], "FONT": fontAt, "TREE_PICTURE": treePictureAt, "BANNERS": e.banners,
+		"FONT": fontAt, "TREE_PICTURE": treePictureAt, "BANNERS": e.banners,
 		"PHOTO_LISTS": e.photoLists, "PHOTOS": photosAt, "PHOTO_SIZE": photoSize, "TEAM_OVERALLS": e.overalls,
 	} {
 		constants[name] = asm.Number(int64(n))

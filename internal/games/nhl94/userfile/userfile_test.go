@@ -2,6 +2,7 @@ package userfile
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -57,7 +58,33 @@ func TestSlipsAreNamedWithTheirPlace(t *testing.T) {
 	}
 }
 
+// compare checks a value against the standard library's tokens.
+func compare(t *testing.T, v *Value, decoder *json.Decoder) {
+	expect := func(text string) {
+		if token, err := decoder.Token(); err != nil || fmt.Sprint(token) != text {
+			t.Fatalf("read %q, where the standard library has %q (%v)", text, token, err)
+		}
+	}
+	brackets, holds := map[Kind]string{Object: "{}", List: "[]"}[v.Kind]
+	switch {
+	case v.Kind == Null:
+		expect("<nil>")
+	case !holds:
+		expect(v.Text)
+	default:
+		expect(brackets[:1])
+		for _, child := range v.children {
+			if v.Kind == Object {
+				expect(child.Key)
+			}
+			compare(t, child, decoder)
+		}
+		expect(brackets[1:])
+	}
+}
+
 func FuzzParseJSON(f *testing.F) {
+	f.Add([]byte(` {"\u00e9\\": "a\"]", "": [[], {}, 0]} `))
 	f.Add([]byte(`{"a": [1, true, null, "x"], "b": {"c": -2.5e3}}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		d, err := ParseJSON("f", data)
@@ -65,6 +92,9 @@ func FuzzParseJSON(f *testing.F) {
 			t.Fatalf("the verdict differs from the standard library's: %v", err)
 		}
 		if err == nil {
+			decoder := json.NewDecoder(strings.NewReader(Text(data)))
+			decoder.UseNumber()
+			compare(t, d.Root, decoder)
 			for _, member := range d.Root.Members() {
 				if member.Int(); member.Pos().Line < 1 {
 					t.Fatal(member.Pos())
