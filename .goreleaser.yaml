@@ -25,9 +25,8 @@ archives:
       - README.md
       - LICENSE
       - NOTICES.md
-      - docs/**/*
-      - docs/*
-      - examples/**/*
+      - docs
+      - examples
       - { src: build/licences.txt, strip_parent: true }
       - { src: build/completions/*, dst: completions, strip_parent: true }
       - { src: build/man/*, dst: man, strip_parent: true }

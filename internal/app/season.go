@@ -49,10 +49,10 @@ func (a *App) ShowSeason(ctx context.Context, job ShowSeasonJob) (*seasonreport.
 	}
 	if job.Report != "" {
 		format, err := page.FormatOf(job.Report)
-		if err == nil {
-			err = files.Write(job.Report, func(w io.Writer) error { return format(result.Page(), w) })
-		}
 		if err != nil {
+			return nil, UsageError{diag.From(err)[0]}
+		}
+		if err := files.Write(job.Report, func(w io.Writer) error { return format(result.Page(), w) }); err != nil {
 			return nil, err
 		}
 	}

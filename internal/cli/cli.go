@@ -106,6 +106,19 @@ func (s *shell) root() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, command := range root.Commands() { // those two come without examples
+		switch command.Name() {
+		case "help":
+			command.Example = "  romgraft help patch apply"
+		case "completion":
+			command.Example = "  source <(romgraft completion bash)"
+			for _, shell := range command.Commands() {
+				shell.Example = "  " + shell.CommandPath() + " > FILE"
+			}
+		}
+	}
 	return root
 }
 
