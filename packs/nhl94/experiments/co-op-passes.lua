@@ -1,6 +1,6 @@
 local game = require("nhl94")
 
-local POSITIONS, MOST_ERROR = 20, 35 -- degrees
+local MOST_ERROR = 35 -- degrees
 
 -- Pad 2 goes from corner to corner of the attacking zone, and never to the puck.
 local function roam(frame)
@@ -13,12 +13,13 @@ end
 local function apart() return game.player(2) ~= nil and game.distance(game.player(1), game.player(2)) > 60 end
 
 return {
-  about = "passes from pad 1 toward a human teammate",
-  mods  = { "pass-target", "pass-receive" },
+  about  = "passes from pad 1 toward a human teammate",
+  mods   = { "pass-target", "pass-receive" },
+  params = { positions = 20 },
 
   setup = function()
     game.start { players = game.TEAMMATES }
-    for position = 1, POSITIONS do
+    for position = 1, param.positions do
       game.carry(position % 3 * 60 - 60, game.BLUE_LINE, function(frame) return frame > 200 and apart() end, roam)
       keep("pass-" .. position)
     end

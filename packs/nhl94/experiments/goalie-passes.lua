@@ -1,6 +1,6 @@
 local game = require("nhl94")
 
-local POSITIONS, LOOK_UP = 8, 45 -- frames that he takes before he passes
+local LOOK_UP = 45 -- frames that he takes before he passes
 local MODES = { { name = "co-op", players = game.TEAMMATES }, { name = "solo", players = game.HOME } }
 
 -- The pad whose goalie has the puck.
@@ -18,8 +18,9 @@ local function idle(frame)
 end
 
 return {
-  about = "a human goalie's passes, with a teammate and without",
-  mods  = { "goalie-pass", "pass-target" },
+  about  = "a human goalie's passes, with a teammate and without",
+  mods   = { "goalie-pass", "pass-target" },
+  params = { positions = 8 },
 
   setup = function()
     game.to_menu()
@@ -27,7 +28,7 @@ return {
     for _, mode in ipairs(MODES) do
       memorysavestate.loadcorestate(menu)
       game.start { players = mode.players }
-      for position = 1, POSITIONS do
+      for position = 1, param.positions do
         game.play("the goalie to let go of the puck", sym.Carrier, 3000, function() return not goalie_pad() end, idle)
         local held = 0
         game.play("the goalie to hold the puck", sym.Carrier, 40000, function()
