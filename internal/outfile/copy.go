@@ -10,6 +10,10 @@ import (
 // Copy copies size bytes from the start of a file, in the way that lets the system clone them or copy them itself.
 func Copy(ctx context.Context, out, in *os.File, size int64, step func(int64)) error {
 	const chunk = 256 << 20
+	if cloneOrReserve(out, in, size) {
+		step(size)
+		return nil
+	}
 	_, err := in.Seek(0, io.SeekStart)
 	for left := size; left > 0 && err == nil; left -= chunk {
 		var copied int64

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"romgraft/internal/asm"
 	"romgraft/internal/diag"
@@ -30,14 +29,14 @@ type Editor struct {
 	pos     diag.Pos
 	guarded ranges     // where it has shown what it expects
 	sites   *siteIndex // made at the first write elsewhere
-	written map[uint32]byte
+	written writes
 	blocks  ranges // that it has been given in free space
 }
 
 // runEditors runs the mods' generators and scripts. They come before the sources, which can use the names that they give.
 func (p *planner) runEditors() {
 	for _, mod := range p.Mods {
-		e := &Editor{planner: p, mod: mod, space: p.main, pos: mod.Pos, written: map[uint32]byte{}}
+		e := &Editor{planner: p, mod: mod, space: p.main, pos: mod.Pos, written: writes{}}
 		p.labels[mod.Name] = map[string]uint32{}
 		err := e.generate()
 		if err == nil && mod.Script != nil {
@@ -85,28 +84,23 @@ func (e *Editor) Folder(param string) (string, error) {
 	return filepath.Join(value.Home, value.Text), nil
 }
 
-// ROM returns a copy of a Mega Drive image, with what this mod has written, and the scripts and generators of mods with earlier names.
+// ROM returns a Mega Drive image with what this mod has written, and the scripts and generators of mods with
+// earlier names. It is only for reading, and stays as it is until the next call, which brings the same bytes up to date.
 func (e *Editor) ROM() []byte {
-	rom := slices.Clone(e.planner.Image.ROM)
-	put := func(address uint32, data []byte) {
-		for len(rom) < int(address)+len(data) {
-			rom = append(rom, filler)
-		}
-		copy(rom[address:], data)
+	p := e.planner
+	for _, edit := range p.Edits {
+		p.overlay(edit.Offset, edit.New)
 	}
-	for _, edit := range e.planner.Edits {
-		put(edit.Address, edit.New)
+	for address, run := range e.written.runs() {
+		p.overlay(int64(address), run)
 	}
-	for address, b := range e.written {
-		put(address, []byte{b})
-	}
-	return rom
+	return p.overlay(0, nil)
 }
 
 // Read returns bytes of the clean image, with this mod's writes.
 func (e *Editor) Read(address uint32, size int) (data []byte, err error) {
 	for i := range uint32(max(size, 0)) {
-		if b, ok := e.written[address+i]; ok {
+		if b, ok := e.written.get(address + i); ok {
 			data = append(data, b)
 		} else if old, ok := e.space.Read(notation.Span(address+i, 1)); ok {
 			data = append(data, old[0])
@@ -134,9 +128,7 @@ func (e *Editor) Write(address uint32, data []byte) error {
 		return diag.Errorf("the write to %v is not guarded", span).
 			Nextf("write inside a site of the manifest, or first call image.expect(address, hex) or image.alloc(size)")
 	}
-	for i, b := range data {
-		e.written[address+uint32(i)] = b
-	}
+	e.written.put(address, data)
 	return nil
 }
 
@@ -218,17 +210,10 @@ func (e *Editor) Protect(paths ...string) { e.planner.Inputs = append(e.planner.
 
 // record makes an edit of each run of written bytes.
 func (e *Editor) record() {
-	var runs []notation.Range
-	for address := range e.written {
-		runs = append(runs, notation.Span(address, 1))
-	}
-	for _, run := range rangesOf(runs...) {
-		edit := Edit{Owners: []string{e.mod.Name}, Kind: Script, Address: run.Start, Spans: []asm.Span{{Len: run.Len()}}, Pos: e.pos}
-		if e.blocks.covers(run) {
+	for address, run := range e.written.runs() {
+		edit := Edit{Owners: []string{e.mod.Name}, Kind: Script, Address: address, New: run, Spans: []asm.Span{{Len: len(run)}}, Pos: e.pos}
+		if e.blocks.covers(edit.Range()) {
 			edit.Kind = Free
-		}
-		for address := run.Start; address < run.End; address++ {
-			edit.New = append(edit.New, e.written[address])
 		}
 		e.planner.record(edit)
 	}

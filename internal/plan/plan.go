@@ -71,7 +71,9 @@ type Plan struct {
 	Inputs   []string          // the files that the mods have read, apart from their sources
 	Messages diag.List         // warnings and notices
 
-	rom []byte // what ROM returns, once that has been made
+	// rom is the one copy of a ROM that edits are laid over. It has them all once finished is set.
+	rom      []byte
+	finished bool
 }
 
 // filler is what an expanded ROM is padded with.
@@ -154,19 +156,26 @@ func (p *Plan) Params() map[string]script.Scalar {
 
 // ROM returns the new image of a Mega Drive plan. All callers share it, so none may change it.
 func (p *Plan) ROM() []byte {
-	if p.rom == nil {
-		p.rom = p.Applied(p.Image.ROM)
+	if !p.finished {
+		for _, edit := range p.Edits {
+			p.overlay(edit.Offset, edit.New)
+		}
+		p.overlay(p.Size, nil)
+		p.finished = true
 	}
 	return p.rom
 }
 
-// Applied returns the new image, given all the bytes of the old one.
-func (p *Plan) Applied(old []byte) []byte {
-	changed := slices.Concat(old, bytes.Repeat([]byte{filler}, int(p.Size-p.Image.Size)))
-	for _, edit := range p.Edits {
-		copy(changed[edit.Offset:], edit.New)
+// overlay writes to the plan's copy of the ROM, which grows as far as it has to, and returns that copy.
+func (p *Plan) overlay(offset int64, data []byte) []byte {
+	if p.rom == nil {
+		p.rom = slices.Clone(p.Image.ROM)
 	}
-	return changed
+	if lacking := int(offset) + len(data) - len(p.rom); lacking > 0 {
+		p.rom = append(p.rom, bytes.Repeat([]byte{filler}, lacking)...)
+	}
+	copy(p.rom[offset:], data)
+	return p.rom
 }
 
 // Digests returns those of the new ROM, or the PCSX2 CRC of the new disc.

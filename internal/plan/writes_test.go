@@ -1,0 +1,34 @@
+package plan
+
+import (
+	"maps"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestWritesReadBackAsWholeRuns(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		w, want, got := writes{}, map[uint32]byte{}, map[uint32]byte{}
+		for range rapid.IntRange(0, 8).Draw(t, "writes") {
+			address, data := rapid.Uint32Range(0, 600).Draw(t, "address"), rapid.SliceOfN(rapid.Byte(), 0, 200).Draw(t, "data")
+			w.put(address, data)
+			for i, b := range data {
+				want[address+uint32(i)] = b
+			}
+		}
+		for address, run := range w.runs() {
+			if _, joined := w.get(address + uint32(len(run))); joined {
+				t.Fatalf("the run at %d ends early", address)
+			}
+			for i, b := range run {
+				if got[address+uint32(i)], _ = w.get(address + uint32(i)); got[address+uint32(i)] != b {
+					t.Fatalf("get and runs differ at %d", address+uint32(i))
+				}
+			}
+		}
+		if !maps.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
