@@ -79,19 +79,29 @@ func TestPlayKeepAndMeasure(t *testing.T) {
 	b.click("#tab-play")
 	b.fill("#battery", rom+".srm")
 	b.click("#power")
-	// The opening screens and the menu are 320 pixels wide, and wait for Start. The rink is 256.
-	b.until("display.dataset.frame > 120")
+	frames := func(n int) {
+		b.until(fmt.Sprintf("display.dataset.frame > %d + %s", n, b.eval("display.dataset.frame ?? 0")))
+	}
+	frames(120)
+	title := b.eval("display.toDataURL()")
+	for range 3 { // the opening screens, by keyboard
+		b.press(kb.Enter)
+		frames(20)
+	}
+	if frames(100); b.eval("display.toDataURL()") == title {
+		t.Fatal("Enter does not lead to the menu")
+	}
+	// The rest by gamepad. The screens are 320 pixels wide, and the rink is 256.
 	for screen := 0; b.eval("display.width") == "320"; screen++ {
-		if screen == 3 { // by gamepad
-			b.eval(`navigator.getGamepads = () => [{ axes: [], buttons: Array.from({ length: 10 }, (_, i) => ({ pressed: i === 9 })) }]`)
-			b.until("display.dataset.frame > 2 + " + b.eval("display.dataset.frame"))
-			b.eval("navigator.getGamepads = () => []")
-		} else if b.press(kb.Enter); screen > 20 {
+		if screen > 20 {
 			t.Fatal("Start does not lead to the rink")
 		}
-		b.until("display.dataset.frame > 20 + " + b.eval("display.dataset.frame"))
+		b.eval(`navigator.getGamepads = () => [{ axes: [], buttons: Array.from({ length: 10 }, (_, i) => ({ pressed: i === 9 })) }]`)
+		frames(20)
+		b.eval("navigator.getGamepads = () => []")
+		frames(20)
 	}
-	b.until("display.dataset.frame > 60 + " + b.eval("display.dataset.frame"))
+	frames(60)
 	b.press("k")
 	b.sees("#play-messages", "position-001.state. Measure now starts")
 	t.Log(b.eval(`$("#speed").textContent`))
