@@ -84,8 +84,8 @@ func game(sites int, mods string) files {
 	rom := bytes.Repeat([]byte{0xFF}, 1<<20)
 	copy(rom, "\x00\xFF\xFE\x00\x00\x00\x02\x00")
 	copy(rom[0x100:], "SEGA")
-	copy(rom[0x200:], "\x4E\x72\x27\x00")                          // stop
-	copy(rom[first:], strings.Repeat(routine, max(sites, 20_000))) // as in a real game, there is as much code around few sites as around many
+	copy(rom[0x200:], "\x4E\x72\x27\x00")                                  // stop
+	copy(rom[first/2:], strings.Repeat(routine, sites+first/len(routine))) // as in a real game, there is as much code around few sites as around many
 	var manifest strings.Builder
 	fmt.Fprintf(&manifest, "format = 1\nname = 'scale'\nplatform = 'megadrive'\n%s[release.one]\nsha1 = '%x'\n", mods, sha1.Sum(rom))
 	manifest.WriteString("free = ['$80000-$FFFFF']\nram = ['$FF8000-$FFEFFF']\n")
