@@ -3,7 +3,6 @@ package prove
 import (
 	"cmp"
 	"fmt"
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -22,16 +21,14 @@ type difference struct {
 
 func (r *run) differences() []difference {
 	list := r.found[:0]
-	for i, slots := range r.old.differing(r.next.cpu) {
-		for slots &^= r.scratch[i]; slots != 0; slots &= slots - 1 {
-			list = append(list, difference{slot: 64*i + bits.TrailingZeros64(slots)})
-		}
+	for slots := r.old.differing(r.next.cpu).without(r.scratch); slots != (slotSet{}); slots = slots.without(only(slots.first())) {
+		list = append(list, difference{slot: slots.first()})
 	}
 	if r.old.pc() != r.next.pc() {
 		list = append(list, difference{slot: -1})
 	}
 	others := len(list)
-	for _, m := range [...]*machine{r.old, r.next} {
+	for _, m := range []*machine{r.old, r.next} {
 		if len(m.memory.written.dirty) == 0 {
 			continue
 		}

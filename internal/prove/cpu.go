@@ -2,6 +2,7 @@ package prove
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -14,10 +15,29 @@ import (
 )
 
 // slotSet has a bit for each slot.
-type slotSet [2]uint64
+type slotSet struct{ low, high uint64 }
 
-func (s *slotSet) add(slot int)      { s[slot>>6&1] |= 1 << (slot & 63) }
-func (s *slotSet) has(slot int) bool { return s[slot>>6&1]>>(slot&63)&1 != 0 }
+func only(slot int) slotSet {
+	if slot < 64 {
+		return slotSet{low: 1 << uint(slot)}
+	}
+	return slotSet{high: 1 << uint(slot-64)}
+}
+
+func (s slotSet) with(slot int) slotSet {
+	return slotSet{s.low | only(slot).low, s.high | only(slot).high}
+}
+
+func (s slotSet) without(t slotSet) slotSet { return slotSet{s.low &^ t.low, s.high &^ t.high} }
+func (s slotSet) has(slot int) bool         { return s.with(slot) == s }
+
+// first returns the lowest slot of a set that has any.
+func (s slotSet) first() int {
+	if s.low != 0 {
+		return bits.TrailingZeros64(s.low)
+	}
+	return 64 + bits.TrailingZeros64(s.high)
+}
 
 // position is what the route of a case depends on.
 type position struct {
@@ -38,14 +58,16 @@ type cpu interface {
 	set(slot int, value int64)
 	// reset fills the registers with junk from the memory's seed, and sets up a stack that returns to returnAddress.
 	reset(aligned bool)
+	// copyFrom is reset to the registers of another CPU of the kind, which has not run since its own.
+	copyFrom(other cpu)
 	position() position
-	jump(address uint32)
-	// step runs one instruction.
-	step(here *landmark) (position, error)
+	jump(address uint32) position
+	// run runs one instruction or, unless single, as many as it can without a look at the route. It returns their number.
+	run(r *route, here *landmark, single bool) (position, int, error)
 	// misaligned tells a fault that junk in a pointer can cause.
 	misaligned(fault error) bool
 	// leave returns from a routine that has just been called.
-	leave()
+	leave() position
 	// result is the slot of a routine's result.
 	result() int
 	// spare returns the start of a megabyte that a game is unlikely to use.
@@ -82,16 +104,18 @@ func newMachine(space *image.Space) *machine {
 
 // begin starts a case. They count from 1; in case 0, what would be junk is zeros.
 func (m *machine) begin(n uint64, aligned bool) {
-	m.memory.written.clear()
-	if m.memory.seed, m.memory.touched = 0, false; n > 0 {
-		m.memory.seed = mix(n) | 1
+	seed := uint64(0)
+	if n > 0 {
+		seed = mix(n) | 1
 	}
-	if m.memory.ports != nil {
-		for _, p := range m.memory.ports {
-			p.written = p.written[:0]
-		}
-	}
+	m.memory.begin(seed)
 	m.reset(aligned)
+}
+
+// beginLike starts the case that another machine has begun, with the same values in the registers.
+func (m *machine) beginLike(other *machine) {
+	m.memory.begin(other.memory.seed)
+	m.copyFrom(other.cpu)
 }
 
 func (m *machine) pc() uint32 { return m.position().pc }

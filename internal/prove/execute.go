@@ -2,27 +2,13 @@ package prove
 
 import (
 	"fmt"
-	"slices"
 
 	"romgraft/internal/cpu/r5900"
 	"romgraft/internal/isa"
-	"romgraft/internal/notation"
 )
 
 // maxSteps is when a case counts as endless.
 const maxSteps = 2_000_000
-
-// route says how far a case runs.
-type route struct {
-	entry uint32
-	// It ends when the outermost routine returns, at any of exits, or on leaving region if there is one.
-	exits  []uint32
-	region []notation.Range
-	// newCode is what a proof has to reach.
-	newCode []notation.Range
-	// stubs stand in for routines. One may set the result and write memory.
-	stubs map[uint32]func(*machine) error
-}
 
 // ending is how a case ended.
 type ending struct {
@@ -31,58 +17,23 @@ type ending struct {
 	reached    bool // it ran new code
 }
 
-// landmark is what the route and the program say about an address. A machine keeps those that it has met.
-type landmark struct {
-	address                      uint32
-	known, inside, newCode, exit bool
-	stub                         func(*machine) error
-	// returnsTo is where a call at this address comes back to, or 0.
-	returnsTo uint32
-	delayed   bool
-	decoded   r5900.Instruction // on that CPU, once it has been run
-}
-
-func (m *machine) landmark(r *route, address uint32) *landmark {
-	l := &m.landmarks[address/2%uint32(len(m.landmarks))]
-	if l.address != address || !l.known {
-		m.survey(r, l, address)
-	}
-	return l
-}
-
-func (m *machine) survey(r *route, l *landmark, address uint32) {
-	*l = landmark{
-		address: address, known: true, stub: r.stubs[address],
-		inside: within(r.region, address), newCode: within(r.newCode, address), exit: slices.Contains(r.exits, address),
-	}
-	if code, ok := m.memory.space.Around(address); ok && r.region != nil {
-		if in, ok := code.CPU.Decode(code.From(address), address); ok && in.Calls {
-			if l.returnsTo, l.delayed = address+uint32(in.Len), in.Delayed; in.Delayed {
-				l.returnsTo += uint32(in.Len)
-			}
-		}
-	}
-}
-
 // execute runs a case that has been set up, always on the same route. The error is a stub's or a port's.
 func (m *machine) execute(r *route, traced bool) (end ending, err error) {
 	m.trace = m.trace[:0]
 	var (
-		entered   bool
-		last      [2]uint32 // the instructions just run, the later one first
-		returnsTo uint32    // of a call that has left the region
+		entered          bool
+		steps            int
+		beforeLast, last uint32 // the instructions just run
+		returnsTo        uint32 // of a call that has left the region
 	)
-	m.jump(r.entry)
-	at := m.position()
-	m.deepest = at.stack
-	for first := m.steps; ; m.steps++ {
-		steps := m.steps - first
+	at := m.jump(r.entry)
+	for m.deepest = at.stack; ; {
 		if at.pc == returnsTo {
 			returnsTo = 0
 		}
 		here := m.landmark(r, at.pc)
 		if entered && !here.inside && returnsTo == 0 && !at.midBranch {
-			if returnsTo = m.returnOf(r, last, at.pc); returnsTo == 0 {
+			if returnsTo = m.returnOf(r, beforeLast, last, at.pc); returnsTo == 0 {
 				return end, nil
 			}
 			here = m.landmark(r, at.pc)
@@ -98,37 +49,32 @@ func (m *machine) execute(r *route, traced bool) (end ending, err error) {
 			if err := here.stub(m); err != nil {
 				return end, err
 			}
-			m.leave()
-			at = m.position()
+			at, steps, m.steps = m.leave(), steps+1, m.steps+1
 			continue
 		}
 		if entered, end.reached = entered || here.inside, end.reached || here.newCode; traced {
 			m.trace = append(m.trace, at.pc)
 		}
-		next, fault := m.step(here)
+		single := traced || steps >= maxSteps-longestStretch || returnsTo-at.pc < longestStretch*r5900.Len
+		next, ran, fault := m.run(r, here, single)
+		if ran > 1 {
+			beforeLast, last = at.pc+uint32(ran-2)*r5900.Len, at.pc+uint32(ran-1)*r5900.Len
+		} else if ran == 1 {
+			beforeLast, last = last, at.pc
+		}
 		if fault != nil || m.memory.portErr != nil {
-			end.misaligned, end.fault = m.misaligned(fault), m.explain(fault, last)
+			end.misaligned, end.fault = m.misaligned(fault), m.explain(fault, beforeLast)
 			return end, m.memory.portErr
 		}
-		last, at, m.deepest = [2]uint32{at.pc, last[0]}, next, min(m.deepest, next.stack)
+		at, steps, m.steps, m.deepest = next, steps+ran, m.steps+ran, min(m.deepest, next.stack)
 	}
-}
-
-// returnOf returns where control comes back to if it has just got to pc by a call, and otherwise 0.
-func (m *machine) returnOf(r *route, last [2]uint32, pc uint32) uint32 {
-	for i, address := range last {
-		if call := m.landmark(r, address); call.returnsTo != 0 && call.delayed == (i == 1) && call.returnsTo != pc {
-			return call.returnsTo
-		}
-	}
-	return 0
 }
 
 // explain names the routine where a fault comes from a call that only the game's loader fills in.
-func (m *machine) explain(fault error, last [2]uint32) error {
+func (m *machine) explain(fault error, call uint32) error {
 	if program := m.memory.space.Program; fault != nil && program != nil {
-		if r, ok := program.RelocationAt(last[1]); ok && r.Symbol != "" {
-			return fmt.Errorf("the call at $%06X goes to %s, in an overlay that is not loaded", last[1], r.Symbol)
+		if r, ok := program.RelocationAt(call); ok && r.Symbol != "" {
+			return fmt.Errorf("the call at $%06X goes to %s, in an overlay that is not loaded", call, r.Symbol)
 		}
 	}
 	return fault

@@ -61,12 +61,12 @@ func (c *m68000) differing(other cpu) (slots slotSet) {
 	o := other.(*m68000)
 	for i := range c.R {
 		if c.R[i] != o.R[i] {
-			slots.add(i)
+			slots = slots.with(i)
 		}
 	}
 	status := uint64(c.SR() ^ o.SR())
-	if slots[0] |= status % (1 << flagCount) << firstFlag; status>>flagCount != 0 {
-		slots.add(systemSlot)
+	if slots.low |= status % (1 << flagCount) << firstFlag; status>>flagCount != 0 {
+		slots = slots.with(systemSlot)
 	}
 	return slots
 }
@@ -104,6 +104,12 @@ func (c *m68000) reset(aligned bool) {
 		}
 	}
 	state.R[core.SP] = m68000Stack
+	c.start(state)
+}
+
+func (c *m68000) copyFrom(other cpu) { c.start(other.(*m68000).State()) }
+
+func (c *m68000) start(state core.State) {
 	c.SetState(state)
 	c.memory.write(c.address(m68000Stack), 4, returnAddress)
 }
@@ -112,27 +118,31 @@ func (c *m68000) position() position {
 	return position{pc: c.PC & m68k.AddressMask, stack: c.R[core.SP]}
 }
 
-func (c *m68000) jump(address uint32) { c.PC = address }
-func (*m68000) spare() uint32         { return junkPointers }
-func (*m68000) result() int           { return 0 }
+func (c *m68000) jump(address uint32) position {
+	c.PC = address
+	return c.position()
+}
+
+func (*m68000) spare() uint32 { return junkPointers }
+func (*m68000) result() int   { return 0 }
 
 func (*m68000) address(raw uint32) uint32 { return raw & m68k.AddressMask }
 
-func (c *m68000) step(*landmark) (position, error) {
+func (c *m68000) run(*route, *landmark, bool) (position, int, error) {
 	c.fault = nil
 	if c.Step(); c.fault == nil || !c.fault.IsFault() {
-		return c.position(), nil
+		return c.position(), 1, nil
 	}
-	return position{}, errors.New(c.fault.String())
+	return position{}, 0, errors.New(c.fault.String())
 }
 
 func (c *m68000) misaligned(error) bool {
 	return c.fault != nil && c.fault.Vector == core.VectorAddressError
 }
 
-func (c *m68000) leave() {
-	c.PC = c.memory.read(c.address(c.R[core.SP]), 4)
+func (c *m68000) leave() position {
 	c.R[core.SP] += 4
+	return c.jump(c.memory.read(c.address(c.R[core.SP]-4), 4))
 }
 
 type m68000Bus m68000

@@ -33,6 +33,16 @@ func mix(x uint64) uint64 {
 	return x ^ x>>31
 }
 
+// begin forgets what the last case did.
+func (m *memory) begin(seed uint64) {
+	m.written.clear()
+	if m.seed, m.touched = seed, false; m.ports != nil {
+		for _, p := range m.ports {
+			p.written = p.written[:0]
+		}
+	}
+}
+
 // given returns a byte that does not come from junk.
 func (m *memory) given(address uint32) (byte, bool) {
 	if b, ok := m.written.get(address); ok {

@@ -58,6 +58,9 @@ func (o *overlay) set(address uint32, value byte) {
 
 func (o *overlay) clear() {
 	const mostKept = 1 << 12
+	if len(o.dirty) == 0 {
+		return
+	}
 	for _, l := range o.dirty {
 		l.written = 0
 	}

@@ -84,13 +84,19 @@ func (r *run) read(spec *script.Spec) error {
 	r.readRoute(spec)
 	r.readPorts(spec)
 	for _, list := range spec.Lists("inputs") {
+		for i, slot := range r.old.find(list.Name) {
+			values := make([]int64, len(list.Values))
+			for n, value := range list.Values {
+				values[n] = int64(value.Number) >> i
+			}
+			r.feeds = append(r.feeds, feed{len(r.inputs), slot, values})
+		}
 		r.inputs = append(r.inputs, list)
-		r.registers = append(r.registers, r.old.find(list.Name))
 	}
 	for _, name := range spec.Strings("scratch") {
 		slots := r.old.find(name)
 		for _, slot := range slots {
-			r.scratch.add(slot)
+			r.scratch = r.scratch.with(slot)
 		}
 		if span, err := notation.ParseRange(name); err == nil {
 			r.sides.RAM = append(slices.Clip(r.sides.RAM), span)

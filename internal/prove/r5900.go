@@ -99,10 +99,14 @@ func (c *ee) position() position {
 	return position{c.PC, uint32(c.GPR[r5900.SP][0]), c.InSlot}
 }
 
-func (c *ee) jump(address uint32) { c.PC = address }
-func (c *ee) leave()              { c.PC = uint32(c.get(r5900.RA)) }
-func (*ee) spare() uint32         { return pastRAM }
-func (*ee) result() int           { return r5900.V0 }
+func (c *ee) jump(address uint32) position {
+	c.PC = address
+	return c.position()
+}
+
+func (c *ee) leave() position { return c.jump(uint32(c.get(r5900.RA))) }
+func (*ee) spare() uint32     { return pastRAM }
+func (*ee) result() int       { return r5900.V0 }
 
 // address takes the uncached and the kernel views of main memory to the plain one.
 func (*ee) address(raw uint32) uint32 {
@@ -113,22 +117,46 @@ func (*ee) address(raw uint32) uint32 {
 	return raw
 }
 
-func (c *ee) step(here *landmark) (position, error) {
-	if here.decoded.Form == nil {
-		code, _ := c.memory.space.Read(notation.Span(c.PC, r5900.Len))
+// longestStretch is the most instructions that run between two looks at the route.
+const longestStretch = 16
+
+// decode fills in a landmark's stretch. It stays empty where the code is not the program's own, or is no instruction.
+func (c *ee) decode(r *route, here *landmark) {
+	isSlot := false
+	for address := here.address; len(here.stretch) < longestStretch; address += r5900.Len {
+		code, _ := c.memory.space.Read(notation.Span(address, r5900.Len))
 		in, ok := r5900.Decode(code)
-		if !ok || c.memory.dump != nil || c.PC%r5900.Len != 0 {
-			c.enliven(allLive)
-			err := c.Step()
-			return c.position(), err
+		if !ok || c.memory.dump != nil || address%r5900.Len != 0 || address != here.address && !r.passes(here, address, isSlot) {
+			return
 		}
-		here.decoded = in
 		c.enliven(namedBy(in))
+		if here.stretch = append(here.stretch, core.Prepare(in)); isSlot || in.Written() == r5900.SP {
+			return
+		}
+		isSlot = in.Form.Is(r5900.Delayed)
 	}
-	if fault := c.Execute(here.decoded); fault != nil {
-		return position{}, fault
+}
+
+func (c *ee) run(r *route, here *landmark, single bool) (position, int, error) {
+	if len(here.stretch) == 0 {
+		c.decode(r, here)
 	}
-	return c.position(), nil
+	ops := here.stretch
+	if len(ops) == 0 {
+		c.enliven(allLive)
+		if err := c.Step(); err != nil {
+			return position{}, 0, err
+		}
+		return c.position(), 1, nil
+	}
+	if single {
+		ops = ops[:1]
+	}
+	ran, fault := c.Run(ops)
+	if fault != nil {
+		return position{}, ran, fault
+	}
+	return c.position(), ran, nil
 }
 
 func (*ee) misaligned(err error) bool {

@@ -5,7 +5,6 @@ import (
 	"math/bits"
 
 	"romgraft/internal/cpu/r5900"
-	"romgraft/internal/cpu/r5900/core"
 )
 
 // Filling and comparing a hundred registers would take longer than a short case does. So a register
@@ -19,12 +18,17 @@ const (
 	allLive            = liveFloats<<1 - 1
 )
 
-// namedBy returns all registers that an instruction may use, and perhaps more.
+// namedBy returns all registers that an instruction may use.
 func namedBy(in r5900.Instruction) liveSet {
-	const cop1, lwc1, swc1 = 0x11, 0x31, 0x39
-	set := liveSet(1)<<in.RS() | 1<<in.RT() | 1<<(in.Word>>11&31) | 1<<in.Written()
-	if op := in.Word >> 26; op == cop1 || op == lwc1 || op == swc1 {
-		set |= liveFloats
+	set := liveSet(1) << in.Written()
+	for _, field := range in.Form.Fields {
+		switch field.Kind {
+		case r5900.GPR, r5900.Base:
+			set |= 1 << field.Get(in.Word, 0)
+		case r5900.FPR:
+			set |= liveFloats
+		default:
+		}
 	}
 	return set
 }
@@ -35,19 +39,36 @@ type junk struct {
 	mask uint64 // of the low bits that may be set
 }
 
-// quad's low half is a 32-bit value, as in compiled code.
-func (j junk) quad(slot int) core.Quad {
+// halves are those of a register. The low one is a 32-bit value, as in compiled code.
+func (j junk) halves(slot int) (low, high uint64) {
 	value := mix(j.seed * uint64(slot+1))
-	return core.Quad{uint64(int32(value & j.mask)), bits.RotateLeft64(value, 32) * j.seed}
+	return uint64(int32(value & j.mask)), bits.RotateLeft64(value, 32) * j.seed
 }
 
 func (c *ee) reset(aligned bool) {
 	if c.junk = (junk{c.memory.seed, math.MaxUint64}); aligned {
 		c.junk.mask &^= 15
 	}
-	c.HI, c.LO = c.junk.quad(slotHI), c.junk.quad(slotLO)
+	c.HI[0], c.HI[1] = c.junk.halves(slotHI)
+	c.LO[0], c.LO[1] = c.junk.halves(slotLO)
 	c.ACC, c.FCR31, c.SA, c.InSlot, c.Target = 0, 0, 0, false, 0
 	c.fill(c.live)
+}
+
+// copyFrom and differing take a register by halves, as they were written. The host is slow to read the two as one.
+func (c *ee) copyFrom(other cpu) {
+	o := other.(*ee)
+	o.enliven(c.live)
+	c.junk, c.live = o.junk, o.live
+	c.HI[0], c.HI[1], c.LO[0], c.LO[1] = o.HI[0], o.HI[1], o.LO[0], o.LO[1]
+	c.ACC, c.FCR31, c.SA, c.InSlot, c.Target = o.ACC, o.FCR31, o.SA, false, 0
+	for rest := uint32(c.live); rest != 0; rest &= rest - 1 {
+		n := bits.TrailingZeros32(rest) % len(c.GPR)
+		c.GPR[n][0], c.GPR[n][1] = o.GPR[n][0], o.GPR[n][1]
+	}
+	if c.live&liveFloats != 0 {
+		c.FPR = o.FPR
+	}
 }
 
 // enliven makes sure that some registers are live. One that was not is still untouched in this case.
@@ -61,11 +82,12 @@ func (c *ee) enliven(set liveSet) {
 func (c *ee) fill(set liveSet) {
 	for rest := uint32(set) &^ (1 << r5900.Zero); rest != 0; rest &= rest - 1 {
 		n := bits.TrailingZeros32(rest) % len(c.GPR)
-		c.GPR[n] = c.junk.quad(n)
+		c.GPR[n][0], c.GPR[n][1] = c.junk.halves(n)
 	}
 	if set&liveFloats != 0 {
 		for n := range c.FPR {
-			c.FPR[n] = uint32(c.junk.quad(firstFloat + n)[0])
+			low, _ := c.junk.halves(firstFloat + n)
+			c.FPR[n] = uint32(low)
 		}
 	}
 	if set&(1<<r5900.SP) != 0 {
@@ -85,21 +107,21 @@ func (c *ee) differing(other cpu) (slots slotSet) {
 	o.enliven(c.live)
 	for rest := uint32(c.live); rest != 0; rest &= rest - 1 {
 		if n := bits.TrailingZeros32(rest) % len(c.GPR); c.GPR[n] != o.GPR[n] {
-			slots.add(n)
+			slots.low |= 1 << n
 		}
 	}
 	if c.HI != o.HI {
-		slots.add(slotHI)
+		slots = slots.with(slotHI)
 	}
 	if c.LO != o.LO {
-		slots.add(slotLO)
+		slots = slots.with(slotLO)
 	}
 	if (c.live&liveFloats == 0 || c.FPR == o.FPR) && c.SA == o.SA && c.ACC == o.ACC && c.FCR31 == o.FCR31 {
 		return slots
 	}
 	for slot := firstFloat; slot <= slotFCR; slot++ {
 		if c.whole(slot) != o.whole(slot) {
-			slots.add(slot)
+			slots = slots.with(slot)
 		}
 	}
 	return slots

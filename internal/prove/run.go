@@ -40,6 +40,12 @@ type Failure struct {
 	NewTrace []isa.Line     `json:"new_trace"`
 }
 
+// feed is an input that is named after a register.
+type feed struct {
+	input, slot int
+	values      []int64
+}
+
 // run is a proof being run.
 type run struct {
 	Result
@@ -48,7 +54,8 @@ type run struct {
 	sides               Sides
 	route               route
 	inputs              grid
-	registers           [][]int // for each input, the slots that it is named after
+	feeds               []feed
+	startAlike          bool // false for two programs that differ in their gp
 	scratch             slotSet
 	setup, allow, check *lua.LFunction
 	old, next           *machine
@@ -70,7 +77,7 @@ func (p Proof) Run(ctx context.Context, sides Sides, style isa.Style, output io.
 	r := &run{Result: Result{Name: p.Name}, Sandbox: sandbox, path: p.Chunk.Path, sides: sides, old: newMachine(sides.Old), next: newMachine(sides.New)}
 	r.old.view, r.next.view = r.newView(r.old), r.newView(r.next)
 	r.seen, r.values = seen{addresses: map[uint32]bool{}}, r.L.NewTable()
-	r.next.memory.watched = sides.Changed
+	r.next.memory.watched, r.startAlike = sides.Changed, sides.Old.CPU == sides.New.CPU
 	if err := r.read(spec); err != nil {
 		return nil, err
 	}
@@ -118,26 +125,41 @@ func (r *run) present() *lua.LTable {
 func (r *run) both(traced bool) (old, next ending, err error) {
 	// Junk may be used as a pointer. Where that alone makes the old code fault, the case gets junk that is aligned.
 	aligned := false
-	if old, err = r.side(r.old, aligned, traced); old.misaligned {
+	r.begin(aligned)
+	if old, err = r.side(r.old, traced); old.misaligned {
 		aligned = true
-		old, err = r.side(r.old, aligned, traced)
+		r.begin(aligned)
+		old, err = r.side(r.old, traced)
 	}
 	if err == nil {
-		next, err = r.side(r.next, aligned, traced)
+		next, err = r.side(r.next, traced)
 	}
 	if err == nil && next.misaligned && !aligned {
-		if old, err = r.side(r.old, true, traced); err == nil {
-			next, err = r.side(r.next, true, traced)
+		r.begin(true)
+		if old, err = r.side(r.old, traced); err == nil {
+			next, err = r.side(r.next, traced)
 		}
 	}
 	return old, next, err
 }
 
-func (r *run) side(m *machine, aligned, traced bool) (ending, error) {
-	m.begin(uint64(r.n)+1, aligned)
-	for i, slots := range r.registers {
-		m.setValue(slots, int64(r.inputs[i].Values[r.positions[i]].Number))
+// begin gives both sides the junk and the inputs of the case.
+func (r *run) begin(aligned bool) {
+	if r.beginOne(r.old, aligned); r.startAlike {
+		r.next.beginLike(r.old)
+	} else {
+		r.beginOne(r.next, aligned)
 	}
+}
+
+func (r *run) beginOne(m *machine, aligned bool) {
+	m.begin(uint64(r.n)+1, aligned)
+	for _, f := range r.feeds {
+		m.set(f.slot, f.values[r.positions[f.input]])
+	}
+}
+
+func (r *run) side(m *machine, traced bool) (ending, error) {
 	if r.setup != nil {
 		r.Seed(uint64(r.n))
 		if _, err := r.Call(r.setup, m.view, r.present()); err != nil {

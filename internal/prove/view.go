@@ -66,7 +66,7 @@ func (r *run) newView(m *machine) *lua.LTable {
 			}
 			slots := slotsOf(L)
 			for _, slot := range slots {
-				r.seen.slots.add(slot)
+				r.seen.slots = r.seen.slots.with(slot)
 			}
 			return script.Return(L, lua.LNumber(m.value(slots)))
 		},

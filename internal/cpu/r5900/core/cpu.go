@@ -76,7 +76,7 @@ func (c *CPU) Step() error {
 	if form == nil {
 		return &Fault{Cause: Invalid, PC: pc, Word: bits}
 	}
-	if fault := c.Execute(r5900.Instruction{Form: form, Word: bits}); fault != nil {
+	if _, fault := c.Run([]Op{Prepare(r5900.Instruction{Form: form, Word: bits})}); fault != nil {
 		return fault
 	}
 	return nil

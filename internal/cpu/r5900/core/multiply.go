@@ -164,6 +164,10 @@ func multiplyRoutines() map[string]routine {
 		"pdivuw":  divideWords(divideUnsigned),
 		"pdivbw":  divideByHalf,
 
+		"div1":  divide(1, divideSigned),
+		"mfhi1": func(c *CPU, w word) *Fault { c.set(w.rd(), c.HI[1]); return nil },
+		"mflo1": func(c *CPU, w word) *Fault { c.set(w.rd(), c.LO[1]); return nil },
+
 		"pmfhi":    produce(func(c *CPU) Quad { return c.HI }),
 		"pmflo":    produce(func(c *CPU) Quad { return c.LO }),
 		"pmfhl.lw": produce(func(c *CPU) Quad { return c.sums(0) }),
@@ -182,10 +186,7 @@ func multiplyRoutines() map[string]routine {
 		all["multu"+suffix] = multiply(pipe, unsignedProduct, replace)
 		all["madd"+suffix] = multiply(pipe, signedProduct, add64)
 		all["maddu"+suffix] = multiply(pipe, unsignedProduct, add64)
-		all["div"+suffix] = divide(pipe, divideSigned)
 		all["divu"+suffix] = divide(pipe, divideUnsigned)
-		all["mfhi"+suffix] = func(c *CPU, w word) *Fault { c.set(w.rd(), c.HI[pipe]); return nil }
-		all["mflo"+suffix] = func(c *CPU, w word) *Fault { c.set(w.rd(), c.LO[pipe]); return nil }
 		all["mthi"+suffix] = func(c *CPU, w word) *Fault { c.HI[pipe] = c.s(w); return nil }
 		all["mtlo"+suffix] = func(c *CPU, w word) *Fault { c.LO[pipe] = c.s(w); return nil }
 	}
