@@ -102,13 +102,16 @@ func newMachine(space *image.Space) *machine {
 	return &machine{cpu: newCPU(m), memory: m}
 }
 
-// begin starts a case. They count from 1; in case 0, what would be junk is zeros.
-func (m *machine) begin(n uint64, aligned bool) {
-	seed := uint64(0)
-	if n > 0 {
-		seed = mix(n) | 1
+// seedOf returns the seed of a case's junk. They count from 1; in case 0, what would be junk is zeros.
+func seedOf(n uint64) uint64 {
+	if n == 0 {
+		return 0
 	}
-	m.memory.begin(seed)
+	return mix(n) | 1
+}
+
+func (m *machine) begin(n uint64, aligned bool) {
+	m.memory.begin(seedOf(n))
 	m.reset(aligned)
 }
 

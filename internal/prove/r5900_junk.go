@@ -39,6 +39,13 @@ type junk struct {
 	mask uint64 // of the low bits that may be set
 }
 
+func newJunk(seed uint64, aligned bool) junk {
+	if aligned {
+		return junk{seed, math.MaxUint64 &^ 15}
+	}
+	return junk{seed, math.MaxUint64}
+}
+
 // halves are those of a register. The low one is a 32-bit value, as in compiled code.
 func (j junk) halves(slot int) (low, high uint64) {
 	value := mix(j.seed * uint64(slot+1))
@@ -46,9 +53,7 @@ func (j junk) halves(slot int) (low, high uint64) {
 }
 
 func (c *ee) reset(aligned bool) {
-	if c.junk = (junk{c.memory.seed, math.MaxUint64}); aligned {
-		c.junk.mask &^= 15
-	}
+	c.junk = newJunk(c.memory.seed, aligned)
 	c.HI[0], c.HI[1] = c.junk.halves(slotHI)
 	c.LO[0], c.LO[1] = c.junk.halves(slotLO)
 	c.ACC, c.FCR31, c.SA, c.InSlot, c.Target = 0, 0, 0, false, 0
@@ -83,6 +88,9 @@ func (c *ee) fill(set liveSet) {
 	for rest := uint32(set) &^ (1 << r5900.Zero); rest != 0; rest &= rest - 1 {
 		n := bits.TrailingZeros32(rest) % len(c.GPR)
 		c.GPR[n][0], c.GPR[n][1] = c.junk.halves(n)
+		if value, ok := c.given(n); ok {
+			c.SetInt32(n, value)
+		}
 	}
 	if set&liveFloats != 0 {
 		for n := range c.FPR {
@@ -90,15 +98,19 @@ func (c *ee) fill(set liveSet) {
 			c.FPR[n] = uint32(low)
 		}
 	}
-	if set&(1<<r5900.SP) != 0 {
-		c.SetInt32(r5900.SP, r5900Stack)
+}
+
+// given returns what a slot starts with, if that is not junk.
+func (c *ee) given(slot int) (int32, bool) {
+	switch slot {
+	case r5900.SP:
+		return r5900Stack, true
+	case r5900.RA:
+		return returnAddress, true
+	case r5900.GP:
+		return int32(c.memory.space.Program.GP), c.memory.space.Program.GP != 0
 	}
-	if set&(1<<r5900.RA) != 0 {
-		c.SetInt32(r5900.RA, returnAddress)
-	}
-	if set&(1<<r5900.GP) != 0 && c.memory.space.Program.GP != 0 {
-		c.SetInt32(r5900.GP, int32(c.memory.space.Program.GP))
-	}
+	return 0, false
 }
 
 func (c *ee) differing(other cpu) (slots slotSet) {

@@ -59,17 +59,18 @@ type run struct {
 	scratch             slotSet
 	setup, allow, check *lua.LFunction
 	old, next           *machine
+	sweeper             *sweeper
 	seen                seen
 	found               []difference // kept for its room
 	n                   int          // the present case
 	positions           []int        // of its values
+	aligned             bool         // its junk is
 	values              *lua.LTable  // see present
 	valuesOf            int          // 1 + the case that values has
 }
 
 // Run runs every case on both sides. A proof that fails is a Result; the error is for one that cannot be run.
 func (p Proof) Run(ctx context.Context, sides Sides, style isa.Style, output io.Writer, progress func(total int64) (step func(int64), done func())) (*Result, error) {
-	const reportEvery = 4096
 	sandbox, spec, err := p.load(ctx, sides, output)
 	if err != nil {
 		return nil, err
@@ -87,20 +88,9 @@ func (p Proof) Run(ctx context.Context, sides Sides, style isa.Style, output io.
 	step, done := progress(int64(r.Cases))
 	defer done()
 	var changed boxes
-	looked := 0 // when it last looked for an interruption
-	for r.positions = make([]int, len(r.inputs)); r.n < r.Cases; r.n++ {
-		if r.n%reportEvery == 0 {
-			step(int64(min(reportEvery, r.Cases-r.n)))
-		}
-		if steps := r.old.steps + r.next.steps + r.n; steps-looked > reportEvery {
-			if looked = steps; ctx.Err() != nil {
-				return nil, ctx.Err()
-			}
-		}
-		if err := r.runCase(&changed, style); err != nil {
-			return nil, err
-		}
-		r.inputs.advance(r.positions)
+	r.positions, r.sweeper = make([]int, len(r.inputs)), r.newSweeper()
+	if err := r.runCases(ctx, &changed, style, step); err != nil {
+		return nil, err
 	}
 	if r.Reached == 0 && r.Failure == nil {
 		why := diag.Errorf("no case reaches the new code").At(diag.Pos{File: r.path}).Nextf("check the proof's mods, entry and inputs")
@@ -108,6 +98,35 @@ func (p Proof) Run(ctx context.Context, sides Sides, style isa.Style, output io.
 	}
 	r.group(&changed)
 	return &r.Result, nil
+}
+
+func (r *run) runCases(ctx context.Context, changed *boxes, style isa.Style, report func(cases int64)) error {
+	const reportEvery = 4096 // cases and instructions
+	reported, looked := 0, 0
+	for ; r.n < r.Cases; r.advance() {
+		if work := r.old.steps + r.next.steps + r.n; work-looked > reportEvery {
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			report(int64(r.n - reported))
+			reported, looked = r.n, work
+		}
+		leads := r.sweeper.wantsLead(r.n)
+		result, err := r.runCase(changed, style, leads)
+		if err != nil {
+			return err
+		}
+		if leads {
+			r.sweep(result, 4*reportEvery)
+		}
+	}
+	report(int64(r.Cases - reported))
+	return nil
+}
+
+func (r *run) advance() {
+	r.n++
+	r.inputs.advance(r.positions)
 }
 
 // present returns the case as scripts see it. Many a case is shown to none, so the table is filled only now.
@@ -124,17 +143,15 @@ func (r *run) present() *lua.LTable {
 // both runs a case on each side.
 func (r *run) both(traced bool) (old, next ending, err error) {
 	// Junk may be used as a pointer. Where that alone makes the old code fault, the case gets junk that is aligned.
-	aligned := false
-	r.begin(aligned)
+	r.begin(false)
 	if old, err = r.side(r.old, traced); old.misaligned {
-		aligned = true
-		r.begin(aligned)
+		r.begin(true)
 		old, err = r.side(r.old, traced)
 	}
 	if err == nil {
 		next, err = r.side(r.next, traced)
 	}
-	if err == nil && next.misaligned && !aligned {
+	if err == nil && next.misaligned && !r.aligned {
 		r.begin(true)
 		if old, err = r.side(r.old, traced); err == nil {
 			next, err = r.side(r.next, traced)
@@ -145,15 +162,16 @@ func (r *run) both(traced bool) (old, next ending, err error) {
 
 // begin gives both sides the junk and the inputs of the case.
 func (r *run) begin(aligned bool) {
-	if r.beginOne(r.old, aligned); r.startAlike {
+	r.aligned = aligned
+	if r.beginOne(r.old); r.startAlike {
 		r.next.beginLike(r.old)
 	} else {
-		r.beginOne(r.next, aligned)
+		r.beginOne(r.next)
 	}
 }
 
-func (r *run) beginOne(m *machine, aligned bool) {
-	m.begin(uint64(r.n)+1, aligned)
+func (r *run) beginOne(m *machine) {
+	m.begin(uint64(r.n)+1, r.aligned)
 	for _, f := range r.feeds {
 		m.set(f.slot, f.values[r.positions[f.input]])
 	}
@@ -169,12 +187,18 @@ func (r *run) side(m *machine, traced bool) (ending, error) {
 	return m.execute(&r.route, traced)
 }
 
-func (r *run) runCase(changed *boxes, style isa.Style) error {
-	old, next, err := r.both(false)
+// outcome is what a case showed.
+type outcome struct {
+	reached bool
+	same    bool // both sides ran to their end, with no difference
+}
+
+func (r *run) runCase(changed *boxes, style isa.Style, traced bool) (result outcome, err error) {
+	old, next, err := r.both(traced)
 	if err != nil {
-		return err
+		return result, err
 	}
-	if next.reached || r.next.memory.touched {
+	if result.reached = next.reached || r.next.memory.touched; result.reached {
 		r.Reached++
 	}
 	var why *diag.Message
@@ -185,23 +209,23 @@ func (r *run) runCase(changed *boxes, style isa.Style) error {
 		why = diag.Errorf("the new code fails: %v", next.fault).Nextf("correct the mod")
 	default:
 		differences := r.differences()
-		if len(differences) > 0 {
+		if result.same = len(differences) == 0; !result.same {
 			r.Changed++
 			changed.add(r.positions, func() string { return r.describe(differences) })
 		}
 		if why, err = r.judge(differences); err != nil {
-			return err
+			return result, err
 		}
 	}
 	if why == nil {
-		return nil
+		return result, nil
 	}
 	if r.Failed++; r.Failure == nil {
 		_, _, err = r.both(true)
 		old, next := aroundParting(r.old.trace, r.next.trace)
 		r.Failure = &Failure{r.inputs.fields(r.positions), diag.Place(why, diag.Pos{File: r.path})[0], r.old.listing(old, style), r.next.listing(next, style)}
 	}
-	return err
+	return result, err
 }
 
 // aroundParting cuts two long traces down to where they part.

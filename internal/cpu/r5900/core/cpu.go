@@ -103,13 +103,15 @@ type routine func(c *CPU, w word) *Fault
 
 // row is how to execute one row of the table.
 type row struct {
-	common  uint8
-	routine routine
+	common    uint8
+	routine   routine
+	fitsLanes bool
 }
 
 // rows is indexed like r5900.Forms.
 var rows = func() (all []row) {
-	named := integerRoutines()
+	integer := integerRoutines()
+	named := maps.Clone(integer)
 	for _, group := range []map[string]routine{multiplyRoutines(), multimediaRoutines(), floatRoutines()} {
 		maps.Copy(named, group)
 	}
@@ -128,7 +130,7 @@ var rows = func() (all []row) {
 		if run == nil && common[form.Name] == byRoutine {
 			panic("core: no routine for " + form.Name)
 		}
-		all = append(all, row{common[form.Name], run})
+		all = append(all, row{common[form.Name], run, fitsLanes(form, integer[form.Name] != nil)})
 	}
 	return all
 }()

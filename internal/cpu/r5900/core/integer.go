@@ -31,6 +31,7 @@ func bit(b bool) uint64 {
 }
 
 func add32(a, b uint64) uint64        { return extend(a + b) }
+func sub32(a, b uint64) uint64        { return extend(a - b) }
 func add64(a, b uint64) uint64        { return a + b }
 func sub64(a, b uint64) uint64        { return a - b }
 func and(a, b uint64) uint64          { return a & b }

@@ -84,7 +84,7 @@ func (c *CPU) Run(ops []Op) (int, *Fault) {
 		case doDaddu:
 			*result = s + t
 		case doSubu:
-			*result = extend(s - t)
+			*result = sub32(s, t)
 		case doOr:
 			*result = s | t
 		case doAndi:
