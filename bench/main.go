@@ -73,7 +73,9 @@ func run(parent string, rounds int, chosen []string, output string) (err error) 
 	if output != "" {
 		source = "romgraft/bench/profiled"
 	}
-	if out, err := b.command("go", "build", "-trimpath="+strconv.FormatBool(output != ""), "-o", b.program, source).CombinedOutput(); err != nil {
+	build := b.command("go", "build", "-trimpath="+strconv.FormatBool(output != ""), "-o", b.program, source)
+	build.Env = append(os.Environ(), "CGO_ENABLED=0") // as for a release
+	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, out)
 	}
 	if output != "" {

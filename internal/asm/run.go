@@ -90,7 +90,7 @@ func directiveName(name string) string {
 
 func (u *Unit) knows(name string) bool {
 	bare := directiveName(name)
-	return u.options.CPU.Knows(name) || u.options.Directives[name] != nil || u.macros[name] != nil || u.dialect.Directives[name] != nil ||
+	return u.options.CPU.Encoder(name) != nil || u.options.Directives[name] != nil || u.macros[name] != nil || u.dialect.Directives[name] != nil ||
 		directives[bare] != nil || tests[bare] != nil || slices.Contains(structural, bare)
 }
 
@@ -99,13 +99,14 @@ var structural = []string{"else", "elseif", "endif", "endc", "macro", "endm", "r
 
 func (r *reader) statement() {
 	u := r.Unit
-	r.Args = r.Rest.AppendSplit(r.Args[:0])
-	if m := u.macros[r.Name]; m != nil {
+	if r.Args = r.Rest.AppendSplit(r.Args[:0]); r.Op.S == "" && r.Rest.S == "" {
+		r.defineLabel()
+	} else if m := u.macros[r.Name]; m != nil {
 		r.defineLabel()
 		r.expand(m)
-	} else if u.options.CPU.Knows(r.Name) {
+	} else if encode := u.options.CPU.Encoder(r.Name); encode != nil {
 		r.defineLabel()
-		r.instruction()
+		r.instruction(encode)
 	} else if own := u.options.Directives[r.Name]; own != nil {
 		r.callersDirective(own)
 	} else if directive := u.dialect.Directives[r.Name]; directive != nil {
@@ -133,7 +134,6 @@ func (r *reader) structure() {
 		return
 	}
 	switch r.defineLabel(); {
-	case r.Op.S == "" && r.Rest.S == "":
 	case name == "rept":
 		r.repeat()
 	case name == "while":

@@ -35,7 +35,7 @@ func (u *Unit) noteName(name, meaning string) {
 	}{u.names, name, meaning})
 }
 
-func (r *reader) instruction() {
+func (r *reader) instruction(encode Encoder) {
 	u := r.Unit
 	if !r.inSection(r.Op) {
 		return
@@ -50,7 +50,7 @@ func (r *reader) instruction() {
 	}
 	section, start, messages := u.section, u.take(slot), len(u.messages)
 	r.slot, r.anywhere, r.consulted, slot.length, slot.before = slot, false, false, 0, r.lastCode()
-	section.Bytes = u.options.CPU.Assemble(section.Bytes, &r.Statement)
+	section.Bytes = encode(section.Bytes, &r.Statement)
 	r.record(start, true)
 	if code := section.Bytes[start:]; r.anywhere && !r.consulted && !r.labelled && r.call == nil && !u.options.Listing &&
 		section.placed && len(u.messages) == messages && len(code) <= len(slot.code) {

@@ -20,9 +20,6 @@ type Value struct {
 // Number returns a known value.
 func Number(n int64) Value { return Value{N: n, Known: true} }
 
-// symbolKey has a scope only for a local label.
-type symbolKey struct{ scope, name string }
-
 type symbol struct {
 	value    Value    // for a label, N is the offset in its section
 	section  *Section // nil unless it is a label
@@ -43,11 +40,11 @@ func (u *Unit) key(name string) symbolKey {
 }
 
 func (u *Unit) find(name string) *symbol {
-	if sym := u.symbols[u.key(name)]; sym != nil {
+	if sym := u.symbols.get(u.key(name)); sym != nil {
 		return sym
 	}
 	if i := strings.IndexAny(name, ".@"); i > 0 { // Routine.loop, from outside Routine
-		return u.symbols[symbolKey{name[:i], name[i:]}]
+		return u.symbols.get(symbolKey{name[:i], name[i:]})
 	}
 	return nil
 }
@@ -123,9 +120,7 @@ func (s *Statement) undefined(name Text) {
 // suggest adds the next step to the message about an undefined name.
 func (u *Unit) suggest(m *diag.Message, name, scope string) {
 	near := diag.Nearest(name, func(yield func(string) bool) {
-		for key := range u.symbols {
-			_ = (key.scope == "" || key.scope == scope) && yield(key.name)
-		}
+		u.symbols.visible(scope)(yield)
 		for name := range u.options.Constants {
 			yield(name)
 		}
@@ -154,9 +149,9 @@ func (s *Statement) define(name Text, sym symbol) {
 		return
 	}
 	sym.pos, sym.pass, sym.value.Bare = s.Pos(name), u.pass, false
-	switch old := u.symbols[u.key(name.S)]; {
+	switch old := u.symbols.get(u.key(name.S)); {
 	case old == nil:
-		u.symbols[u.key(name.S)] = new(sym)
+		u.symbols.put(u.key(name.S), new(sym))
 		u.unsettled = u.unsettled || u.guessed
 	case old.pass == u.pass && (!old.variable || !sym.variable):
 		s.Errorf(name, "%s is defined twice", name.S).Notef("first at %v", old.pos).Nextf("rename one of them")
@@ -191,22 +186,12 @@ func (s *Statement) defineLabel() {
 	}
 }
 
-// settleSymbols forgets the symbols that this pass did not define.
-func (u *Unit) settleSymbols() {
-	for key, sym := range u.symbols {
-		if sym.pass != u.pass {
-			delete(u.symbols, key)
-			u.unsettled = true
-		}
-	}
-}
-
 // HasLabels reports whether a line before the present one has a label.
 func (u *Unit) HasLabels() bool { return u.labelled }
 
 // Symbol returns a global label or constant of the last pass.
 func (u *Unit) Symbol(name string) (Value, bool) {
-	if sym := u.symbols[symbolKey{"", name}]; sym != nil {
+	if sym := u.symbols.global[name]; sym != nil {
 		return sym.current(), true
 	}
 	return Value{}, false
@@ -214,10 +199,10 @@ func (u *Unit) Symbol(name string) (Value, bool) {
 
 // Labels returns the global labels of the last pass.
 func (u *Unit) Labels() map[string]uint32 {
-	labels := map[string]uint32{}
-	for key, sym := range u.symbols {
-		if sym.address && !isLocal(key.name) {
-			labels[key.name] = uint32(sym.current().N)
+	labels := make(map[string]uint32, len(u.symbols.global))
+	for name, sym := range u.symbols.global {
+		if sym.address && !isLocal(name) {
+			labels[name] = uint32(sym.current().N)
 		}
 	}
 	return labels

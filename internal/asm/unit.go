@@ -27,12 +27,13 @@ const (
 // CPU turns statements into one processor's instructions.
 type CPU interface {
 	Dialect() Dialect
-	// Knows reports whether a lower-case name is one of its mnemonics.
-	Knows(name string) bool
+	// Encoder returns that of a lower-case mnemonic, or nil if the CPU has no such instruction.
+	Encoder(name string) Encoder
 	Mnemonics() iter.Seq[string]
-	// Assemble appends the statement's instruction to out, and reports faults through s.
-	Assemble(out []byte, s *Statement) []byte
 }
+
+// Encoder appends a statement's instruction to out, and reports faults through s.
+type Encoder func(out []byte, s *Statement) []byte
 
 // Files finds the files that a source includes.
 type Files interface {
@@ -69,7 +70,7 @@ type Unit struct {
 	operators map[string]int // level, from 1
 	source    []line
 	included  map[string][]line
-	symbols   map[symbolKey]*symbol
+	symbols   symbolTable
 	sections  []*Section
 	slots     []slot
 	pass      int
@@ -110,13 +111,14 @@ type passState struct {
 
 // New prepares the source text of the file at path.
 func New(path string, text []byte, options Options) *Unit {
+	const linesPerLabel = 10
 	options.MaxLines = cmp.Or(options.MaxLines, maxStatements)
 	u := &Unit{
 		options: options, dialect: options.CPU.Dialect(), seed: maphash.MakeSeed(),
-		operators: map[string]int{}, included: map[string][]line{}, symbols: map[symbolKey]*symbol{},
+		operators: map[string]int{}, included: map[string][]line{},
 	}
 	u.source = u.dialect.lines(path, text)
-	u.slots = make([]slot, 0, len(u.source))
+	u.slots, u.symbols = make([]slot, 0, len(u.source)), newSymbolTable(len(u.source)/linesPerLabel)
 	for level, operators := range u.dialect.Operators {
 		for _, operator := range operators {
 			u.operators[operator] = level + 1
@@ -140,7 +142,7 @@ func (u *Unit) Pass() (settled bool) {
 	if len(u.sections) != u.sectionCount {
 		u.sections, u.unsettled = u.sections[:u.sectionCount], true
 	}
-	u.settleSymbols()
+	u.unsettled = u.symbols.keep(u.pass) || u.unsettled
 	return !u.unsettled || u.exhausted || u.ended && len(u.messages) >= maxMessages && u.pass > 2
 }
 

@@ -39,6 +39,7 @@ type shell struct {
 
 // Main runs the program, and returns its exit status.
 func Main() (status int) {
+	putOffFirstCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once

@@ -2,6 +2,7 @@
 package infile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -24,14 +25,18 @@ func Read(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.Size() > MaxSize {
+	var size int64
+	if info, err := file.Stat(); err == nil {
+		size = info.Size()
+	}
+	if size > MaxSize {
 		return nil, errTooLarge
 	}
-	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
-	if len(data) > MaxSize {
+	data := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	if _, err = data.ReadFrom(io.LimitReader(file, MaxSize+1)); data.Len() > MaxSize {
 		return nil, errTooLarge
 	}
-	return data, err
+	return data.Bytes(), err
 }
 
 // FS shows a folder that may come from a stranger. No link leads out of it, and it opens no file that is too large, or that might never end.

@@ -169,10 +169,13 @@ func (p *Plan) ROM() []byte {
 // overlay writes to the plan's copy of the ROM, which grows as far as it has to, and returns that copy.
 func (p *Plan) overlay(offset int64, data []byte) []byte {
 	if p.rom == nil {
-		p.rom = slices.Clone(p.Image.ROM)
+		p.rom = append(make([]byte, 0, max(len(p.Image.ROM), int(p.Release.Expand))), p.Image.ROM...)
 	}
 	if lacking := int(offset) + len(data) - len(p.rom); lacking > 0 {
-		p.rom = append(p.rom, bytes.Repeat([]byte{filler}, lacking)...)
+		padding := bytes.Repeat([]byte{filler}, min(lacking, 4096))
+		for ; lacking > 0; lacking -= len(padding) {
+			p.rom = append(p.rom, padding[:min(lacking, len(padding))]...)
+		}
 	}
 	copy(p.rom[offset:], data)
 	return p.rom

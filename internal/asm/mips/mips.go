@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"romgraft/internal/asm"
 	"romgraft/internal/cpu/r5900"
@@ -45,7 +46,7 @@ var synonyms = map[string]string{
 }
 
 // spellings has the whole names under what comes before their last dot, which is how the assembler asks.
-var spellings = func() map[string][]string {
+var spellings = sync.OnceValue(func() map[string][]string {
 	all := map[string][]string{}
 	for _, name := range slices.Concat(slices.Collect(r5900.Mnemonics()), slices.Collect(maps.Keys(synonyms)), slices.Collect(maps.Keys(pseudos))) {
 		stem := name
@@ -55,25 +56,26 @@ var spellings = func() map[string][]string {
 		all[stem] = append(all[stem], name)
 	}
 	return all
-}()
+})
 
-// plain has the mnemonics that mean just what the table says.
-var plain = func() map[string][]*r5900.Form {
-	all := map[string][]*r5900.Form{}
-	for name := range r5900.Mnemonics() {
-		if forms := r5900.Named(name); pseudos[name] == nil && !strings.Contains(name, ".") && !forms[0].Is(r5900.Lanes) {
-			all[name] = forms
+var encoders = sync.OnceValue(func() map[string]asm.Encoder {
+	all := map[string]asm.Encoder{}
+	for stem := range spellings() {
+		plain := r5900.Named(stem)
+		if plain != nil && (pseudos[stem] != nil || synonyms[stem] != "" || plain[0].Is(r5900.Lanes)) {
+			plain = nil
 		}
+		all[stem] = func(out []byte, s *asm.Statement) []byte { return encode(out, s, plain) }
 	}
 	return all
-}()
+})
 
-// Knows implements asm.CPU.
-func (Syntax) Knows(name string) bool { return spellings[name] != nil }
+// Encoder implements asm.CPU.
+func (Syntax) Encoder(name string) asm.Encoder { return encoders()[name] }
 
 // Mnemonics implements asm.CPU.
 func (Syntax) Mnemonics() iter.Seq[string] {
-	return slices.Values(slices.Concat(slices.Collect(maps.Values(spellings))...))
+	return slices.Values(slices.Concat(slices.Collect(maps.Values(spellings()))...))
 }
 
 // written is an instruction as the source has it.
@@ -87,11 +89,11 @@ type written struct {
 	placed  bool // the words or the messages depend on the address
 }
 
-// Assemble implements asm.CPU.
-func (Syntax) Assemble(out []byte, s *asm.Statement) []byte {
+// encode is given the plain forms of a mnemonic that, without a suffix, means just what the table says.
+func encode(out []byte, s *asm.Statement, plain []*r5900.Form) []byte {
 	w := written{Statement: s, out: out, start: len(out), unknown: !s.PC().Known}
-	if forms := plain[s.Op.S]; forms != nil {
-		w.instruction(forms, s.Args)
+	if plain != nil && s.Op.S == s.Name {
+		w.instruction(plain, s.Args)
 	} else {
 		w = w.spelled()
 	}
@@ -122,7 +124,7 @@ func (w *written) forms(name string) []*r5900.Form {
 	if stem == nil || !stem[0].Is(r5900.Lanes) {
 		forms := r5900.Named(name)
 		if forms == nil {
-			w.fail(w.Op, "the R5900 has no %s", name).Nextf("it has %s", strings.Join(slices.Compact(slices.Sorted(slices.Values(spellings[w.Name]))), ", "))
+			w.fail(w.Op, "the R5900 has no %s", name).Nextf("it has %s", strings.Join(slices.Compact(slices.Sorted(slices.Values(spellings()[w.Name]))), ", "))
 		}
 		return forms
 	}

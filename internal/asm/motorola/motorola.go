@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"romgraft/internal/asm"
 	"romgraft/internal/cpu/m68k"
@@ -60,8 +61,30 @@ func sizeOf(suffix string) (m68k.Size, bool) {
 	return m68k.Unsized, suffix == ""
 }
 
-// Knows implements asm.CPU.
-func (Syntax) Knows(name string) bool { return m68k.Forms(name) != nil || synonyms[name] != "" }
+// spelling is what a mnemonic can mean.
+type spelling struct {
+	mnemonic string
+	forms    []*m68k.Form   // its own
+	others   [][]*m68k.Form // its relatives'
+}
+
+var encoders = sync.OnceValue(func() map[string]asm.Encoder {
+	all := map[string]asm.Encoder{}
+	for name := range m68k.Mnemonics() {
+		s := &spelling{mnemonic: name, forms: m68k.Forms(name)}
+		for _, relative := range relatives[name] {
+			s.others = append(s.others, m68k.Forms(relative))
+		}
+		all[name] = s.assemble
+	}
+	for name, usual := range synonyms {
+		all[name] = all[usual]
+	}
+	return all
+})
+
+// Encoder implements asm.CPU.
+func (Syntax) Encoder(name string) asm.Encoder { return encoders()[name] }
 
 // Mnemonics implements asm.CPU.
 func (Syntax) Mnemonics() iter.Seq[string] { return m68k.Mnemonics() }
@@ -69,24 +92,18 @@ func (Syntax) Mnemonics() iter.Seq[string] { return m68k.Mnemonics() }
 // written is an instruction as the source has it.
 type written struct {
 	*asm.Statement
-	mnemonic string
-	size     m68k.Size
-	forms    []*m68k.Form // of that mnemonic
-	in       m68k.Instruction
-	count    int  // of operands
-	unknown  bool // some value is not known yet
+	*spelling
+	size    m68k.Size
+	in      m68k.Instruction
+	count   int  // of operands
+	unknown bool // some value is not known yet
 }
 
 func (w *written) operands() []m68k.Operand { return w.in.Args[:w.count] }
 
-// Assemble implements asm.CPU.
-func (Syntax) Assemble(out []byte, s *asm.Statement) []byte {
+func (sp *spelling) assemble(out []byte, s *asm.Statement) []byte {
 	size, sized := sizeOf(s.Suffix)
-	w := written{Statement: s, mnemonic: s.Name, forms: m68k.Forms(s.Name), size: size, count: len(s.Args), unknown: !s.PC().Known}
-	if w.forms == nil {
-		w.mnemonic = synonyms[s.Name]
-		w.forms = m68k.Forms(w.mnemonic)
-	}
+	w := written{Statement: s, spelling: sp, size: size, count: len(s.Args), unknown: !s.PC().Known}
 	in := &w.in
 	switch {
 	case !sized:
@@ -171,11 +188,11 @@ func (w *written) match() *m68k.Form {
 	case size == m68k.Word && w.count == 2 && w.in.Args[1].Mode == m68k.CCR && w.mnemonic != "move":
 		size = m68k.Byte
 	}
-	form := m68k.Match(w.mnemonic, size, w.operands())
+	form := m68k.Match(forms, size, w.operands())
 	if form != nil {
 		return form
 	}
-	for _, relative := range relatives[w.mnemonic] {
+	for _, relative := range w.others {
 		if form := m68k.Match(relative, size, w.operands()); form != nil {
 			return form
 		}

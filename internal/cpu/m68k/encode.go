@@ -19,11 +19,11 @@ func (e *RangeError) Error() string {
 	return fmt.Sprintf("the %s is %d, but must be from %d to %d", e.What, e.Value, e.Min, e.Max)
 }
 
-// Match returns the first form of mnemonic that takes the operands. With
+// Match returns the first of a mnemonic's forms that takes the operands. With
 // Unsized it takes the word form if there is one, and else the only one.
-func Match(mnemonic string, size Size, operands []Operand) *Form {
+func Match(forms []*Form, size Size, operands []Operand) *Form {
 	var found *Form
-	for _, f := range Forms(mnemonic) {
+	for _, f := range forms {
 		switch {
 		case !f.takes(operands):
 		case f.Size == size, size == Unsized && f.Size == Word:

@@ -24,7 +24,6 @@ type Form struct {
 type formIndex struct {
 	forms      []*Form
 	byMnemonic map[string][]*Form
-	byWord     [1 << 16]uint16 // 1 + the position in forms; 0 for an invalid word
 }
 
 var index = sync.OnceValue(func() *formIndex {
@@ -32,11 +31,8 @@ var index = sync.OnceValue(func() *formIndex {
 	for i := range table {
 		x.forms = append(x.forms, table[i].forms()...)
 	}
-	for i, f := range x.forms {
+	for _, f := range x.forms {
 		x.byMnemonic[f.Mnemonic] = append(x.byMnemonic[f.Mnemonic], f)
-		for word := range f.words() {
-			x.byWord[word] = uint16(i + 1)
-		}
 	}
 	for _, f := range x.forms {
 		f.Text = f.Mnemonic + f.suffix(x.byMnemonic[f.Mnemonic])
@@ -44,9 +40,25 @@ var index = sync.OnceValue(func() *formIndex {
 	return x
 })
 
+// wordIndex is what decoding needs, and assembling does not.
+type wordIndex struct {
+	forms  []*Form
+	byWord [1 << 16]uint16 // 1 + the position in forms; 0 for an invalid word
+}
+
+var words = sync.OnceValue(func() *wordIndex {
+	x := &wordIndex{forms: index().forms}
+	for i, f := range x.forms {
+		for word := range f.words() {
+			x.byWord[word] = uint16(i + 1)
+		}
+	}
+	return x
+})
+
 // FormOf returns the form that a first word belongs to, or nil if the word is invalid.
 func FormOf(word uint16) *Form {
-	x := index()
+	x := words()
 	if i := x.byWord[word]; i != 0 {
 		return x.forms[i-1]
 	}

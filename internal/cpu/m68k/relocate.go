@@ -41,7 +41,7 @@ type relocation struct {
 func (r *relocation) here() uint32 { return r.to + uint32(len(r.out)) }
 
 func (r *relocation) emit(mnemonic string, size Size, operands ...Operand) {
-	in := Instruction{Form: Match(mnemonic, size, operands)}
+	in := Instruction{Form: Match(Forms(mnemonic), size, operands)}
 	copy(in.Args[:], operands)
 	r.append(in)
 }

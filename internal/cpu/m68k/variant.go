@@ -32,7 +32,7 @@ func Variants() (variants []Variant, byWord []int) {
 		for i, field := range v.Form.Fields {
 			v.Modes[i], _ = field.Decode(uint16(word))
 		}
-		position := &positions[index().byWord[word]][v.Modes[0]][v.Modes[1]]
+		position := &positions[words().byWord[word]][v.Modes[0]][v.Modes[1]]
 		if *position == 0 {
 			variants = append(variants, v)
 			*position = uint16(len(variants))

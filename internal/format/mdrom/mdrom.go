@@ -101,10 +101,13 @@ func battery(field []byte) *BatteryRAM {
 
 // Checksum adds up the words after the header.
 func Checksum(rom []byte) (sum uint16) {
-	for i := HeaderEnd; i < len(rom); i += 2 {
-		if sum += uint16(rom[i]) << 8; i+1 < len(rom) {
-			sum += uint16(rom[i+1])
-		}
+	rest := rom[min(HeaderEnd, len(rom)):]
+	for ; len(rest) >= 8; rest = rest[8:] {
+		words := binary.BigEndian.Uint64(rest)
+		sum += uint16(words + words>>16 + words>>32 + words>>48)
+	}
+	for i, b := range rest {
+		sum += uint16(b) << (8 - 8*(i%2))
 	}
 	return sum
 }

@@ -44,7 +44,9 @@ func (f *File) faults() []fault {
 	for i, text := range f.Texts {
 		if text != nil {
 			field := textFields[i]
-			c.text(f.textsAt[i], field.key, *text, field.key, field.most, fmt.Sprintf("keep to %d of A-Z, a-z, space and . ' -", field.most))
+			c.text(f.textsAt[i], field.key, *text, field.key, field.most, func() string {
+				return fmt.Sprintf("keep to %d of A-Z, a-z, space and . ' -", field.most)
+			})
 		}
 	}
 	for i := range f.Players {
@@ -119,8 +121,11 @@ func (c *checker) counts() {
 }
 
 // text checks a string that the game prints, and returns false if it cannot. key names it in Allow.
-func (c *checker) text(at diag.Pos, what, text, key string, most int, next string) (printable bool) {
-	subject := fmt.Sprintf("the %s %q", what, text)
+func (c *checker) text(at diag.Pos, what, text, key string, most int, advice func() string) (printable bool) {
+	if len(text) <= most && !strings.ContainsFunc(text, func(r rune) bool { return !names.Safe(r) }) {
+		return true
+	}
+	subject, next := fmt.Sprintf("the %s %q", what, text), advice()
 	if i := strings.IndexFunc(text, func(r rune) bool { return r < ' ' || r > '~' }); i >= 0 {
 		c.refuse(at, "%s has %q, which the game cannot print", subject, []rune(text[i:])[0]).Nextf("%s", next)
 		return false
@@ -138,9 +143,12 @@ func (c *checker) text(at diag.Pos, what, text, key string, most int, next strin
 }
 
 func (c *checker) player(index int) {
-	p, label, next := c.Players[index], c.Label(index), "write it in the letters A to Z"
-	if fit := names.Split(names.Unaccent(p.Name)).Fit(); !strings.HasPrefix(fit, names.NoFirstName) {
-		next = fmt.Sprintf("write %q", fit)
+	p, label := c.Players[index], c.Label(index)
+	next := func() string {
+		if fit := names.Split(names.Unaccent(p.Name)).Fit(); !strings.HasPrefix(fit, names.NoFirstName) {
+			return fmt.Sprintf("write %q", fit)
+		}
+		return "write it in the letters A to Z"
 	}
 	switch _, surname, _ := strings.Cut(p.Name, " "); {
 	case !c.text(p.Pos, "name", p.Name, p.Name, names.MaxLength, next):

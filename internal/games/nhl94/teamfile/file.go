@@ -165,6 +165,9 @@ func (f *File) Label(index int) string {
 
 // find returns the index of the player whom a line names: by his label, or loosely by name, surname or number.
 func (f *File) find(reference string) (int, error) {
+	if i := slices.IndexFunc(f.Players, func(p Player) bool { return p.Name == reference }); i >= 0 && !strings.Contains(reference, "#") && f.Label(i) == reference {
+		return i, nil
+	}
 	var labels, fitting []string
 	for i := range f.Players {
 		labels = append(labels, f.Label(i))

@@ -119,13 +119,13 @@ func ParseSource(text string) (rating.Source, error) {
 }
 
 func parseRatings(object *userfile.Value, position team.Position, refuse func(*userfile.Value, error)) (r team.Ratings) {
-	var keys, missing []string
-	for _, field := range Fields(position) {
-		keys = append(keys, field.Key)
+	fields := Fields(position)
+	keys, missing := make([]string, len(fields)), []string(nil)
+	for i, field := range fields {
+		keys[i] = field.Key
 	}
-	values := object.Fields(keys...)
-	for _, field := range Fields(position) {
-		if value := values[field.Key]; value != nil {
+	for i, value := range object.InOrder(keys) {
+		if field := fields[i]; value != nil {
 			refuse(value, field.Set(&r, value.Text))
 		} else if !field.Unused {
 			missing = append(missing, field.Key)

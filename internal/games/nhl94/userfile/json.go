@@ -3,6 +3,7 @@ package userfile
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -28,6 +29,9 @@ type Document struct {
 	Problems diag.List
 
 	path, text string
+	lineStarts []int
+	spare      []Value  // made many at a time
+	open       []*Value // the children so far of the lists and objects that are being read
 }
 
 // Value is a value in a Document. The methods of a nil Value, which stands for a missing one, return zero.
@@ -55,7 +59,7 @@ func ParseJSON(path string, data []byte) (*Document, error) {
 
 // skip returns the offset of the next value or closing bracket.
 func (d *Document) skip(at int) int {
-	for strings.IndexByte(" \t\r\n,:", d.text[at]) >= 0 {
+	for c := d.text[at]; c <= ' ' || c == ',' || c == ':'; c = d.text[at] {
 		at++
 	}
 	return at
@@ -64,33 +68,24 @@ func (d *Document) skip(at int) int {
 // read builds the next value of text that is known to be valid, and returns where it ends. The
 // standard decoder could give the same tokens, but would take a third of the time of a whole build.
 func (d *Document) read(at int) (v *Value, end int) {
+	const batch = 128
+	if len(d.spare) == 0 {
+		d.spare = make([]Value, batch)
+	}
 	at = d.skip(at)
-	v, end = &Value{document: d, offset: at}, at+1
-	switch first := d.text[at]; first {
-	case '{', '[':
-		if v.Kind = List; first == '{' {
-			v.Kind = Object
-		}
-		for end = d.skip(end); d.text[end] != '}' && d.text[end] != ']'; end = d.skip(end) {
-			var child *Value
-			if child, end = d.read(end); v.Kind == Object {
-				key := child
-				child, end = d.read(end)
-				child.Key, child.keyAt = key.Text, key.offset
-			}
-			v.children = append(v.children, child)
-		}
-		return v, end + 1
+	v, d.spare, end = &d.spare[0], d.spare[1:], at+1
+	v.document, v.offset = d, at
+	switch d.text[at] {
+	case '{':
+		v.Kind = Object
+		return v, d.readChildren(v)
+	case '[':
+		v.Kind = List
+		return v, d.readChildren(v)
 	case '"':
-		for ; d.text[end] != '"'; end++ {
-			if d.text[end] == '\\' {
-				end++
-			}
-		}
-		if v.Kind, v.Text = String, d.text[at+1:end]; strings.Contains(v.Text, `\`) || !utf8.ValidString(v.Text) {
-			_ = json.Unmarshal([]byte(d.text[at:end+1]), &v.Text) // it is valid
-		}
-		return v, end + 1
+		v.Kind = String
+		v.Text, end = d.readString(at)
+		return v, end
 	}
 	for end < len(d.text) && strings.IndexByte(" \t\r\n,]}", d.text[end]) < 0 {
 		end++
@@ -104,6 +99,37 @@ func (d *Document) read(at int) (v *Value, end int) {
 		v.Kind, v.Text = Number, word
 	}
 	return v, end
+}
+
+func (d *Document) readChildren(v *Value) (end int) {
+	first := len(d.open)
+	for end = d.skip(v.offset + 1); d.text[end] != '}' && d.text[end] != ']'; end = d.skip(end) {
+		key, keyAt := "", 0
+		if v.Kind == Object {
+			keyAt = end
+			key, end = d.readString(end)
+		}
+		var child *Value
+		child, end = d.read(end)
+		child.Key, child.keyAt, d.open = key, keyAt, append(d.open, child)
+	}
+	v.children, d.open = append(v.children, d.open[first:]...), d.open[:first]
+	return end + 1
+}
+
+func (d *Document) readString(at int) (text string, end int) {
+	plain := true
+	for end = at + 1; d.text[end] != '"'; end++ {
+		if plain = plain && d.text[end] != '\\' && d.text[end] < utf8.RuneSelf; d.text[end] == '\\' {
+			end++
+		}
+	}
+	if plain {
+		return d.text[at+1 : end], end + 1
+	}
+	var decoded string
+	_ = json.Unmarshal([]byte(d.text[at:end+1]), &decoded) // it is valid
+	return decoded, end + 1
 }
 
 // explain names the slips that people make, since the decoder only says which character it did not expect.
@@ -134,8 +160,14 @@ func (d *Document) explain(fault *json.SyntaxError) *diag.Message {
 }
 
 func (d *Document) pos(offset int) diag.Pos {
-	start := strings.LastIndexByte(d.text[:offset], '\n') + 1
-	return diag.Pos{File: d.path, Line: strings.Count(d.text[:start], "\n") + 1, Col: utf8.RuneCountInString(d.text[start:offset]) + 1}
+	if d.lineStarts == nil {
+		d.lineStarts = append(make([]int, 0, strings.Count(d.text, "\n")+1), 0)
+		for line := range strings.Lines(d.text[:strings.LastIndexByte(d.text, '\n')+1]) {
+			d.lineStarts = append(d.lineStarts, d.lineStarts[len(d.lineStarts)-1]+len(line))
+		}
+	}
+	line, _ := slices.BinarySearch(d.lineStarts, offset+1)
+	return diag.Pos{File: d.path, Line: line, Col: utf8.RuneCountInString(d.text[d.lineStarts[line-1]:offset]) + 1}
 }
 
 func (d *Document) message(offset int, format string, args ...any) *diag.Message {

@@ -16,6 +16,9 @@ import (
 
 // Text decodes UTF-8 or UTF-16, with or without a byte order mark, and anything else as Windows-1252. Lines end in \n.
 func Text(data []byte) string {
+	if utf8.Valid(data) && !bytes.ContainsAny(data[:min(len(data), 3)], "\x00\uFEFF") && !bytes.ContainsRune(data, '\r') {
+		return string(data)
+	}
 	form := unicode.UTF8BOM
 	switch wide := len(data) >= 2; {
 	case bytes.HasPrefix(data, []byte{0xFF, 0xFE}), wide && data[0] != 0 && data[1] == 0:
@@ -36,6 +39,9 @@ var (
 
 // Whole reads a whole number as a spreadsheet may write it: 5, 05, 5.0, 5,00 or 5E+00. It refuses 5,000, which may be a thousand.
 func Whole(text string) (int, bool) {
+	if n, err := strconv.ParseUint(text, 10, 31); err == nil { // as nearly all are written
+		return int(n), true
+	}
 	text = strings.Replace(strings.TrimSpace(norm.NFKC.String(text)), ",", ".", 1)
 	n, err := strconv.ParseFloat(text, 64)
 	if err != nil || !decimal.MatchString(text) || thousand.MatchString(text) || n != math.Trunc(n) || math.Abs(n) > math.MaxInt32 {

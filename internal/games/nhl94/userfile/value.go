@@ -42,7 +42,8 @@ func (v *Value) Members() (members []*Value) {
 	if !v.is(Object) {
 		return nil
 	}
-	seen := map[string]bool{}
+	members = make([]*Value, 0, len(v.children))
+	seen := make(map[string]bool, len(v.children))
 	for _, child := range v.children {
 		if seen[child.Key] {
 			_ = v.document.report(child.keyAt, "%q is given twice", child.Key).Nextf("remove one")
@@ -57,14 +58,25 @@ func (v *Value) Members() (members []*Value) {
 // Fields returns an object's Members by key, and reports those that are not among the known.
 func (v *Value) Fields(known ...string) map[string]*Value {
 	fields := map[string]*Value{}
+	for i, value := range v.InOrder(known) {
+		if value != nil {
+			fields[known[i]] = value
+		}
+	}
+	return fields
+}
+
+// InOrder is Fields as a list, with a value or nil for each known key.
+func (v *Value) InOrder(known []string) []*Value {
+	values := make([]*Value, len(known))
 	for _, member := range v.Members() {
-		if slices.Contains(known, member.Key) {
-			fields[member.Key] = member
+		if i := slices.Index(known, member.Key); i >= 0 {
+			values[i] = member
 		} else {
 			v.document.report(member.keyAt, "unknown field %q", member.Key).Suggest(member.Key, slices.Values(known))
 		}
 	}
-	return fields
+	return values
 }
 
 // Items returns a list's values.
