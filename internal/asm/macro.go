@@ -90,6 +90,7 @@ func (c *macroCall) arg(i int) string {
 // name needs a backslash only inside a string.
 func (c *macroCall) substitute(text string) string {
 	var out strings.Builder
+	out.Grow(2 * len(text))
 	stringEnd := -1
 	for i := 0; i < len(text) && out.Len() <= maxLine; {
 		piece, length := text[i:i+1], 1
@@ -200,15 +201,24 @@ func (r *reader) include() {
 	}
 }
 
+type openedFile struct {
+	path string
+	data []byte
+}
+
 // open reads the file that an operand names: in quotes, bare, or by a parameter.
 func (s *Statement) open(arg Text) (path string, data []byte, ok bool) {
 	name := bareText(arg)
 	if parameter := s.Unit.options.Constants[arg.S]; parameter.Text != "" {
 		name = parameter.Text
 	}
+	key := [2]string{name, *s.line.file}
+	if file, ok := s.Unit.opened[key]; ok {
+		return file.path, file.data, true
+	}
 	path, data, err := s.Unit.options.Files.Open(name, *s.line.file)
-	if err != nil {
-		s.Fail(arg, err)
+	if s.Fail(arg, err); err == nil {
+		s.Unit.opened[key] = openedFile{path, data}
 	}
 	return path, data, err == nil
 }

@@ -70,6 +70,7 @@ type Unit struct {
 	operators map[string]int // level, from 1
 	source    []line
 	included  map[string][]line
+	opened    map[[2]string]openedFile // by name, and the file that gives it
 	symbols   symbolTable
 	sections  []*Section
 	slots     []slot
@@ -115,7 +116,7 @@ func New(path string, text []byte, options Options) *Unit {
 	options.MaxLines = cmp.Or(options.MaxLines, maxStatements)
 	u := &Unit{
 		options: options, dialect: options.CPU.Dialect(), seed: maphash.MakeSeed(),
-		operators: map[string]int{}, included: map[string][]line{},
+		operators: map[string]int{}, included: map[string][]line{}, opened: map[[2]string]openedFile{},
 	}
 	u.source = u.dialect.lines(path, text)
 	u.slots, u.symbols = make([]slot, 0, len(u.source)), newSymbolTable(len(u.source)/linesPerLabel)

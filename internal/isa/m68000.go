@@ -62,13 +62,14 @@ func (M68000) Decode(code []byte, address uint32) (Instruction, bool) {
 	return out, true
 }
 
-// mayGoFar is a quick test for a branch, jump or call of more than one word: bcc.w, dbcc, jmp or jsr.
-func mayGoFar(code []byte) bool {
-	if len(code) < branchLen {
-		return false
+// untilFarBranch counts the bytes, up to about most, before a word that may start a branch, jump or call of more than one word: bcc.w, dbcc, jmp or jsr.
+func untilFarBranch(code []byte, most int) (n int) {
+	for ; n < most && n+branchLen <= len(code); n += 2 {
+		if word := binary.BigEndian.Uint16(code[n:]); word&0xF0FF == 0x6000 || word&0xF0F8 == 0x50C8 || word&0xFF80 == 0x4E80 {
+			return n
+		}
 	}
-	word := binary.BigEndian.Uint16(code)
-	return word&0xF0FF == 0x6000 || word&0xF0F8 == 0x50C8 || word&0xFF80 == 0x4E80
+	return most
 }
 
 // AppendText implements CPU.

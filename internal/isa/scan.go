@@ -82,8 +82,10 @@ func (c Code) Entries(site notation.Range) (found []uint32) {
 	_, is68000 := c.CPU.(M68000)
 	step, end := c.step(), min(site.End+near, c.Range().End)
 	for address := site.Start - min(near, site.Start-c.Address); address < end; address += step {
-		if is68000 && !mayGoFar(c.From(address)) {
-			continue
+		if is68000 {
+			if address += uint32(untilFarBranch(c.From(address), int(end-address))); address >= end {
+				break
+			}
 		}
 		if in, ok := c.decode(address); ok && !run.Has(address) && lands(address, in) && c.credible(address, in) {
 			found = append(found, address)

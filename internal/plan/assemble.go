@@ -15,14 +15,14 @@ import (
 )
 
 // loadUnits prepares the sources of some mods.
-func (p *planner) loadUnits(mods []pack.Chosen) (units []*unit, problems diag.List) {
+func (p *planner) loadUnits(mods []pack.Chosen, listing bool) (units []*unit, problems diag.List) {
 	symbols := p.PackSymbols()
 	p.units = map[string]*unit{}
 	for _, mod := range mods {
 		if mod.Source == nil {
 			continue
 		}
-		u, err := p.newUnit(mod, symbols)
+		u, err := p.newUnit(mod, symbols, listing)
 		if problems.Add(err); err == nil {
 			p.units[mod.Name], units = u, append(units, u)
 		}
@@ -47,7 +47,7 @@ func blocksOf(units []*unit) (blocks []*block) {
 // assemble runs passes over all the sources together, placing their blocks in between, until nothing moves.
 func (p *planner) assemble() {
 	// A source would only lack the names that its script did not get to give.
-	units, problems := p.loadUnits(slices.DeleteFunc(slices.Clone(p.Mods), func(mod pack.Chosen) bool { return slices.Contains(p.stopped, mod.Mod) }))
+	units, problems := p.loadUnits(slices.DeleteFunc(slices.Clone(p.Mods), func(mod pack.Chosen) bool { return slices.Contains(p.stopped, mod.Mod) }), true)
 	p.Messages = append(p.Messages, problems...)
 	var unplaced diag.List
 	// One quiet round is not enough: a mod may have read another's labels before they moved.

@@ -43,7 +43,7 @@ func (p *planner) survey() {
 // skim assembles mods without placing them.
 func (p *planner) skim(mods []pack.Chosen) []*unit {
 	const passes = 3 // enough for a size that names a later constant, or another mod's
-	units, _ := p.loadUnits(mods)
+	units, _ := p.loadUnits(mods, false)
 	for pass, settled := 0, false; pass < passes && !settled; pass++ {
 		settled = true
 		for _, u := range units {

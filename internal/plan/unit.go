@@ -32,7 +32,7 @@ type unit struct {
 	variables []variable
 }
 
-func (p *planner) newUnit(mod pack.Chosen, symbols map[string]uint32) (*unit, error) {
+func (p *planner) newUnit(mod pack.Chosen, symbols map[string]uint32, listing bool) (*unit, error) {
 	path, text, err := mod.Source.Read()
 	if err != nil {
 		return nil, err
@@ -41,7 +41,7 @@ func (p *planner) newUnit(mod pack.Chosen, symbols map[string]uint32) (*unit, er
 	u := &unit{planner: p, mod: mod, cpu: cpu, path: path, symbols: symbols}
 	u.Unit = asm.New(path, text, asm.Options{
 		CPU: cpu.Syntax(), Files: modFiles{p.Plan, mod}, Constants: constants(mod), Lookup: u.lookup, Names: maps.Keys(symbols),
-		Directives: u.directives(), Listing: true, Outside: "put code and data inside .patch, .hook or .free",
+		Directives: u.directives(), Listing: listing, Outside: "put code and data inside .patch, .hook or .free",
 	})
 	return u, nil
 }

@@ -61,12 +61,15 @@ func safe(s string) string {
 
 // Fold leaves what two spellings of one name share: its letters and digits, in lower case and without marks.
 func Fold(s string) string {
+	if strings.ContainsFunc(s, func(r rune) bool { return !Safe(r) }) {
+		s = Unaccent(s)
+	}
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, Unaccent(s))
+	}, s)
 }
 
 // NoFirstName stands for one that is missing, or has no Latin letters.

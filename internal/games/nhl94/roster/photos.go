@@ -30,7 +30,7 @@ func newAlbum(rom []byte, old, teams []team.Team) *album {
 	var pictured []names.Entry
 	var pictures []uint32
 	for i, t := range old {
-		before, after := teamfile.From(t), teamfile.From(teams[i])
+		before, after := teamfile.PlayersOf(t), teamfile.PlayersOf(teams[i])
 		for index, was := range teamfile.Correspond(before, after) {
 			if was >= 0 {
 				a.moved[names.Seat{Team: i, Index: was}] = index

@@ -24,9 +24,17 @@ const (
 	fightingKey = "fighting"
 )
 
-// Fields lists those of a position.
+var skaterFields, goalieFields = fieldsOf(false), fieldsOf(true)
+
+// Fields lists those of a position. All callers share the list.
 func Fields(position team.Position) []Field {
-	goalie := position == team.Goalie
+	if position == team.Goalie {
+		return goalieFields
+	}
+	return skaterFields
+}
+
+func fieldsOf(goalie bool) []Field {
 	either := func(skaters, goalies string) string {
 		if goalie {
 			return goalies

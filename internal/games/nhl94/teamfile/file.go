@@ -69,18 +69,22 @@ var (
 	Slots = [...]int{team.LeftWing, team.Centre, team.RightWing, team.LeftDefence, team.RightDefence, team.Extra}
 )
 
+// PlayersOf returns a file that has only the players of a ROM's team.
+func PlayersOf(t team.Team) *File {
+	f := &File{Team: t.Code, Players: make([]Player, len(t.Players))}
+	for i, p := range t.Players {
+		if f.Players[i] = (Player{Player: p, Source: rating.ROM}); p.Ratings.Placeholder(p.Position) {
+			f.Players[i].Source = rating.Placeholder
+		}
+	}
+	return f
+}
+
 // From returns the file for a team of a ROM. What the ROM does against the rules is allowed in it, so that it builds as it is.
 func From(t team.Team) *File {
-	f := &File{Team: t.Code}
+	f := PlayersOf(t)
 	for i, text := range textsOf(&t) {
 		f.Texts[i] = text
-	}
-	for _, p := range t.Players {
-		source := rating.ROM
-		if p.Ratings.Placeholder(p.Position) {
-			source = rating.Placeholder
-		}
-		f.Players = append(f.Players, Player{Player: p, Source: source})
 	}
 	for i, line := range t.Lines {
 		for _, slot := range Slots {
@@ -104,7 +108,7 @@ func (f *File) Onto(t team.Team) team.Team {
 			*text = *f.Texts[i]
 		}
 	}
-	t.Players = nil
+	t.Players = make([]team.Player, 0, len(f.Players))
 	for _, p := range f.Players {
 		t.Players = append(t.Players, p.Player)
 	}
@@ -132,7 +136,8 @@ func (f *File) Count(position team.Position) int {
 }
 
 // Entries lists the players for matching.
-func (f *File) Entries() (entries []names.Entry) {
+func (f *File) Entries() []names.Entry {
+	entries := make([]names.Entry, 0, len(f.Players))
 	for _, p := range f.Players {
 		entries = append(entries, names.Entry{Name: p.Name, Position: p.Position, Team: f.Team, Jersey: p.Jersey})
 	}
