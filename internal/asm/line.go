@@ -105,10 +105,12 @@ func withoutComment(s string) Text {
 	return Text{}
 }
 
+var endsWord = [256]bool{' ': true, '\t': true, '\f': true, ':': true, '=': true}
+
 // cutWord splits off what comes before the first space, colon or equals sign.
 func (t Text) cutWord() (word, rest Text) {
 	i := 0
-	for i < len(t.S) && !isSpace(t.S[i]) && t.S[i] != ':' && t.S[i] != '=' {
+	for i < len(t.S) && !endsWord[t.S[i]] {
 		i++
 	}
 	if i == 0 && strings.HasPrefix(t.S, "=") {
@@ -117,7 +119,7 @@ func (t Text) cutWord() (word, rest Text) {
 	return Text{t.S[:i], t.At}, t.From(i)
 }
 
-func isSpace(c byte) bool  { return c == ' ' || c == '\t' || c == '\f' }
+func isSpace(c byte) bool  { return c <= ' ' && (c == ' ' || c == '\t' || c == '\f') }
 func isDigit(c byte) bool  { return c-'0' < 10 }
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 || c == '_' }
 

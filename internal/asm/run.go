@@ -97,6 +97,24 @@ func (u *Unit) knows(name string) bool {
 // structural lists the words that shape the source, apart from those that open a conditional.
 var structural = []string{"else", "elseif", "endif", "endc", "macro", "endm", "rept", "endr", "while", "endw", "include"}
 
+// mnemonic is an answer of the CPU's Encoder.
+type mnemonic struct {
+	name   string
+	encode Encoder
+}
+
+// encoder keeps the last answers by a few letters of their names, which is much faster than a map.
+func (u *Unit) encoder(name string) Encoder {
+	if name == "" {
+		return nil
+	}
+	m := &u.mnemonics[name[0]*11+name[len(name)/2]*37+name[len(name)-1]*3+byte(len(name))]
+	if m.name != name {
+		*m = mnemonic{name, u.options.CPU.Encoder(name)}
+	}
+	return m.encode
+}
+
 func (r *reader) statement() {
 	u := r.Unit
 	if r.Args = r.Rest.AppendSplit(r.Args[:0]); r.Op.S == "" && r.Rest.S == "" {
@@ -104,7 +122,7 @@ func (r *reader) statement() {
 	} else if m := u.macros[r.Name]; m != nil {
 		r.defineLabel()
 		r.expand(m)
-	} else if encode := u.options.CPU.Encoder(r.Name); encode != nil {
+	} else if encode := u.encoder(r.Name); encode != nil {
 		r.defineLabel()
 		r.instruction(encode)
 	} else if own := u.options.Directives[r.Name]; own != nil {

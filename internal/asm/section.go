@@ -101,13 +101,18 @@ func (s *Section) mark(start int, code bool, pos diag.Pos) {
 type Program struct {
 	Origin   uint32 // the address of Bytes[0]
 	Bytes    []byte
-	Labels   map[string]uint32
 	Warnings diag.List
+
+	unit *Unit
 }
+
+// Labels returns the global labels.
+func (p *Program) Labels() map[string]uint32 { return p.unit.Labels() }
 
 // Assemble makes one run of bytes from a source, with fill in the gaps that org leaves.
 func Assemble(path string, text []byte, options Options, fill byte) (*Program, error) {
 	u := New(path, text, options)
+	u.sections = []*Section{{unit: u, Bytes: make([]byte, 0, len(text)/4)}} // as much as code usually gives
 	for !u.Pass() {
 		if u.pass == MaxPasses {
 			return nil, append(u.Messages(), Unsettled(path))
@@ -118,7 +123,7 @@ func Assemble(path string, text []byte, options Options, fill byte) (*Program, e
 	}
 	sections := slices.DeleteFunc(slices.Clone(u.sections), func(s *Section) bool { return len(s.Bytes) == 0 })
 	slices.SortStableFunc(sections, func(a, b *Section) int { return cmp.Compare(a.base, b.base) })
-	p := &Program{Origin: options.Origin, Labels: u.Labels(), Warnings: u.Messages()}
+	p := &Program{Origin: options.Origin, Warnings: u.Messages(), unit: u}
 	for i, s := range sections {
 		if i == 0 {
 			p.Origin = s.base
@@ -130,6 +135,8 @@ func Assemble(path string, text []byte, options Options, fill byte) (*Program, e
 		case len(p.Bytes)+gap > maxOutput:
 			return nil, diag.Errorf("the output would span more than %d MiB", maxOutput>>20).At(s.Pos).
 				Nextf("check this org; to name variables in RAM, use rsset and rs")
+		case i == 0:
+			p.Bytes = s.Bytes
 		default:
 			p.Bytes = append(append(p.Bytes, bytes.Repeat([]byte{fill}, gap)...), s.Bytes...)
 		}

@@ -152,10 +152,14 @@ func (s *Statement) define(name Text, sym symbol) {
 	switch old := u.symbols.get(u.key(name.S)); {
 	case old == nil:
 		u.symbols.put(u.key(name.S), new(sym))
+		u.definitions++
 		u.unsettled = u.unsettled || u.guessed
 	case old.pass == u.pass && (!old.variable || !sym.variable):
 		s.Errorf(name, "%s is defined twice", name.S).Notef("first at %v", old.pos).Nextf("rename one of them")
 	default:
+		if old.pass != u.pass {
+			u.definitions++
+		}
 		u.unsettled = u.unsettled || old.foreseen && (old.value != sym.value || old.section != sym.section)
 		*old = sym
 	}

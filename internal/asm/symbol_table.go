@@ -33,12 +33,14 @@ func (t symbolTable) put(key symbolKey, sym *symbol) {
 	}
 }
 
-// keep removes the symbols that a pass did not define, and reports whether there were any.
-func (t symbolTable) keep(pass int) (removed bool) {
-	before := len(t.global) + len(t.local)
+// keep removes all but the so many symbols that a pass has defined, and reports whether there were others.
+func (t symbolTable) keep(pass, defined int) (removed bool) {
+	if defined == len(t.global)+len(t.local) {
+		return false
+	}
 	maps.DeleteFunc(t.global, func(_ string, sym *symbol) bool { return sym.pass != pass })
 	maps.DeleteFunc(t.local, func(_ symbolKey, sym *symbol) bool { return sym.pass != pass })
-	return len(t.global)+len(t.local) < before
+	return true
 }
 
 // visible yields the names that can be used within a scope.

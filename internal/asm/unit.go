@@ -78,6 +78,7 @@ type Unit struct {
 	work      int  // statements, in all passes
 	exhausted bool // a limit on expansion was reached, so the last pass is final
 	seed      maphash.Seed
+	mnemonics [256]mnemonic // see encoder
 	passState
 }
 
@@ -96,6 +97,7 @@ type passState struct {
 	sectionCount int
 	outputSize   int
 	instructions int
+	definitions  int // of different symbols
 	statements   int
 	drift        int64 // how far this point of the section has moved since the last pass
 
@@ -143,7 +145,7 @@ func (u *Unit) Pass() (settled bool) {
 	if len(u.sections) != u.sectionCount {
 		u.sections, u.unsettled = u.sections[:u.sectionCount], true
 	}
-	u.unsettled = u.symbols.keep(u.pass) || u.unsettled
+	u.unsettled = u.symbols.keep(u.pass, u.definitions) || u.unsettled
 	return !u.unsettled || u.exhausted || u.ended && len(u.messages) >= maxMessages && u.pass > 2
 }
 

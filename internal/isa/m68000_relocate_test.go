@@ -41,7 +41,7 @@ func TestMoved68000CodeDoesTheSame(t *testing.T) {
 		"jmp Ways(pc,d1.w) | nop", "jsr Sub(pc,d1.w) | nop", "pea Table(pc,d1.w) | move.l (sp)+,d3",
 	} {
 		p := assemble(t, cpu, strings.Replace(around, "%s", strings.ReplaceAll(site, " | ", "\n "), 1))
-		start, end := p.Labels["Site"], p.Labels["End"]
+		start, end := p.Labels()["Site"], p.Labels()["End"]
 		moved, err := cpu.Relocate(p.Bytes[start-p.Origin:end-p.Origin], start, far)
 		if err != nil {
 			t.Errorf("%s: %v", site, err)

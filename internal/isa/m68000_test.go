@@ -126,9 +126,9 @@ func TestEntriesIntoASite(t *testing.T) {
 		p := assemble(t, M68000{}, " org $1000\n"+c.source)
 		var want []uint32
 		for _, label := range c.want {
-			want = append(want, p.Labels[label])
+			want = append(want, p.Labels()[label])
 		}
-		got := Code{M68000{}, p.Bytes, p.Origin}.Entries(notation.Range{Start: p.Labels["Site"], End: p.Labels["End"]})
+		got := Code{M68000{}, p.Bytes, p.Origin}.Entries(notation.Range{Start: p.Labels()["Site"], End: p.Labels()["End"]})
 		if !slices.Equal(got, want) {
 			t.Errorf("%s: got %x, want %x", name, got, want)
 		}
@@ -139,7 +139,7 @@ func TestTheQuickTestMissesNoLongBranch(t *testing.T) {
 	for word := range 1 << 16 {
 		code := []byte{byte(word >> 8), byte(word), 0, 0, 0, 0, 0, 0, 0, 0}
 		in, _ := M68000{}.Decode(code, 0)
-		if _, goes := in.Destination(); goes && in.Len > 2 && !mayGoFar(code) {
+		if _, goes := in.Destination(); goes && in.Len > 2 && untilFarBranch(code, 2) != 0 {
 			t.Errorf("$%04X", word)
 		}
 	}

@@ -101,7 +101,7 @@ func TestR5900Referrers(t *testing.T) {
 	} {
 		p := program(t, "T equ 0x10D564 | "+source)
 		got := Code{R5900{GP: 0x10D554}, p.Bytes, p.Origin}.Referrers(0x10D564)
-		if want == "" && got != nil || want != "" && !slices.Equal(got, []Referrer{{p.Labels["At"], want}}) {
+		if want == "" && got != nil || want != "" && !slices.Equal(got, []Referrer{{p.Labels()["At"], want}}) {
 			t.Errorf("%s: got %v, want %q", source, got, want)
 		}
 	}
@@ -117,8 +117,8 @@ func TestR5900EntriesIntoASite(t *testing.T) {
 		"beqz a0,Site | nop | bnez a0,End | nop | " + site: false,
 	} {
 		p := program(t, source)
-		got := Code{R5900{}, p.Bytes, p.Origin}.Entries(notation.Range{Start: p.Labels["Site"], End: p.Labels["End"]})
-		if enters && !slices.Equal(got, []uint32{p.Labels["From"]}) || !enters && got != nil {
+		got := Code{R5900{}, p.Bytes, p.Origin}.Entries(notation.Range{Start: p.Labels()["Site"], End: p.Labels()["End"]})
+		if enters && !slices.Equal(got, []uint32{p.Labels()["From"]}) || !enters && got != nil {
 			t.Errorf("%s: got %x", source, got)
 		}
 	}
@@ -179,20 +179,20 @@ func TestMovedCodeDoesTheSame(t *testing.T) {
 	}
 	for _, site := range sites {
 		p := program(t, site+" | End: addiu v1,v1,1 | Out: addiu v1,v1,2 | Stop: nop | Sub: jr ra | addiu v1,v1,4")
-		old := p.Bytes[:p.Labels["End"]-testOrigin]
+		old := p.Bytes[:p.Labels()["End"]-testOrigin]
 		moved, err := R5900{}.Relocate(old, testOrigin, far)
 		if near, _ := (R5900{}).Relocate(old, testOrigin, testOrigin+0x100); err != nil || len(near) != len(moved) {
 			t.Fatalf("%s: %d bytes, but %d nearby; %v", site, len(moved), len(near), err)
 		}
 		// The site is gone, so that a branch back into it would show.
 		hooked := rom{}.put(testOrigin, p.Bytes).put(testOrigin, bytes.Repeat([]byte{0x1C, 0, 0, 0}, len(old)/r5900.Len)).
-			put(far, append(moved, R5900{}.Jump(0, p.Labels["End"], AnyRoom)...))
+			put(far, append(moved, R5900{}.Jump(0, p.Labels()["End"], AnyRoom)...))
 		for input := range int32(32) {
 			finish := func(memory rom, start uint32) core.State {
 				c := core.CPU{Memory: memory, State: core.State{PC: start, FCR31: uint32(input>>4) << 23}}
 				c.SetInt32(r5900.A0, input&3-1)
 				c.SetInt32(r5900.A0+1, input>>2&3-1)
-				for steps := 0; c.PC != p.Labels["Stop"]; steps++ {
+				for steps := 0; c.PC != p.Labels()["Stop"]; steps++ {
 					if err := c.Step(); err != nil || steps > 100 {
 						t.Fatalf("%s: after %d steps: %v", site, steps, err)
 					}

@@ -148,7 +148,7 @@ func (w *written) adapt() {
 			operand.Mode = m68k.RegList
 		case w.mnemonic == "movep" && operand.Mode == m68k.Indirect:
 			operand.Mode = m68k.Disp
-		case i < len(first.Fields) && first.Allows(i, m68k.Target) && (operand.Mode == m68k.AbsShort || operand.Mode == m68k.AbsLong):
+		case (operand.Mode == m68k.AbsShort || operand.Mode == m68k.AbsLong) && i < len(first.Fields) && first.Allows(i, m68k.Target):
 			w.branch(operand, first)
 		}
 	}

@@ -69,7 +69,7 @@ func (s Scenario) Pnach() ([]byte, error) {
 		Comment: fmt.Sprintf("Scenario for squad slot %d: %s. It takes hold when a player's condition is first shown.", s.Slot, s),
 		Patches: []pnach.Patch{
 			{Comment: "The code that sets the player's state", Address: scenarioAt, Bytes: code.Bytes},
-			{Comment: "Keep the first two words of the routine that shows a condition", Address: code.Labels["Displaced"], Copy: notation.Span(conditionRoutine, len(jump))},
+			{Comment: "Keep the first two words of the routine that shows a condition", Address: code.Labels()["Displaced"], Copy: notation.Span(conditionRoutine, len(jump))},
 			{Comment: "Make that routine jump to the code", Address: conditionRoutine, Bytes: jump},
 		},
 	}.Bytes(), nil

@@ -85,11 +85,12 @@ func (m module) assemble(constants map[string]uint32) (linked, error) {
 	if out.Program, err = asm.Assemble(m.source, text, options, 0); err != nil {
 		return linked{}, err
 	}
+	labels := out.Labels()
 	for _, name := range m.exports {
-		out.symbols = append(out.symbols, snr2.Symbol{Name: name, Value: out.Labels[demangle.Parse(name).Short], Binding: snr2.Export})
+		out.symbols = append(out.symbols, snr2.Symbol{Name: name, Value: labels[demangle.Parse(name).Short], Binding: snr2.Export})
 	}
 	for _, l := range m.links {
-		out.relocations = append(out.relocations, snr2.Relocation{Site: out.Labels[l.label], Kind: l.kind, Symbol: l.symbol})
+		out.relocations = append(out.relocations, snr2.Relocation{Site: labels[l.label], Kind: l.kind, Symbol: l.symbol})
 	}
 	return out, nil
 }
@@ -137,7 +138,7 @@ func (l layout) buildExecutable(messageIndex []byte) ([]byte, error) {
 	span := func(start, end uint32) notation.Range {
 		return notation.Range{Start: start - l.dataShift, End: end - l.dataShift}
 	}
-	return elf.Build(code.Labels["_start"], memory, []elf.Section{
+	return elf.Build(code.Labels()["_start"], memory, []elf.Section{
 		{Name: ".text", Range: notation.Range{Start: textStart, End: textEnd - l.dataShift}, Code: true},
 		{Name: ".data", Range: span(dataStart, linkStart)},
 		{Name: ".sndata", Range: span(linkStart, constantsStart)},
