@@ -11,6 +11,8 @@ const (
 	// tryEvery is how many cycles pass between two tries.
 	tryEvery    = 2048
 	longestLoop = 12 // instructions
+	// worthATry is the least cycles to the end of a run in which a try can pay. Two horizontal interrupts leave fewer.
+	worthATry = 600
 )
 
 // Poll is what a port will read as for some time.
@@ -49,7 +51,7 @@ func (c *CPU) setRegisters(r *registers) {
 }
 
 func (c *CPU) skipIdle() {
-	if !c.quiet[c.Prefetch()] {
+	if c.until-c.Cycles < worthATry || !c.quiet[c.Prefetch()] {
 		return
 	}
 	saved, start := c.registers(), c.Start
