@@ -97,7 +97,7 @@ func (b *bench) race(rounds int, lines ...string) ([]cost, error) {
 	return costs, nil
 }
 
-// sprint is race for jobs of well under a second.
+// sprint is race with more rounds, for jobs that are short or vary much.
 func (b *bench) sprint(lines ...string) ([]cost, error) { return b.race(5*b.rounds, lines...) }
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

@@ -21,7 +21,8 @@ func discs(b *bench) error {
 	if err := b.do("genisoimage -quiet -o big.iso files", "rm -r files"); err != nil {
 		return err
 	}
-	costs, err := b.race(b.rounds, "cp big.iso out", build+"-o out")
+	// Both sides spend their time in the kernel, which can take twice as long from one copy to the next.
+	costs, err := b.sprint("cp big.iso out", build+"-o out")
 	if err != nil {
 		return err
 	}

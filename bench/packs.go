@@ -27,11 +27,13 @@ func measure(b *bench) error {
 //go:embed injury-row.lua
 var injuryRow string
 
+// prove also times the site with a stub that is never called, which rules out sweeps.
 func prove(b *bench) error {
-	if err := errors.Join(b.do("romgraft standin lmast-pal -o disc.iso"), b.write("row.lua", strings.NewReader(injuryRow))); err != nil {
+	alone := strings.Replace(injuryRow, "return {", "return { stubs = { [0] = 0 },", 1)
+	if err := errors.Join(b.do("romgraft standin lmast-pal -o disc.iso"), b.write("row.lua", strings.NewReader(injuryRow)), b.write("alone.lua", strings.NewReader(alone))); err != nil {
 		return err
 	}
-	costs, err := b.race(b.rounds, "romgraft prove disc.iso row.lua --json")
+	costs, err := b.race(b.rounds, "romgraft prove disc.iso row.lua --json", "romgraft prove disc.iso alone.lua --json")
 	if err != nil {
 		return err
 	}
@@ -43,8 +45,10 @@ func prove(b *bench) error {
 	if err := json.Unmarshal(text, &result); err != nil {
 		return err
 	}
-	millions := result.Proofs[0].Cases / costs[0].cpu / 1e6
-	row{job: "`prove`, the `injury-row` site", ours: fmt.Sprintf("%.1f million cases a CPU-second", millions), target: "5 million", met: millions >= 5}.print()
+	millions := result.Proofs[0].Cases / 1e6
+	rate := func(c cost) string { return fmt.Sprintf("%.1f million cases a CPU-second", millions/c.cpu) }
+	row{job: "`prove`, the `injury-row` site", ours: rate(costs[0]), target: "5 million", met: millions/costs[0].cpu >= 5}.print()
+	row{job: "... with each case run alone", ours: rate(costs[1]), target: "-", met: true}.print()
 	return nil
 }
 

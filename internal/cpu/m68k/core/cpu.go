@@ -40,8 +40,8 @@ type CPU struct {
 	Cycles int64
 
 	// The flags are kept as the values that they come from, which is cheaper than packing them.
-	n, v  uint32 // set if bit 31 is
 	z     uint32 // set if this is zero
+	n, v  uint32 // set if bit 31 is
 	c, x  uint32 // 0 or 1
 	limit int64  // the inner loop runs until here; lowered to have it look up
 
