@@ -28,7 +28,7 @@ type group struct {
 }
 
 var groups = []group{
-	{"console", console}, {"measure", measure}, {"prove", prove}, {"disc", discs}, {"xdelta", xdeltas},
+	{"console", console}, {"roms", everyROM}, {"measure", measure}, {"prove", prove}, {"disc", discs}, {"xdelta", xdeltas},
 	{"bps", bps}, {"asm", assemble}, {"dis", disassemble}, {"pack", wholePack},
 }
 

@@ -11,9 +11,9 @@ import (
 // profile runs the jobs that are bound by the CPU, and merges their profiles into one for the compiler.
 // The console plays every *.bin in ROMGRAFT_TEST_ROMS: the more games, the less it is tuned to any one.
 func profile(b *bench, output string) error {
-	roms, err := filepath.Glob(filepath.Join(os.Getenv("ROMGRAFT_TEST_ROMS"), "*.bin"))
-	if err != nil || len(roms) == 0 {
-		return errors.New("there is no *.bin in the folder ROMGRAFT_TEST_ROMS; see docs/testing.md")
+	roms, err := allROMs()
+	if err != nil {
+		return err
 	}
 	if err := errors.Join(b.write("bot.lua", strings.NewReader(botFor(48_000/len(roms)))), b.write("row.lua", strings.NewReader(injuryRow))); err != nil {
 		return err
