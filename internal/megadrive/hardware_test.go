@@ -43,7 +43,7 @@ Start:	lea $C00000,a0
 	org $2FFFFE
 	dc.w $1234`
 
-func rigged(t *testing.T, code string, options Options) *Console {
+func rigged(t testing.TB, code string, options Options) *Console {
 	t.Helper()
 	program, err := asm.Assemble("rig.s", fmt.Appendf(nil, rig, strings.ReplaceAll(code, " | ", "\n ")), asm.Options{CPU: motorola.Syntax{}}, 0)
 	if err != nil {
