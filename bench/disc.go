@@ -27,7 +27,7 @@ func discs(b *bench) error {
 		return err
 	}
 	ours, ratio := costs[1], costs[1].wall/costs[0].wall
-	row{"`build` of a 3.5 GB disc", seconds(ours.wall), "`cp`: " + seconds(costs[0].wall), fmt.Sprintf("%.2f of its time", ratio), "at most 1.2", ratio <= 1.2}.
+	row{"`build` of a 3.5 GB stand-in disc", seconds(ours.wall), "`cp`: " + seconds(costs[0].wall), fmt.Sprintf("%.2f of its time", ratio), "at most 1.2", ratio <= 1.2}.
 		and(mib(ours), "", "under 64 MiB", ours.peak < 64).print()
 
 	if err := b.do("mv out new.iso"); err != nil {

@@ -19,7 +19,7 @@ func measure(b *bench) error {
 		return err
 	}
 	two, one, tenth := costs[0], costs[1], costs[2]
-	faster("`measure`, 5,760 shots on each of two builds, two cores", two, "one core", one, 1.8).
+	faster("`measure`, 5,760 shots on each of two builds of a stand-in, two cores", two, "one core", one, 1.8).
 		and(mib(two), "a tenth of the trials: "+mib(tenth), "memory flat", 4*two.peak <= 5*tenth.peak).print()
 	return nil
 }
@@ -47,7 +47,7 @@ func prove(b *bench) error {
 	}
 	millions := result.Proofs[0].Cases / 1e6
 	rate := func(c cost) string { return fmt.Sprintf("%.1f million cases a CPU-second", millions/c.cpu) }
-	row{job: "`prove`, the `injury-row` site", ours: rate(costs[0]), target: "5 million", met: millions/costs[0].cpu >= 5}.print()
+	row{job: "`prove`, a stand-in's `injury-row` site", ours: rate(costs[0]), target: "5 million", met: millions/costs[0].cpu >= 5}.print()
 	row{job: "... with each case run alone", ours: rate(costs[1]), target: "-", met: true}.print()
 	return nil
 }
@@ -66,6 +66,6 @@ func wholePack(b *bench) error {
 	if err != nil {
 		return err
 	}
-	row{job: "`build` of the whole NHL '94 pack", ours: seconds(costs[0].wall), target: "under 100 ms", met: costs[0].wall < 0.1}.print()
+	row{job: "`build` of the whole NHL '94 pack on a stand-in", ours: seconds(costs[0].wall), target: "under 100 ms", met: costs[0].wall < 0.1}.print()
 	return nil
 }

@@ -90,7 +90,7 @@ func directiveName(name string) string {
 
 func (u *Unit) knows(name string) bool {
 	bare := directiveName(name)
-	return u.options.CPU.Encoder(name) != nil || u.options.Directives[name] != nil || u.macros[name] != nil || u.dialect.Directives[name] != nil ||
+	return u.encoder(name) != nil || u.options.Directives[name] != nil || u.macros[name] != nil || u.dialect.Directives[name] != nil ||
 		directives[bare] != nil || tests[bare] != nil || slices.Contains(structural, bare)
 }
 

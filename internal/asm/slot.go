@@ -1,11 +1,6 @@
 package asm
 
-import (
-	"hash/maphash"
-	"math"
-
-	"romgraft/internal/diag"
-)
+import "hash/maphash"
 
 // slot is what an instruction remembers from pass to pass.
 type slot struct {
@@ -16,7 +11,6 @@ type slot struct {
 	// what source gives after the code in before, and with the macros and aliases that names stands for.
 	length uint8
 	code   [10]byte
-	column uint16 // of the mnemonic
 	before uint32
 	names  uint64
 	source *line
@@ -58,9 +52,8 @@ func (r *reader) instruction(encode Encoder) {
 	r.slot, r.anywhere, r.consulted, slot.length, slot.before = slot, false, false, 0, r.lastCode()
 	section.Bytes = encode(section.Bytes, &r.Statement)
 	r.record(start, true)
-	if code := section.Bytes[start:]; r.anywhere && !r.consulted && !r.labelled && r.call == nil &&
-		section.placed && len(u.messages) == messages && len(code) <= len(slot.code) && r.Op.At <= math.MaxUint16 {
-		slot.column = uint16(r.Op.At)
+	if code := section.Bytes[start:]; r.anywhere && !r.consulted && !r.labelled && r.call == nil && !u.options.Listing &&
+		section.placed && len(u.messages) == messages && len(code) <= len(slot.code) {
 		slot.length, slot.names, slot.source = uint8(copy(slot.code[:], code)), u.names, &r.lines[r.next-1]
 	}
 }
@@ -88,9 +81,6 @@ func (r *reader) repeatLine() bool {
 	u.statements++
 	start := u.take(slot)
 	u.section.Bytes = append(u.section.Bytes, slot.code[:slot.length]...)
-	if u.section.mark(start, true, u.section.Pos); u.options.Listing {
-		l := slot.source
-		u.section.Lines = append(u.section.Lines, Line{start, diag.Pos{File: *l.file, Line: l.number, Col: int(slot.column) + 1}, l.text, u.statements})
-	}
+	u.section.mark(start, true, u.section.Pos)
 	return true
 }

@@ -21,8 +21,8 @@ type difference struct {
 
 func (r *run) differences() []difference {
 	list := r.found[:0]
-	for slots := r.old.differing(r.next.cpu).without(r.scratch); slots != (slotSet{}); slots = slots.without(only(slots.first())) {
-		list = append(list, difference{slot: slots.first()})
+	for slot := range r.old.differing(r.next.cpu).without(r.scratch).all {
+		list = append(list, difference{slot: slot})
 	}
 	if r.old.pc() != r.next.pc() {
 		list = append(list, difference{slot: -1})

@@ -31,12 +31,15 @@ func (s slotSet) with(slot int) slotSet {
 func (s slotSet) without(t slotSet) slotSet { return slotSet{s.low &^ t.low, s.high &^ t.high} }
 func (s slotSet) has(slot int) bool         { return s.with(slot) == s }
 
-// first returns the lowest slot of a set that has any.
-func (s slotSet) first() int {
-	if s.low != 0 {
-		return bits.TrailingZeros64(s.low)
+// all yields the slots, the lowest first.
+func (s slotSet) all(yield func(int) bool) {
+	for half, rest := range [...]uint64{s.low, s.high} {
+		for ; rest != 0; rest &= rest - 1 {
+			if !yield(64*half + bits.TrailingZeros64(rest)) {
+				return
+			}
+		}
 	}
-	return 64 + bits.TrailingZeros64(s.high)
 }
 
 // position is what the route of a case depends on.

@@ -81,8 +81,8 @@ func (r *run) runLanes(count int) int {
 	old, next := &s.ways[0], &s.ways[1]
 	columns := s.columns()
 	r.fillLanes(&old.Lanes, columns, count)
-	for rest := columns; rest != (slotSet{}); rest = rest.without(only(rest.first())) {
-		*column(&next.Lanes, rest.first()) = *column(&old.Lanes, rest.first())
+	for slot := range columns.all {
+		*column(&next.Lanes, slot) = *column(&old.Lanes, slot)
 	}
 	for _, w := range []*way{old, next} {
 		w.N = count
@@ -91,8 +91,8 @@ func (r *run) runLanes(count int) int {
 		}
 		count = w.N
 	}
-	for rest := columns.without(r.scratch); rest != (slotSet{}); rest = rest.without(only(rest.first())) {
-		a, b := column(&old.Lanes, rest.first()), column(&next.Lanes, rest.first())
+	for slot := range columns.without(r.scratch).all {
+		a, b := column(&old.Lanes, slot), column(&next.Lanes, slot)
 		for i := range count {
 			if a[i] != b[i] {
 				count = i
@@ -139,8 +139,7 @@ func (r *run) fillLanes(l *core.Lanes, slots slotSet, count int) {
 	for i := range count {
 		seeds[i] = seedOf(uint64(r.n+i) + 1)
 	}
-	for ; unfed != (slotSet{}); unfed = unfed.without(only(unfed.first())) {
-		slot := unfed.first()
+	for slot := range unfed.all {
 		lanes := column(l, slot)[:count]
 		value, isGiven := r.old.cpu.(*ee).given(slot)
 		for i := range lanes {

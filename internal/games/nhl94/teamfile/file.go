@@ -170,15 +170,14 @@ func (f *File) Label(index int) string {
 
 // find returns the index of the player whom a line names: by his label, or loosely by name, surname or number.
 func (f *File) find(reference string) (int, error) {
-	if i := slices.IndexFunc(f.Players, func(p Player) bool { return p.Name == reference }); i >= 0 && !strings.Contains(reference, "#") && f.Label(i) == reference {
-		return i, nil
+	for i, p := range f.Players {
+		if strings.HasPrefix(reference, p.Name) && f.Label(i) == reference { // a label starts with the name
+			return i, nil
+		}
 	}
 	var labels, fitting []string
 	for i := range f.Players {
 		labels = append(labels, f.Label(i))
-	}
-	if i := slices.Index(labels, reference); i >= 0 {
-		return i, nil
 	}
 	name, number, numbered := strings.Cut(reference, "#")
 	name, found := names.Fold(name), 0
