@@ -79,10 +79,15 @@ func (b *bench) do(lines ...string) error {
 
 // race runs command lines in turns, so that a drift of the machine falls on all alike. It returns the median times
 // and the highest peak of each. Before a run, the file named "out" is removed and nothing is left to be written back.
+// A run can slow the next, so every other round goes backwards. The last goes forwards.
 func (b *bench) race(rounds int, lines ...string) ([]cost, error) {
 	walls, cpus, costs := make([][]float64, len(lines)), make([][]float64, len(lines)), make([]cost, len(lines))
-	for range rounds {
-		for i, line := range lines {
+	for round := range rounds {
+		order := slices.All(lines)
+		if (rounds-round)%2 == 0 {
+			order = slices.Backward(lines)
+		}
+		for i, line := range order {
 			if err := errors.Join(os.RemoveAll(b.path("out")), b.do("sync -f .")); err != nil {
 				return nil, err
 			}
