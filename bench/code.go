@@ -95,7 +95,7 @@ func disassemble(b *bench) error {
 		if err := b.write("code.bin", bytes.NewReader(bytes.Repeat(code, size/len(code)+1)[:size])); err != nil {
 			return err
 		}
-		costs, err := b.race(b.rounds, "romgraft dis --raw code.bin --cpu "+p.name, p.objdump+" -D -z -b binary code.bin")
+		costs, err := b.sprint("romgraft dis --raw code.bin --cpu "+p.name, p.objdump+" -D -z -b binary code.bin")
 		if err != nil {
 			return err
 		}

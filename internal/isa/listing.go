@@ -2,6 +2,7 @@ package isa
 
 import (
 	"bufio"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"iter"
@@ -50,25 +51,32 @@ const wordLen = 4
 func hasWholeWords(cpu CPU) bool { return len(cpu.Nop()) == wordLen }
 
 func appendPrefix(out []byte, address uint32, code []byte, whole bool) []byte {
-	digits := []byte{byte(address >> 24), byte(address >> 16), byte(address >> 8), byte(address)}
-	if digits[0] == 0 {
-		digits = digits[1:]
+	if address>>24 != 0 {
+		out = appendHex(out, []byte{byte(address >> 24)})
 	}
-	out = append(appendHex(out, digits), ' ')
+	out = append(appendWord(appendHex(out, []byte{byte(address >> 16)}), uint16(address)), ' ')
 	end := len(out) + bytesColumn + 1
 	if whole {
 		if end = len(out) + len(" 01234567  "); len(code) == wordLen {
 			return append(appendHex(append(out, ' '), []byte{code[3], code[2], code[1], code[0]}), "  "...)
 		}
 	}
-	for i := 0; i < len(code); i += 2 {
-		out = appendHex(append(out, ' '), code[i:min(i+2, len(code))])
+	for ; len(code) >= 2; code = code[2:] {
+		out = appendWord(append(out, ' '), binary.BigEndian.Uint16(code))
+	}
+	if len(code) > 0 {
+		out = appendHex(append(out, ' '), code)
 	}
 	return append(out, "                            "[:max(2, end-len(out))]...)
 }
 
+const digits = "0123456789ABCDEF"
+
+func appendWord(out []byte, word uint16) []byte {
+	return append(out, digits[word>>12], digits[word>>8&15], digits[word>>4&15], digits[word&15])
+}
+
 func appendHex(out, data []byte) []byte {
-	const digits = "0123456789ABCDEF"
 	for _, b := range data {
 		out = append(out, digits[b>>4], digits[b&15])
 	}

@@ -74,8 +74,8 @@ func untilFarBranch(code []byte, most int) (n int) {
 
 // AppendText implements CPU.
 func (M68000) AppendText(out, code []byte, address uint32, style Style) ([]byte, int) {
-	in, ok := m68k.Decode(code, address)
-	switch {
+	var in m68k.Instruction
+	switch ok := in.Decode(code, address); {
 	case len(code) == 1 || address&1 != 0:
 		return appendHex(append(out, "dc.b    $"...), code[:1]), 1
 	case !ok:

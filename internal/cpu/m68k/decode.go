@@ -11,11 +11,20 @@ const MaxLen = 10
 // Decode reads the instruction at the start of code, which lies at address.
 // It fails on an invalid first word, and on an instruction that is cut off.
 func Decode(code []byte, address uint32) (Instruction, bool) {
-	d := decoder{code: code, address: address}
-	first := d.word()
-	in := Instruction{Form: FormOf(first)}
-	if in.Form == nil {
+	var in Instruction
+	if !in.Decode(code, address) {
 		return Instruction{}, false
+	}
+	return in, true
+}
+
+// Decode is the function Decode without the copy of its result, which slows a long listing. in must be zero.
+func (in *Instruction) Decode(code []byte, address uint32) bool {
+	var d decoder
+	d.code, d.address = code, address
+	first := d.word()
+	if in.Form = FormOf(first); in.Form == nil {
+		return false
 	}
 	var mask uint16
 	if in.Form.hasMask() {
@@ -29,11 +38,8 @@ func Decode(code []byte, address uint32) (Instruction, bool) {
 	if in.Form.hasMask() {
 		in.setMask(mask)
 	}
-	if d.offset > len(code) {
-		return Instruction{}, false
-	}
 	in.Len, in.Stray = d.offset, d.stray
-	return in, true
+	return d.offset <= len(code)
 }
 
 func (f *Form) hasMask() bool {

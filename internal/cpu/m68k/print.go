@@ -18,7 +18,8 @@ const operandColumn = 8
 // AppendText prints the instruction, which lies at address, as text that
 // assembles to the same bytes. names may be nil.
 func (in *Instruction) AppendText(out []byte, address uint32, names Namer) []byte {
-	p := printer{out: append(out, in.Form.Text...), address: address, names: names}
+	var p printer
+	p.out, p.address, p.names = append(out, in.Form.Text...), address, names
 	for i, arg := range in.Operands() {
 		if i == 0 {
 			p.text("        "[:max(1, operandColumn-len(in.Form.Text))])
