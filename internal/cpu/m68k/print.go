@@ -19,7 +19,8 @@ const operandColumn = 8
 // assembles to the same bytes. names may be nil.
 func (in *Instruction) AppendText(out []byte, address uint32, names Namer) []byte {
 	var p printer
-	p.out, p.address, p.names = append(out, in.Form.Text...), address, names
+	p.out, p.address, p.names = out, address, names
+	p.text(in.Form.Text)
 	for i, arg := range in.Operands() {
 		if i == 0 {
 			p.text("        "[:max(1, operandColumn-len(in.Form.Text))])
