@@ -18,8 +18,9 @@ func Decode(code []byte, address uint32) (Instruction, bool) {
 	return in, true
 }
 
-// Decode is the function Decode without the copy of its result, which slows a long listing. in must be zero.
+// Decode is the function Decode without the copy of its result, which slows a long listing.
 func (in *Instruction) Decode(code []byte, address uint32) bool {
+	*in = Instruction{}
 	var d decoder
 	d.code, d.address = code, address
 	first := d.word()
