@@ -24,18 +24,9 @@ const standInWarning = "These figures come from a stand-in. They say nothing abo
 
 func (m *Measurement) title() string { return strings.TrimSuffix(m.Experiment+": "+m.About, ": ") }
 
-func (m *Measurement) trialsSummary() string {
-	text := fmt.Sprintf("%s on each build: %s × %s × %s, seed %d", notation.Count(m.Trials, "trial"), notation.Count(len(m.States), "state"),
-		notation.Count(m.Cells/len(m.States), "combination"), notation.Count(m.Repeats, "repeat"), m.Seed)
-	if m.Emulator != "" {
-		text += ", in " + m.Emulator
-	}
-	return text
-}
-
 // WriteText implements Report.
 func (m *Measurement) WriteText(w io.Writer) {
-	fmt.Fprintf(w, "%s\n%v\n%s\n", m.title(), m.Subject, m.trialsSummary())
+	fmt.Fprintf(w, "%s\n%v\n%s\n", m.title(), m.Subject, m.TrialsSummary())
 	writeTable(w, metricsTable(m.Metrics))
 	for _, group := range m.Groups {
 		fmt.Fprintf(w, "\n%s", groupName(m.By, group.Key))
@@ -47,7 +38,7 @@ func (m *Measurement) WriteText(w io.Writer) {
 	if answer := m.targetAnswer(); answer != "" {
 		fmt.Fprintf(w, "\n%s\n", answer)
 	}
-	notes := append(m.scopeNotes(), m.caveats()...)
+	notes := append(m.ScopeNotes(), m.Caveats()...)
 	for _, build := range m.Builds {
 		if build.Events > 0 && len(m.By) == 0 {
 			notes = append(notes, fmt.Sprintf("%s recorded %s; see --by and --events.", build.Name, notation.Count(build.Events, "event")))
@@ -108,7 +99,7 @@ func (m *Measurement) targetAnswer() string {
 		return ""
 	}
 	found := m.Target.Found
-	decimals := max(decimalsForTwoDigits(max(found.Interval.High-found.Interval.Low, 0.01)), 1)
+	decimals := max(measure.DecimalsForTwoDigits(max(found.Interval.High-found.Interval.Low, 0.01)), 1)
 	end := func(x float64, open bool, beyond string) string {
 		if open {
 			return strconv.FormatFloat(x, 'f', -1, 64) + beyond

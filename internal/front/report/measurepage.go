@@ -21,11 +21,11 @@ const maxCharts = 24
 // Page returns the measurement as a page.
 func (m *Measurement) Page() *page.Page {
 	p := &page.Page{Title: m.title()}
-	p.Add(page.Text(fmt.Sprint(m.Subject)), page.Text(strings.Join(append([]string{m.trialsSummary() + "."}, m.scopeNotes()...), " ")))
+	p.Add(page.Text(fmt.Sprint(m.Subject)), page.Text(strings.Join(append([]string{m.TrialsSummary() + "."}, m.ScopeNotes()...), " ")))
 	if m.StandIn {
 		p.Add(page.Warning(standInWarning))
 	}
-	for _, note := range m.caveats() {
+	for _, note := range m.Caveats() {
 		p.Add(page.Warning(note))
 	}
 	for _, message := range slices.Concat(m.Warnings, m.Unmeasured()) {
@@ -85,9 +85,9 @@ func (m *Measurement) chartTitle(title string) string {
 
 // chartScale returns the factor by which a chart multiplies a metric, and the title of the chart.
 func (m *Measurement) chartScale(metric measure.Metric) (scale float64, title string) {
-	scale, title = 1, metricName(metric)+", mean"
+	scale, title = 1, metric.Title()+", mean"
 	if metric.Kind == measure.Share {
-		scale, title = 100, metricName(metric)+", %"
+		scale, title = 100, metric.Title()+", %"
 	}
 	// A dot with no bar would look like a very exact figure.
 	if slices.ContainsFunc(metric.Builds, func(f measure.Figure) bool { return f.Estimate != nil && f.Estimate.Interval == nil }) {
@@ -102,7 +102,7 @@ func rangeOf(e *stats.Estimate, scale float64) page.Range {
 }
 
 func tooltip(metric measure.Metric, figure measure.Figure) string {
-	return figure.Build + ": " + strings.Join(styleOf(metric).cells(figure.Estimate, false), "; ")
+	return figure.Build + ": " + strings.Join(metric.ValueAndInterval(figure.Estimate), "; ")
 }
 
 func (m *Measurement) intervals(metric measure.Metric) page.Block {

@@ -1,9 +1,8 @@
-package report
+package measure
 
 import (
 	"testing"
 
-	"romgraft/internal/verify/measure"
 	"romgraft/internal/verify/stats"
 )
 
@@ -13,7 +12,7 @@ func TestMeansKeepTheDigitsThatMatter(t *testing.T) {
 		want        string
 	}{{6.5, 19, "6.5"}, {0.5, 6.4, "0.50"}, {7, 19, "7"}, {123.456, 20, "123"}, {123.456, 0.2, "123.46"}} {
 		e := &stats.Estimate{Value: c.value, Interval: &stats.Interval{Low: c.value - c.half, High: c.value + c.half}}
-		if got := styleOf(measure.Metric{Kind: measure.Mean, Builds: []measure.Figure{{Estimate: e}}}).cells(e, false)[0]; got != c.want {
+		if got := styleOf(Metric{Kind: Mean, Builds: []Figure{{Estimate: e}}}).cells(e, false)[0]; got != c.want {
 			t.Errorf("%v ± %v is %s", c.value, c.half, got)
 		}
 	}
