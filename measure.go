@@ -85,6 +85,7 @@ func (p *Pack) Replay(ctx context.Context, img *Image, options MeasureOptions, n
 	if err != nil {
 		return nil, err
 	}
+	img.options.notifyAll(job.StateWarnings()...)
 	return &Replay{subject, trial, films}, nil
 }
 

@@ -25,6 +25,7 @@ type Console interface {
 	Load(State) error
 	Layout() int
 	SetLayout(layout int)
+	History() megadrive.History
 	Picture() (image.Image, error)
 	Listen(hear func(samples []int16)) error
 	SoundIsComplete() bool

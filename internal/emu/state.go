@@ -2,6 +2,7 @@ package emu
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -38,7 +39,7 @@ func Decode[S State](state State, decode func([]byte) (S, error)) (S, error) {
 }
 
 // Name returns the file's name without its folder and without ".state".
-func (f StateFile) Name() string { return strings.TrimSuffix(filepath.Base(f.Path), ".state") }
+func (f StateFile) Name() string { return strings.TrimSuffix(filepath.Base(f.Path), StateExtension) }
 
 // ReadState reads a state file.
 func ReadState(path string) (StateFile, error) {
@@ -61,28 +62,60 @@ func LoadState(console Console, path string) error {
 	return console.Load(state)
 }
 
-// ReadStates reads the states in a folder, and skips its other files.
-func ReadStates(dir string) (states []StateFile, err error) {
+// StateExtension ends the names that romgraft gives to state files.
+const StateExtension = ".state"
+
+// StatePaths lists the states in a folder, and skips its other files. A file that is named like a state counts as one even if it is
+// damaged or cannot be read, so that it is not passed over in silence.
+func StatePaths(dir string) (paths []string, err error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, diag.File("read", dir, err)
 	}
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
-		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		// macOS puts a file ._NAME beside each file that it copies to a stick or into a zip.
+		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() || strings.HasPrefix(entry.Name(), "._") {
 			continue
 		}
+		if filepath.Ext(path) == StateExtension || mayBeState(path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths, nil
+}
+
+func mayBeState(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return errors.Is(err, fs.ErrPermission)
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, int64(len(savestate.BuiltinMagic)+len(savestate.MAMEMagic))))
+	return savestate.Is(start)
+}
+
+// FindStates is StatePaths for a folder that has to hold a state.
+func FindStates(dir string) ([]string, error) {
+	paths, err := StatePaths(dir)
+	if err == nil && paths == nil {
+		err = diag.Errorf("the folder %s holds no states", dir).Nextf("save some with savestate.save in `romgraft run --script F --out %s`", dir)
+	}
+	return paths, err
+}
+
+// ReadStates reads all the states in a folder, which has to hold one.
+func ReadStates(dir string) (states []StateFile, err error) {
+	paths, err := FindStates(dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range paths {
 		state, err := ReadState(path)
-		if filepath.Ext(path) != ".state" && !errors.Is(err, fs.ErrPermission) && !savestate.Is(state.Data) {
-			continue
-		}
 		if err != nil {
 			return nil, err
 		}
 		states = append(states, state)
-	}
-	if states == nil {
-		return nil, diag.Errorf("the folder %s holds no states", dir).Nextf("save some with savestate.save in `romgraft run --script F --out %s`", dir)
 	}
 	return states, nil
 }

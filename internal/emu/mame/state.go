@@ -8,6 +8,7 @@ import (
 
 	"romgraft/internal/base/diag"
 	"romgraft/internal/emu"
+	"romgraft/internal/emu/megadrive"
 	"romgraft/internal/format/savestate"
 )
 
@@ -27,6 +28,8 @@ type State struct {
 	Machine   []byte `json:"machine"` // as an S2 block
 	Picture   []byte `json:"picture"` // as a PNG file
 	ModLayout int    `json:"mod_layout,omitempty"`
+
+	History megadrive.History `json:"history,omitempty"`
 }
 
 // Encode implements emu.State.
@@ -64,7 +67,7 @@ func (c *Console) Save() (emu.State, error) {
 		return nil, err
 	}
 	machine, err := c.takeFile("state")
-	return &State{stateVersion, c.version, c.frame, c.fault, bytes.Clone(s2.Encode(nil, machine)), picture, c.Layout()}, err
+	return &State{stateVersion, c.version, c.frame, c.fault, bytes.Clone(s2.Encode(nil, machine)), picture, c.Layout(), c.History()}, err
 }
 
 // Load implements emu.Console.
@@ -92,6 +95,7 @@ func (c *Console) Load(state emu.State) error {
 	c.fault = s.Fault
 	c.loadedPicture = s.Picture
 	c.SetLayout(s.ModLayout)
+	c.shadow.SetHistory(s.History)
 	return nil
 }
 
@@ -100,3 +104,6 @@ func (c *Console) Layout() int { return c.shadow.Layout() }
 
 // SetLayout implements emu.Console.
 func (c *Console) SetLayout(layout int) { c.shadow.SetLayout(layout) }
+
+// History implements emu.Console.
+func (c *Console) History() megadrive.History { return c.shadow.History() }

@@ -3,6 +3,7 @@ package megadrive
 import (
 	"bytes"
 	"math/bits"
+	"sync"
 
 	"romgraft/internal/base/diag"
 	"romgraft/internal/base/notation"
@@ -21,13 +22,16 @@ type Cartridge struct {
 	rom    []byte // padded to a power of two, which repeats through the window
 	size   int
 	header mdrom.Header
+
+	identify sync.Once
+	build    Build
 }
 
 // NewCartridge copies a ROM.
 func NewCartridge(rom []byte) *Cartridge {
 	padded := bytes.Repeat([]byte{0xFF}, 1<<bits.Len(uint(max(len(rom), core.PageSize)-1)))
 	copy(padded, rom)
-	return &Cartridge{padded, len(rom), mdrom.ReadHeader(rom)}
+	return &Cartridge{rom: padded, size: len(rom), header: mdrom.ReadHeader(rom)}
 }
 
 // ROM returns the ROM without its padding. The caller must not change it.

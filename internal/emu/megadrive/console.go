@@ -41,7 +41,8 @@ type Options struct {
 	Region       Region // empty for the first of America, Japan and Europe that the ROM's header allows
 	ThreeButtons bool
 	Junk         Junk
-	ModLayout    int // see Console.Layout
+	ModLayout    int    // see Console.Layout
+	Mods         string // the names of the mods in the cartridge, for its History
 }
 
 // ParseRegion reads the value of --region.
@@ -64,6 +65,7 @@ type Console struct {
 	watch    watchList
 	activity z80Activity
 	listener *listener // nil while nobody listens
+	earlier  History   // that of the state that was last loaded
 }
 
 // board is the state of the console apart from the 68000, the Z80 and the video chip. Its JSON names are part of the state

@@ -20,11 +20,13 @@ type State struct {
 	CPU   core.State `json:"m68000"`
 	Z80   z80.State  `json:"z80"`
 	VDP   vdp.State  `json:"vdp"`
+	// History has no effect on the console.
+	History History `json:"history,omitempty"`
 }
 
 // Save returns the console's state.
 func (c *Console) Save() *State {
-	s := &State{c.board, c.cpu.State(), c.z80.State, c.vdp.State}
+	s := &State{c.board, c.cpu.State(), c.z80.State, c.vdp.State, c.History()}
 	s.Board.Battery = slices.Clone(c.Battery)
 	s.VDP.Journal = slices.Clone(c.vdp.Journal)
 	return s
@@ -33,6 +35,7 @@ func (c *Console) Save() *State {
 // Load puts the console into a state. Breakpoints stay, and so does a listener.
 func (c *Console) Load(s *State) {
 	c.board = s.Board
+	c.SetHistory(s.History)
 	c.z80.State = s.Z80
 	c.vdp.State = s.VDP
 	c.Battery = c.cart.blankBattery()

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"romgraft/internal/base/diag"
 	"romgraft/internal/emu"
@@ -40,6 +41,7 @@ func Load(ctx context.Context, v *view.View, request pack.Request, options Optio
 	if err != nil {
 		return nil, err
 	}
+	options.Console.Mods = strings.Join(request.Mods, ", ")
 	launcher, err := NewLauncher(ctx, v.Target, options)
 	if err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"romgraft/internal/base/diag"
 	"romgraft/internal/emu"
 	"romgraft/internal/emu/megadrive"
+	"romgraft/internal/image"
 	"romgraft/internal/lua/script"
 	"romgraft/internal/mod/cartridge"
 	"romgraft/internal/verify/compare"
@@ -57,19 +58,16 @@ func Prepare(ctx context.Context, c compare.Comparison, options Options) (*Job, 
 		return nil, err
 	}
 	j := &Job{
-		Experiment: e, Seed: options.Consoles.Seed, Emulator: launcher.Emulator.Name(), Output: c.Output,
+		Experiment: e, Seed: options.Consoles.Seed, Emulator: launcher.Emulator.Name(), Output: c.Output, DumpSHA1: image.DigestsOf(target.Image.ROM).SHA1,
 		Open: func(ctx context.Context, b Build) (emu.Console, error) { return launcher.Open(ctx, b.Cartridge) },
 		Out:  script.Out{Folder: options.Folder, Inputs: target.InputFiles(c.Against, found.Chunk.Path)},
 	}
 	if options.States != "" {
-		states, err := emu.ReadStates(options.States)
+		j.States, err = emu.FindStates(options.States)
 		if err != nil {
 			return nil, err
 		}
-		for _, state := range states {
-			j.States = append(j.States, Start{Name: state.Name(), State: state})
-			j.Out.Inputs = append(j.Out.Inputs, state.Path)
-		}
+		j.Out.Inputs = append(j.Out.Inputs, j.States...)
 	}
 	if err := j.addBuilds(ctx, c, options); err != nil {
 		return nil, err

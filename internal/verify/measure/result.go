@@ -38,7 +38,11 @@ type Result struct {
 	Target       *Target        `json:"target,omitempty"`
 	Maps         []*Map         `json:"maps,omitempty"`
 	Example      *Example       `json:"-"`
-	// Warnings are about builds whose effect the trials may be unable to show.
+	// LeftOut has the given states that could not be used. Unrecorded names those that were used without a record of the builds
+	// that were played up to them.
+	LeftOut    []LeftOut `json:"left_out,omitempty"`
+	Unrecorded []string  `json:"unrecorded_states,omitempty"`
+	// Warnings are about those, and about builds whose effect the trials may be unable to show.
 	Warnings diag.List `json:"warnings,omitempty"`
 }
 
@@ -209,6 +213,7 @@ func (s *summary) result(states []string) (*Result, error) {
 		}
 	}
 	s.States, s.Cells = states, s.Trials/s.Repeats
+	s.LeftOut, s.Unrecorded, s.Warnings = s.job.doubts.leftOut, s.job.doubts.unrecorded, s.job.StateWarnings()
 	for i, build := range s.job.Builds {
 		if s.Repeats > 1 {
 			s.Builds[i].AlikeCells = s.Cells - s.all.byBuild[i].variedCells

@@ -18,7 +18,9 @@ type Job struct {
 	Builds     []Build // the base first
 	// Hazards is the code that differs between builds. A start state that is running it cannot be shared by them.
 	Hazards []notation.Range
-	States  []Start // to use in place of the setup's, or nil
+	States  []string // the paths of states to use in place of the setup's, or nil
+	// DumpSHA1 is that of the image without any mod. A state that was played on it is as fair a start as one from the base.
+	DumpSHA1 string
 	// Open switches on a console with a build in it.
 	Open       func(context.Context, Build) (emu.Console, error)
 	Emulator   string // its name, for the result
@@ -36,6 +38,7 @@ type Job struct {
 	Observe func(*Trial) error
 
 	changes *changeWatch
+	doubts  stateDoubts
 }
 
 // Run runs every trial on every build. The result does not depend on Workers.

@@ -109,28 +109,6 @@ func (j *Job) runToSharedCode(console emu.Console, frame func() error) error {
 	}
 }
 
-func (j *Job) loadGivenStates(ctx context.Context) (starts []Start, err error) {
-	console, err := j.Open(ctx, j.Builds[0])
-	if err != nil {
-		return nil, err
-	}
-	defer console.Close()
-	for _, start := range j.States {
-		if err := console.Load(start.State); err != nil {
-			return nil, err
-		}
-		if err := j.runToSharedCode(console, console.RunFrame); err != nil {
-			return nil, diag.Place(err, diag.Pos{File: start.Name})
-		}
-		captured, err := capture(start.Name, console)
-		if err != nil {
-			return nil, err
-		}
-		starts = append(starts, captured)
-	}
-	return starts, nil
-}
-
 // setup runs the experiment's setup on one build, and returns the states that it keeps.
 func (j *Job) setup(ctx context.Context, build Build) (starts []Start, err error) {
 	console, err := j.Open(ctx, build)
@@ -144,6 +122,9 @@ func (j *Job) setup(ctx context.Context, build Build) (starts []Start, err error
 		p.BetweenFrames(L)
 		if slices.Contains(names(starts), name) || len(starts) == maxStarts {
 			p.Check(L, diag.Errorf("the state %q is kept twice, or is more than the %dth", name, maxStarts).Nextf("give each keep its own name"))
+		}
+		if build.sameAs(j.Builds[0]) {
+			p.Check(L, j.checkFairness(console))
 		}
 		if !j.Experiment.SetupEach {
 			p.Check(L, j.runToSharedCode(console, func() error {
