@@ -57,8 +57,7 @@ func TestFromAStandInToTheCommandsImage(t *testing.T) {
 	b.Press(kb.Enter)
 	b.Sees("#mods .messages", "Wrote")
 
-	b.Eval(`$("#tab-mods").focus()`)
-	b.Press(kb.End)
+	b.Click("#tab-apply")
 	b.Fill("#apply [name=patches]", byHand+".bps"+kb.Enter)
 	b.Sees("#apply .messages", "Wrote")
 	b.Look("apply")

@@ -2,16 +2,17 @@ package ui
 
 import (
 	"context"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"romgraft/internal/base/diag"
 	"romgraft/internal/base/notation"
+	"romgraft/internal/front/jobs"
+	"romgraft/internal/mod/pack"
 )
 
-// choice holds the values of the page's controls for one job.
-type choice struct {
+// Choice holds the values of the page's controls for one job. A Route's request can embed it, to take what game() or
+// withMods() gives in the page's script.
+type Choice struct {
 	Job     string   `json:"job"`
 	Image   string   `json:"image"`
 	Pack    string   `json:"pack"`
@@ -28,14 +29,28 @@ type choice struct {
 	Repeats string   `json:"repeats"`
 	Sweep   string   `json:"sweep"`
 	Target  string   `json:"target"`
-	// Fields holds the form of a game's own tab, by the names in Tab.Flags.
+	// Fields holds the values of a form that has fields of its own, by their names.
 	Fields map[string]string `json:"fields"`
 }
 
-// commandLine is a command line that is being built.
-type commandLine []string
+// Game returns the chosen dump and pack.
+func (c Choice) Game() jobs.Game {
+	return jobs.Game{Image: Absolute(c.Image), Pack: c.Pack, Release: c.Release}
+}
 
-func (w commandLine) flag(name string, values ...string) commandLine {
+// Request returns the chosen mods.
+func (c Choice) Request() pack.Request {
+	return pack.Request{Mods: c.Mods, Without: c.Without, Set: c.Set}
+}
+
+// Job turns a Choice into the command line that does it. The tabs' Jobs are all the commands and flags that the page can reach.
+type Job func(Choice) CommandLine
+
+// CommandLine is a command line without the program's name.
+type CommandLine []string
+
+// Flag adds a flag for each of the values that is not empty.
+func (w CommandLine) Flag(name string, values ...string) CommandLine {
 	for _, value := range values {
 		if value != "" {
 			w = append(w, name, value)
@@ -44,64 +59,30 @@ func (w commandLine) flag(name string, values ...string) commandLine {
 	return w
 }
 
-func (c choice) game(command ...string) commandLine {
-	return append(commandLine(command), absolute(c.Image))
+// Pack adds the flags for the chosen pack and release.
+func (w CommandLine) Pack(c Choice) CommandLine {
+	return w.Flag("--pack", c.Pack).Flag("--release", c.Release)
 }
 
-func (c choice) mods(w commandLine) commandLine {
-	return c.pack(w).flag("--mod", strings.Join(c.Mods, ",")).flag("--without", strings.Join(c.Without, ",")).flag("--set", c.Set...)
+// Mods adds the flags for the chosen pack, release, mods and parameters.
+func (w CommandLine) Mods(c Choice) CommandLine {
+	return w.Pack(c).Flag("--mod", strings.Join(c.Mods, ",")).Flag("--without", strings.Join(c.Without, ",")).Flag("--set", c.Set...)
 }
 
-func (c choice) pack(w commandLine) commandLine {
-	return w.flag("--pack", c.Pack).flag("--release", c.Release)
+// Command starts a command line with some words, followed by the chosen dump.
+func (c Choice) Command(words ...string) CommandLine {
+	return append(append(CommandLine{}, words...), Absolute(c.Image))
 }
 
-func (c choice) patches() (paths []string) {
-	for _, path := range c.Patches {
-		path = absolute(path)
-		if path != "" {
-			paths = append(paths, path)
-		}
-	}
-	return paths
-}
-
-// args returns the job's command line. These are all the commands and flags that the page can reach.
-func (c choice) args(tabs []Tab) (commandLine, error) {
+// commandLine returns the command line of the chosen job.
+func (s *Server) commandLine(c Choice) (CommandLine, error) {
 	if strings.HasPrefix(c.Name, "-") {
 		return nil, diag.Errorf("the name %s looks like a flag", c.Name).Nextf("rename it")
 	}
-	output := absolute(c.Output)
-	switch c.Job {
-	case "standin":
-		return commandLine{"standin", c.Name, "-o", output}, nil
-	case "info":
-		return c.game("info").flag("--pack", c.Pack), nil
-	case "mods":
-		return commandLine{"mods"}.flag("--pack", c.Pack), nil
-	case "plan":
-		return append(c.mods(c.game("build")), "--dry-run"), nil
-	case "build":
-		return c.mods(c.game("build")).flag("-o", output).flag("--patch", c.patches()...), nil
-	case "apply":
-		return append(c.game("patch", "apply"), c.patches()...).flag("-o", output), nil
-	case "prove":
-		return c.mods(slices.DeleteFunc(append(c.game("prove"), c.Name), func(word string) bool { return word == "" })), nil
-	case "check":
-		return c.pack(c.game("check")).flag("--report", output), nil
-	case "measure":
-		w := c.mods(append(c.game("measure"), c.Name)).flag("--states", absolute(c.States)).flag("--repeats", c.Repeats)
-		return w.flag("--sweep", c.Sweep).flag("--target", c.Target).flag("--report", output).flag("--out", filepath.Dir(absolute(c.Image))), nil
-	}
-	for _, tab := range tabs {
-		if tab.Name != c.Job {
-			continue
+	for _, tab := range s.tabs {
+		if job, ok := tab.Jobs[c.Job]; ok {
+			return job(c), nil
 		}
-		w := c.mods(c.game(slices.Clone(tab.Command)...))
-		for _, name := range tab.Flags {
-			w = w.flag("--"+name, c.Fields[name])
-		}
-		return w, nil
 	}
 	return nil, diag.Errorf("the page has no job %q", c.Job).Nextf("reload it")
 }
@@ -110,7 +91,7 @@ type preview struct {
 	Command string `json:"command"`
 }
 
-func (s *Server) commandOf(_ context.Context, c choice) (preview, error) {
-	args, err := c.args(s.tabs)
+func (s *Server) commandOf(_ context.Context, c Choice) (preview, error) {
+	args, err := s.commandLine(c)
 	return preview{notation.CommandLine(append([]string{"romgraft"}, args...)...)}, err
 }

@@ -33,7 +33,7 @@ type entry struct {
 // listFolder lists folders first, and leaves out hidden names and whatever is neither a folder nor a file.
 func listFolder(_ context.Context, request folderRequest) (folder, error) {
 	const most = 5000
-	path := absolute(cmp.Or(request.Path, "."))
+	path := Absolute(cmp.Or(request.Path, "."))
 	if info, err := os.Stat(path); err == nil && !info.IsDir() {
 		path = filepath.Dir(path)
 	}
@@ -65,9 +65,9 @@ func listFolder(_ context.Context, request folderRequest) (folder, error) {
 	return listed, nil
 }
 
-// absolute cleans up a path as people paste it, perhaps in quotes or starting with ~. The result never starts with a dash,
+// Absolute cleans up a path as people paste it, perhaps in quotes or starting with ~. The result never starts with a dash,
 // so it cannot be taken for a flag.
-func absolute(path string) string {
+func Absolute(path string) string {
 	path = strings.Trim(strings.TrimSpace(path), `"`)
 	if path == "" {
 		return ""

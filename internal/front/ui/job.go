@@ -65,11 +65,11 @@ func (s *stream) progress(label string, total int64) (step func(int64), done fun
 
 // job runs a command, and streams its progress. To cancel it, the page drops the request.
 func (s *Server) job(w http.ResponseWriter, r *http.Request) {
-	c, ok := read[choice](w, r)
+	c, ok := read[Choice](w, r)
 	if !ok {
 		return
 	}
-	args, err := c.args(s.tabs)
+	args, err := s.commandLine(c)
 	if err != nil {
 		fail(w, err)
 		return

@@ -26,6 +26,7 @@ func TestAScriptsLimitFailsOnlyItsJob(t *testing.T) {
 	} {
 		uitest.Must(t, os.WriteFile(filepath.Join(pack, name), []byte(text), 0o600))
 	}
+	uitest.OwnFolders(t)
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
 	server, err := ui.Listen(0, ui.Start{}, cli.Run, gametest.Tiny{})

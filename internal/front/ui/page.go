@@ -2,9 +2,9 @@ package ui
 
 import (
 	"crypto/rand"
-	"embed"
 	"fmt"
 	"html/template"
+	"io/fs"
 	"net/http"
 	"strings"
 
@@ -14,14 +14,17 @@ import (
 	"romgraft/internal/mod/game"
 )
 
-//go:embed web
-var web embed.FS
+// frameText joins some of the files that all the tabs share.
+func frameText(names ...string) string {
+	frame, _ := fs.Sub(web, "web/frame") // The path is valid.
+	return joinFiles(frame, names...)
+}
 
-func embedded(names ...string) string {
+// tabsText joins the files of all the tabs that have an extension.
+func (s *Server) tabsText(extension string) string {
 	var text strings.Builder
-	for _, name := range names {
-		data, _ := web.ReadFile("web/" + name) // any test of the page shows a wrong name
-		text.Write(data)
+	for _, tab := range s.tabs {
+		text.WriteString(tab.text(extension))
 	}
 	return text.String()
 }
@@ -38,24 +41,18 @@ type pageData struct {
 
 // script joins the page's JavaScript. Each file uses those before it, and start.js uses them all.
 func (s *Server) script() string {
-	var text strings.Builder
-	text.WriteString(embedded("common.js", "files.js", "dump.js", "mods.js", "tools.js", "speaker.js", "play.js"))
-	for _, tab := range s.tabs {
-		text.WriteString(tab.Script)
-	}
-	text.WriteString(embedded("start.js"))
-	return text.String()
+	return frameText("common.js", "memory.js", "files.js", "job.js") + s.tabsText(".js") + frameText("start.js")
 }
 
-// pageTemplate parses index.html, and gives it the template "panels", which holds the games' tabs.
+// pageTemplate parses index.html, and gives it the template "panels", which holds the tabs' panels.
 func (s *Server) pageTemplate() *template.Template {
-	const panel = `<section id="%[1]s" role="tabpanel" aria-labelledby="tab-%[1]s" hidden><form data-job="%[1]s">%[2]s</form></section>`
+	const panel = `<section id="%[1]s" role="tabpanel" aria-labelledby="tab-%[1]s" hidden>%[2]s</section>`
 	var panels strings.Builder
 	for _, tab := range s.tabs {
-		fmt.Fprintf(&panels, panel, tab.Name, tab.Form)
+		fmt.Fprintf(&panels, panel, tab.Name, tab.text(".html"))
 	}
 	lists := template.FuncMap{"patchExtensions": patch.BuildExtensions, "patchNames": patch.ApplyNames}
-	index := template.Must(template.New("index").Funcs(lists).Parse(embedded("index.html")))
+	index := template.Must(template.New("index").Funcs(lists).Parse(frameText("index.html")))
 	template.Must(index.New("panels").Parse(panels.String()))
 	return index
 }
@@ -68,7 +65,7 @@ func (s *Server) page(w http.ResponseWriter, _ *http.Request) {
 		"'; img-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
 	data := pageData{
 		Nonce: nonce, Version: jobs.Version(), Start: s.start, StandIns: game.StandIns(s.games...), Tabs: s.tabs,
-		Style: template.CSS(page.Style + embedded("ui.css")), Script: template.JS(s.script()),
+		Style: template.CSS(page.Style + frameText("ui.css") + s.tabsText(".css")), Script: template.JS(s.script()),
 	}
 	_ = s.pageTemplate().Execute(w, data) // This fails only if the browser has gone.
 }

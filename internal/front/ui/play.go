@@ -23,13 +23,19 @@ import (
 // playRequest is any request from the page to the console. There is only one console, so a browser tab that switches it on
 // takes it from any other.
 type playRequest struct {
-	choice
+	Choice
 	Battery string `json:"battery"`
 
 	Turn   int                               `json:"turn"`
 	Frames int                               `json:"frames"`
 	Pads   [megadrive.Pads]megadrive.Buttons `json:"pads"`
 	Sound  bool                              `json:"sound"`
+}
+
+func (s *Server) playTab() Tab {
+	return Tab{Name: "play", Title: "Play", Files: web, Routes: map[string]Route{
+		"on": answer(s.switchOn), "frames": plain(s.frames), "keep": answer(s.keep), "save": answer(s.saveBattery), "move": answer(s.moveSave),
+	}}
 }
 
 type console struct {
@@ -66,8 +72,8 @@ func (s *Server) switchOn(ctx context.Context, r playRequest) (console, error) {
 	}
 	app := jobs.Quiet(s.games...)
 	player, err := app.Play(ctx, jobs.PlayJob{
-		Game:    jobs.Game{Image: absolute(r.Image), Pack: r.Pack, Release: r.Release},
-		Request: pack.Request{Mods: r.Mods, Without: r.Without, Set: r.Set}, Save: absolute(r.Battery), SaveFolder: saveFolder(),
+		Game:    jobs.Game{Image: Absolute(r.Image), Pack: r.Pack, Release: r.Release},
+		Request: pack.Request{Mods: r.Mods, Without: r.Without, Set: r.Set}, Save: Absolute(r.Battery), SaveFolder: saveFolder(),
 	})
 	if err != nil {
 		messages := slices.Concat(s.pendingMessages, diag.From(err))
@@ -151,7 +157,7 @@ func (s *Server) keep(ctx context.Context, r playRequest) (k kept, err error) {
 		return k, diag.Errorf("no folder is named for the position").Nextf("fill in the folder")
 	}
 	err = s.withPlayer(r, func(p *romgraft.Player) (err error) {
-		k.Path, k.Portable, err = p.Keep(ctx, absolute(r.States))
+		k.Path, k.Portable, err = p.Keep(ctx, Absolute(r.States))
 		return err
 	})
 	return k, err
@@ -172,13 +178,13 @@ func (s *Server) saveBattery(ctx context.Context, r playRequest) (result saving,
 // moveSave switches to a save file that the user names while the game is running.
 func (s *Server) moveSave(ctx context.Context, r playRequest) (result saving, err error) {
 	err = s.withPlayer(r, func(p *romgraft.Player) error {
-		moved, err := p.MoveSave(context.WithoutCancel(ctx), absolute(r.Battery))
+		moved, err := p.MoveSave(context.WithoutCancel(ctx), Absolute(r.Battery))
 		if err != nil {
 			return err
 		}
 		result = s.saving()
 		if !moved {
-			result.Messages.Add(diag.Warnf("%s holds a save already, so this game goes on saving where it did", cmp.Or(absolute(r.Battery), "The default file")).
+			result.Messages.Add(diag.Warnf("%s holds a save already, so this game goes on saving where it did", cmp.Or(Absolute(r.Battery), "The default file")).
 				Nextf("Restart to play from that save, or give a name that is not taken"))
 		}
 		return nil

@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/subtle"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
@@ -55,7 +54,9 @@ func Listen(port int, start Start, run Runner, games ...game.Game) (*Server, err
 	if err != nil {
 		return nil, diag.Errorf("cannot listen on port %d: %v", port, err).Nextf("leave out --port, and a free one is chosen")
 	}
-	return &Server{Notify: func(*diag.Message) {}, run: run, games: games, tabs: tabsOf(games), start: start, listener: listener, token: rand.Text()}, nil
+	s := &Server{Notify: func(*diag.Message) {}, run: run, games: games, start: start, listener: listener, token: rand.Text()}
+	s.tabs = s.allTabs()
+	return s, nil
 }
 
 // Link returns the page's address, with its token.
@@ -66,14 +67,17 @@ func (s *Server) Link() string { return fmt.Sprintf("http://%s/?token=%s", s.lis
 func (s *Server) Serve(ctx context.Context) error {
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /{$}", s.page)
-	routes.HandleFunc("POST /files", answer(listFolder))
-	routes.HandleFunc("POST /command", answer(s.commandOf))
-	routes.HandleFunc("POST /job", s.job)
-	routes.HandleFunc("POST /play/on", answer(s.switchOn))
-	routes.HandleFunc("POST /play/frames", s.frames)
-	routes.HandleFunc("POST /play/keep", answer(s.keep))
-	routes.HandleFunc("POST /play/save", answer(s.saveBattery))
-	routes.HandleFunc("POST /play/move", answer(s.moveSave))
+	add := func(path string, route Route) {
+		routes.HandleFunc("POST /"+path, func(w http.ResponseWriter, r *http.Request) { route(w, r, jobs.Quiet(s.games...)) })
+	}
+	add("files", answer(listFolder))
+	add("command", answer(s.commandOf))
+	add("job", plain(s.job))
+	for _, tab := range s.tabs {
+		for name, route := range tab.Routes {
+			add(tab.Name+"/"+name, route)
+		}
+	}
 	server := &http.Server{Handler: s.guard(routes), ReadHeaderTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return ctx }}
 	ended := make(chan error, 1)
 	context.AfterFunc(ctx, func() {
@@ -107,47 +111,4 @@ func (s *Server) guard(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 		}
 	})
-}
-
-// request lists the types that the page can send.
-type request interface {
-	choice | folderRequest | playRequest
-}
-
-// reply lists the types that the page can get back as JSON.
-type reply interface {
-	folder | preview | console | kept | saving
-}
-
-func read[In request](w http.ResponseWriter, r *http.Request) (in In, ok bool) {
-	const largest = 1 << 20
-	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, largest))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&in); err != nil {
-		fail(w, diag.Errorf("the request cannot be read: %v", err).Nextf("reload the page"))
-		return in, false
-	}
-	return in, true
-}
-
-func fail(w http.ResponseWriter, err error) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(http.StatusBadRequest)
-	_ = json.NewEncoder(w).Encode(diag.From(err)) // This fails only if the page has been closed.
-}
-
-func answer[In request, Out reply](serve func(context.Context, In) (Out, error)) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		in, ok := read[In](w, r)
-		if !ok {
-			return
-		}
-		out, err := serve(r.Context(), in)
-		if err != nil {
-			fail(w, err)
-			return
-		}
-		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(out) // This fails only if the page has been closed.
-	}
 }

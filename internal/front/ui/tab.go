@@ -1,22 +1,56 @@
 package ui
 
-import "romgraft/internal/mod/game"
+import (
+	"embed"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"romgraft/internal/mod/game"
+)
 
 // TabAdder is implemented by a game that adds tabs to the page.
 type TabAdder interface {
 	Tabs() []Tab
 }
 
-// Tab is a form that runs one of a game's own commands on the chosen image and mods, and shows the report.
+// Tab is one view of the page, with all that it needs from the server.
 type Tab struct {
-	Name    string   // the id of the tab's panel, and the name of its job
-	Title   string   // the text on its button
-	Command []string // the words of the command line that come before the image
-	Flags   []string // the names of the form's fields; each becomes the flag of the same name
-	// Form is the HTML inside the form. It ends with {{template "run" "LABEL"}}, which adds the button and the place for the report.
-	Form string
-	// Script is JavaScript that sets the tab up by calling gameTab, which is in web/common.js.
-	Script string
+	Name       string // the id of its panel, and the name of its folder in Files
+	Title      string // the text on its button
+	ForAuthors bool   // whether it is listed with the authors' tabs, after the players'
+	// Files has a folder web/NAME. NAME.html is a template for the panel. The .css and .js files are added to the page in the
+	// order of their names, except that NAME.js comes last. They share one scope with the scripts in web/frame.
+	Files fs.FS
+	// Jobs are the commands that its forms run, by the name in the form's data-job.
+	Jobs map[string]Job
+	// Routes answer its other requests. The route "list" of the tab "teams" is at teams/list.
+	Routes map[string]Route
+}
+
+//go:embed web
+var web embed.FS
+
+// allTabs lists the tabs in the page's order. The games' tabs come after Play.
+func (s *Server) allTabs() []Tab {
+	tabs := []Tab{
+		{Name: "dump", Title: "Game", Files: web, Jobs: map[string]Job{"info": infoJob, "mods": modsJob, "standin": standInJob}},
+		{Name: "mods", Title: "Mods", Files: web, Jobs: map[string]Job{"plan": planJob, "build": buildJob}},
+		s.playTab(),
+	}
+	tabs = append(tabs, tabsOf(s.games)...)
+	tabs = append(tabs,
+		Tab{Name: "apply", Title: "Apply a patch", Files: web, Jobs: map[string]Job{"apply": applyJob}},
+		Tab{Name: "prove", Title: "Prove", ForAuthors: true, Files: web, Jobs: map[string]Job{"prove": proveJob}},
+		Tab{Name: "measure", Title: "Measure", ForAuthors: true, Files: web, Jobs: map[string]Job{"measure": measureJob}},
+		Tab{Name: "check", Title: "Check", ForAuthors: true, Files: web, Jobs: map[string]Job{"check": checkJob}},
+	)
+	return slices.Concat(groupOf(tabs, false), groupOf(tabs, true))
+}
+
+func groupOf(tabs []Tab, forAuthors bool) []Tab {
+	return slices.DeleteFunc(slices.Clone(tabs), func(t Tab) bool { return t.ForAuthors != forAuthors })
 }
 
 // tabsOf returns the tabs of all the games.
@@ -27,4 +61,24 @@ func tabsOf(games []game.Game) (tabs []Tab) {
 		}
 	}
 	return tabs
+}
+
+// text joins the tab's files that have an extension. The one that is named after the tab comes last.
+func (t Tab) text(extension string) string {
+	folder := path.Join("web", t.Name)
+	names, _ := fs.Glob(t.Files, path.Join(folder, "*"+extension)) // The pattern is well formed.
+	main := path.Join(folder, t.Name+extension)
+	if i := slices.Index(names, main); i >= 0 {
+		names = append(slices.Delete(names, i, i+1), main)
+	}
+	return joinFiles(t.Files, names...)
+}
+
+func joinFiles(files fs.FS, names ...string) string {
+	var text strings.Builder
+	for _, name := range names {
+		data, _ := fs.ReadFile(files, name) // Any test of the page shows a wrong name.
+		text.Write(data)
+	}
+	return text.String()
 }

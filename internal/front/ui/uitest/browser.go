@@ -3,13 +3,16 @@ package uitest
 import (
 	"context"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"romgraft/internal/base/testenv"
 	"romgraft/internal/front/ui"
@@ -17,7 +20,11 @@ import (
 )
 
 // patience is how long anything on the page may take before a test gives up on it.
-const patience = 2 * time.Minute
+const patience = time.Minute
+
+// recordFaults keeps a script's last error, from before the page's own script starts.
+const recordFaults = `addEventListener("error", (e) => window.fault = e.message);
+addEventListener("unhandledrejection", (e) => window.fault = JSON.stringify(e.reason) + e.reason)`
 
 // Browser is the page, open in headless Chromium.
 type Browser struct {
@@ -39,8 +46,10 @@ func Open(t *testing.T, start ui.Start, games ...game.Game) Browser {
 	ctx, closeTab := chromedp.NewContext(allocator)
 	t.Cleanup(func() { closeTab(); end() })
 	b := Browser{t, ctx}
-	b.do(chromedp.EmulateViewport(1200, 800), chromedp.Navigate(link.String()))
-	b.Eval(`addEventListener("error", (e) => window.fault = e.message), addEventListener("unhandledrejection", (e) => window.fault = JSON.stringify(e.reason) + e.reason)`)
+	b.do(chromedp.EmulateViewport(laptop, 800))
+	_, err := chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: recordFaults})
+	Must(t, err)
+	b.Visit(link)
 	return b
 }
 
@@ -93,8 +102,36 @@ func (b Browser) Fill(selector, text string) {
 	b.Press(text)
 }
 
-// Look saves the page, light and dark, in the folder ROMGRAFT_TEST_SCREENSHOTS, if that is set.
+// The widths, in CSS pixels, at which Look checks a view.
+const laptop, phone = 1200, 360
+
+// unlabelled is a script that lists the visible controls that have no name for a screen reader.
+const unlabelled = `$$("input, select, textarea, button").filter((c) => c.checkVisibility() &&
+	!(c.labels[0]?.textContent.trim() || c.ariaLabel || c.getAttribute("aria-labelledby") || c.matches("button") && c.textContent.trim())).map((c) => c.outerHTML)`
+
+// Look checks the present view at a phone's and a laptop's width: the page must not scroll sideways, each control must have a
+// label, and no script may have failed. If ROMGRAFT_TEST_SCREENSHOTS names a folder, it saves both there, light and dark.
 func (b Browser) Look(name string) {
+	b.Helper()
+	for _, screen := range []struct {
+		name  string
+		width int64
+	}{{"phone", phone}, {"laptop", laptop}} {
+		b.do(chromedp.EmulateViewport(screen.width, 800))
+		b.Until(fmt.Sprint("innerWidth === ", screen.width))
+		if b.Eval("document.documentElement.scrollWidth > innerWidth") == "true" {
+			b.Errorf("%s scrolls sideways on a %s: %s", name, screen.name, b.Eval(
+				`$$("body *").filter((e) => e.getBoundingClientRect().right > innerWidth).slice(0, 5).map((e) => e.cloneNode().outerHTML)`))
+		}
+		if controls := b.Eval(unlabelled); controls != "" {
+			b.Errorf("%s has controls without a label: %s", name, controls)
+		}
+		b.photograph(name + "-" + screen.name)
+	}
+	b.expectNoFault()
+}
+
+func (b Browser) photograph(name string) {
 	b.Helper()
 	dir := os.Getenv("ROMGRAFT_TEST_SCREENSHOTS")
 	if dir == "" {
@@ -107,4 +144,38 @@ func (b Browser) Look(name string) {
 		Must(b.T, err)
 		Must(b.T, os.WriteFile(filepath.Join(dir, name+"-"+scheme+".png"), picture, 0o600))
 	}
+}
+
+func (b Browser) expectNoFault() {
+	b.Helper()
+	if fault := b.Eval(`window.fault ?? ""`); fault != "" {
+		b.Errorf("a script has failed: %s", fault)
+	}
+}
+
+// Reload loads the page again, as the browser's button does.
+func (b Browser) Reload() {
+	b.Helper()
+	b.expectNoFault()
+	b.do(chromedp.Reload())
+}
+
+// Visit loads the page of another server, as after a restart of romgraft.
+func (b Browser) Visit(link *url.URL) {
+	b.Helper()
+	b.do(chromedp.Navigate(link.String()))
+}
+
+// TabTo presses Tab until an element has the focus, which shows that the keyboard reaches it.
+func (b Browser) TabTo(selector string) {
+	b.Helper()
+	const most = 200
+	b.Until(fmt.Sprintf("$(%q)?.checkVisibility()", selector))
+	for range most {
+		if b.Eval(fmt.Sprintf("document.activeElement.matches(%q)", selector)) == "true" {
+			return
+		}
+		b.Press(kb.Tab)
+	}
+	b.Fatalf("Tab does not lead to %s", selector)
 }

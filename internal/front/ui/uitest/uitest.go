@@ -23,11 +23,21 @@ func Must(t *testing.T, err error) {
 	}
 }
 
+// OwnFolders gives a test its own data folder, where games are saved and choices are remembered. All its servers share it.
+func OwnFolders(t *testing.T) {
+	t.Helper()
+	const owner = "ROMGRAFT_TEST_FOLDERS_OF"
+	if os.Getenv(owner) != t.Name() {
+		t.Setenv(owner, t.Name())
+		t.Setenv("XDG_DATA_HOME", t.TempDir())
+		xdg.Reload()
+	}
+}
+
 // Serve starts a server for the length of the test, and returns its link.
 func Serve(t *testing.T, start ui.Start, games ...game.Game) *url.URL {
 	t.Helper()
-	t.Setenv("XDG_DATA_HOME", t.TempDir()) // where games are saved by default
-	xdg.Reload()
+	OwnFolders(t)
 	server, err := ui.Listen(0, start, cli.Run, games...)
 	Must(t, err)
 	ended := make(chan error)

@@ -197,3 +197,5 @@ document.addEventListener("game", () => {
   $("#states").value = stem(chosen.image) + "-positions";
   $("#battery").value = "";
 });
+
+offerTab("play", hasConsole);

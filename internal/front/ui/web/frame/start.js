@@ -22,7 +22,7 @@ for (const tab of tabs) {
 }
 
 document.addEventListener("game", () => {
-  for (const tab of tabs) tab.hidden = !!tab.dataset.needs && !HAS[tab.dataset.needs]();
+  for (const [name, isOffered] of Object.entries(offers)) $("#tab-" + name).hidden = !isOffered();
   $("#subject").textContent = baseName(chosen.image) + (chosen.fit?.stand_in ? " (a stand-in)" : "");
 });
 

@@ -150,3 +150,11 @@ const build = jobForm("build", {
 document.addEventListener("game", listMods);
 document.addEventListener("mods", plan);
 document.addEventListener("mods", build.clear);
+
+offerTab("mods", () => chosen.pack);
+
+// Other tabs say which mods they work with.
+document.addEventListener("mods", () => {
+  const text = `With ${chosen.mods.join(", ")}${chosen.without.length ? ", without " + chosen.without.join(", ") : ""}.`;
+  for (const line of $$(".with-mods")) line.textContent = chosen.mods.length ? text : line.dataset.none ?? "No mod is chosen.";
+});

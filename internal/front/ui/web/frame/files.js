@@ -7,6 +7,9 @@ function sizeText(bytes) {
   return `${+(bytes / 1024 ** unit).toFixed(1)} ${["bytes", "KiB", "MiB", "GiB"][unit]}`;
 }
 
+// The path that an input names.
+const pathOf = (input) => input.value;
+
 function pick(path) {
   browser.dialog.close();
   browser.input.value = path;

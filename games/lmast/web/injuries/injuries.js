@@ -1,6 +1,9 @@
 // The tab of injury odds. They take no time to work out, so they are shown without waiting for the button.
 
-const injuries = gameTab("injuries", () => chosen.pack?.mods.some((mod) => mod.name === "injury-odds"));
+const injuries = jobForm("injuries", { ownFields: true });
+
+offerTab("injuries", () => chosen.pack?.mods.some((mod) => mod.name === "injury-odds"));
+document.addEventListener("game", injuries.clear);
 
 $("form[data-job=injuries]").onchange = (event) => {
   if (event.target.validity.valid) injuries.run();

@@ -1,0 +1,61 @@
+package ui
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+
+	"romgraft/internal/base/diag"
+	"romgraft/internal/front/jobs"
+)
+
+// Route answers one kind of request from the page. The App has the built-in games, and shows nothing.
+type Route func(w http.ResponseWriter, r *http.Request, app *jobs.App)
+
+// JSON makes a Route that reads an In and answers with an Out. An error reaches the page as a list of messages.
+func JSON[In, Out any](serve func(context.Context, *jobs.App, In) (Out, error)) Route {
+	return func(w http.ResponseWriter, r *http.Request, app *jobs.App) {
+		in, ok := read[In](w, r)
+		if !ok {
+			return
+		}
+		out, err := serve(r.Context(), app, in)
+		if err != nil {
+			fail(w, err)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(out) // This fails only if the page has been closed.
+	}
+}
+
+// answer is JSON for a function that needs no App.
+func answer[In, Out any](serve func(context.Context, In) (Out, error)) Route {
+	return JSON(func(ctx context.Context, _ *jobs.App, in In) (Out, error) { return serve(ctx, in) })
+}
+
+// plain makes a Route of a handler that writes its own answer.
+func plain(serve http.HandlerFunc) Route {
+	return func(w http.ResponseWriter, r *http.Request, _ *jobs.App) { serve(w, r) }
+}
+
+func read[In any](w http.ResponseWriter, r *http.Request) (in In, ok bool) {
+	const largest = 4 << 20
+	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, largest))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&in); err != nil {
+		fail(w, diag.Errorf("the request cannot be read: %v", err).Nextf("reload the page"))
+		return in, false
+	}
+	return in, true
+}
+
+func fail(w http.ResponseWriter, err error) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(http.StatusBadRequest)
+	_ = json.NewEncoder(w).Encode(ForPage(diag.From(err))) // This fails only if the page has been closed.
+}
+
+// ForPage words messages for the page. Errors that a Route returns and a job's messages go through it already;
+// a list that is part of a Route's answer has to be passed through it.
+func ForPage(messages diag.List) diag.List { return messages }

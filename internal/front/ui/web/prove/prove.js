@@ -1,0 +1,10 @@
+// The Prove tab.
+
+const prove = jobForm("prove");
+
+offerTab("prove", () => chosen.pack?.proofs?.length);
+document.addEventListener("game", () => {
+  prove.clear();
+  prove.fields.name.replaceChildren(el("option", { value: "" }, "all"), ...options(chosen.pack?.proofs));
+  prove.preview();
+});
