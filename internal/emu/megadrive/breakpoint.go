@@ -50,7 +50,7 @@ func (c *Console) Break(trigger Trigger, address uint32, call func(Hit)) (remove
 func (c *Console) arm(trigger Trigger, address uint32, on bool) {
 	if trigger == OnExecute {
 		for mirror := address; Canonical(mirror) == address; mirror -= core.PageSize {
-			c.cpu.SetBreakpoint(mirror, on)
+			c.cpu.SetBreakpoint(mirror, on || c.guard.needsBreakpoint(mirror))
 		}
 		return
 	}
@@ -68,10 +68,14 @@ func (c *Console) arm(trigger Trigger, address uint32, on bool) {
 }
 
 func (c *Console) onExecute(address uint32) {
+	c.noteInstruction(address)
 	c.watch.points.Fire(OnExecute, 1, Hit{Canonical(address), c.Read(address, 2), 2})
 }
 
 func (c *Console) onAccess(kind core.Access, address uint32, size m68k.Size, value uint32) {
+	if kind == core.Read {
+		c.noteRead(address, int(size))
+	}
 	if c.watch.onAny != nil {
 		c.watch.onAny(Access{Hit: Hit{Canonical(address), value, int(size)}, IsWrite: kind == core.Write})
 	}

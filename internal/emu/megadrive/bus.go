@@ -72,7 +72,7 @@ func (b *mainBus) Read16(address uint32) uint16 {
 	case address >= noAckStart:
 		c.lockUp(address)
 	}
-	return b.cpu.Prefetch()
+	return (*Console)(b).openBus()
 }
 
 func (b *mainBus) Write8(address uint32, value uint8) {
@@ -116,11 +116,11 @@ func (c *Console) readIO(address uint32) uint16 {
 	case address < ioEnd:
 		return uint16(c.readPorts(address)) * 0x0101
 	case address&^0xFF == busRequest && c.Sound.granted():
-		return c.cpu.Prefetch() &^ 0x0100
+		return c.openBus() &^ 0x0100
 	case address&^0xFF == busRequest:
-		return c.cpu.Prefetch() | 0x0100
+		return c.openBus() | 0x0100
 	}
-	return c.cpu.Prefetch()
+	return c.openBus()
 }
 
 func (c *Console) writeIO(address uint32, value uint8) {
@@ -158,11 +158,11 @@ func (c *Console) readVideo(address uint32) uint16 {
 func (c *Console) peekVideo(address uint32) uint16 {
 	switch address >> 2 & 7 {
 	case videoControl:
-		return c.vdp.Status(c.now()) | c.cpu.Prefetch()&^vdp.StatusBits
+		return c.vdp.Status(c.now()) | c.openBus()&^vdp.StatusBits
 	case videoCounter, videoCounterMirror:
 		return c.vdp.Counter(c.now())
 	}
-	return c.cpu.Prefetch()
+	return c.openBus()
 }
 
 func (c *Console) writeVideo(address uint32, word uint16) {
@@ -184,20 +184,21 @@ func (c *Console) writeVideo(address uint32, word uint16) {
 }
 
 // directMemory returns the bytes from an even address to the end of its page, or nil if the page is not mapped directly.
+// Under a guard they end before the first word that it watches, and may be nil for that reason.
 func (c *Console) directMemory(address uint32) []byte {
 	if page := c.cpu.Mapped(core.Read, address); page != nil {
-		return page[address&0xFFFE:]
+		return c.unguarded(address&^1, page[address&0xFFFE:])
 	}
 	return nil
 }
 
 func (c *Console) dmaSource(address uint32) uint16 {
 	c.traceOtherChip(address, 2, false)
-	if rest := c.directMemory(address); rest != nil {
-		return binary.BigEndian.Uint16(rest)
+	if page := c.cpu.Mapped(core.Read, address); page != nil {
+		return binary.BigEndian.Uint16(page[address&0xFFFE:])
 	}
 	if address < openBusStart {
 		return c.readCartridge(address)
 	}
-	return c.cpu.Prefetch()
+	return c.openBus()
 }

@@ -73,6 +73,7 @@ func (c *Console) batteryVisible() bool {
 
 // mapCartridge maps the ROM's pages into the CPU as the mapper selects them. Pages with battery RAM go through mainBus.
 func (c *Console) mapCartridge() {
+	c.noteBanks()
 	for address := 0; address < mdrom.Window; address += core.PageSize {
 		offset := address
 		if address >= bankSize {

@@ -63,6 +63,7 @@ type Console struct {
 	cart     *Cartridge
 	options  Options
 	watch    watchList
+	guard    *guard // nil unless the console plays for other builds too
 	activity z80Activity
 	listener *listener // nil while nobody listens
 	earlier  History   // that of the state that was last loaded

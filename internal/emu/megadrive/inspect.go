@@ -14,6 +14,7 @@ import (
 func (c *Console) Peek(address uint32) uint8 {
 	address &= m68k.AddressMask
 	if page := c.cpu.Mapped(core.Read, address); page != nil {
+		c.noteRead(address, 1)
 		return page[uint16(address)]
 	}
 	word := uint16(0xFFFF)

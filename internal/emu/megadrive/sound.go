@@ -46,7 +46,7 @@ func (c *Console) runSound(now int64) {
 
 func (c *Console) readSoundArea(address uint16) uint8 {
 	if !c.Sound.granted() {
-		return uint8(c.cpu.Prefetch() >> (^address & 1 * 8))
+		return uint8(c.openBus() >> (^address & 1 * 8))
 	}
 	return c.readSoundChips(address%windowStart, c.now())
 }

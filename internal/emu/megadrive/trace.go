@@ -39,6 +39,7 @@ func (c *Console) TraceAccesses(call func(Access)) {
 }
 
 func (c *Console) traceOtherChip(address uint32, size int, isWrite bool) {
+	c.noteRead(address, size)
 	if c.watch.onAny != nil {
 		c.watch.onAny(Access{Hit{Address: Canonical(address), Size: size}, isWrite, true})
 	}
