@@ -25,6 +25,8 @@ type Machine struct {
 	Region string
 	// ThreeButtons plugs in three-button pads.
 	ThreeButtons bool
+	// Adaptor is "ea" or "sega", for four pads through the 4 Way Play or the Team Player. If it is empty, there are two.
+	Adaptor string
 	// Seed decides the scripts' random numbers, and the bytes that the mods' RAM holds at power-on.
 	Seed uint64
 }
@@ -34,7 +36,11 @@ func (m Machine) launchOptions(img *Image) (cartridge.Options, error) {
 	if err != nil {
 		return cartridge.Options{}, diag.Usage(err)
 	}
-	console := megadrive.Options{Region: region, ThreeButtons: m.ThreeButtons}
+	adaptor, err := megadrive.ParseAdaptor(m.Adaptor)
+	if err != nil {
+		return cartridge.Options{}, diag.Usage(err)
+	}
+	console := megadrive.Options{Region: region, ThreeButtons: m.ThreeButtons, Adaptor: adaptor}
 	return cartridge.Options{Emulator: m.Emulator, Console: console, Seed: m.Seed, Output: img.options.Output, Notify: img.options.Notify}, nil
 }
 
@@ -142,8 +148,8 @@ func (c *Console) FrameCount() int { return c.console.FrameCount() }
 
 // SetPad holds some buttons of a pad until it is called again. Pads are numbered from 1.
 func (c *Console) SetPad(pad int, held Buttons) error {
-	if pad < 1 || pad > megadrive.Pads {
-		return diag.Usage(diag.Errorf("there is no pad %d", pad).Nextf("give a number from 1 to %d", megadrive.Pads))
+	if pad < 1 || pad > c.console.Pads() {
+		return diag.Usage(diag.Errorf("there is no pad %d", pad).Nextf("give a number from 1 to %d; an adaptor connects four", c.console.Pads()))
 	}
 	c.console.SetPad(pad, held)
 	return nil

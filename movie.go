@@ -19,6 +19,7 @@ func (o *ConsoleOptions) readMovie() (*bk2.Movie, error) {
 		return nil, err
 	}
 	o.Region, o.ThreeButtons = cmp.Or(o.Region, played.Region), o.ThreeButtons || played.ThreeButtons
+	o.Adaptor = cmp.Or(o.Adaptor, played.Adaptor)
 	return played, nil
 }
 

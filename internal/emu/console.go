@@ -15,6 +15,7 @@ import (
 type Console interface {
 	RunFrame() error
 	FrameCount() int
+	Pads() int
 	SetPad(pad int, held megadrive.Buttons)
 	Memory
 	Video

@@ -36,7 +36,7 @@ func Open(files *outfile.Set, path string, rom []byte, saves srm.GameSaves) (*Fi
 	if err := files.Check(filekind.UserData(), path); err != nil {
 		return nil, err
 	}
-	battery := mdrom.ReadHeader(rom).Battery
+	battery := mdrom.ReadHeader(rom).Saved()
 	if battery == nil {
 		return nil, diag.Errorf("this ROM's header declares no battery RAM").At(diag.Pos{File: path}).Nextf("name no save file")
 	}

@@ -25,7 +25,7 @@ type Console struct {
 	shadow *megadrive.Console
 	frame  int
 	fault  string
-	held   [megadrive.Pads]megadrive.Buttons
+	held   [2]megadrive.Buttons
 	// loadedPicture is the picture saved with the state that was just loaded. MAME shows an older one until a frame has run.
 	loadedPicture []byte
 	points        megadrive.BreakpointSet
@@ -41,6 +41,9 @@ type Console struct {
 
 // Open switches on a console. The caller defers Close.
 func (program *Program) Open(ctx context.Context, rom []byte, options megadrive.Options) (*Console, error) {
+	if options.Adaptor != "" {
+		return nil, diag.Errorf("romgraft cannot connect a four-player adaptor in MAME").Nextf("leave out --adaptor or --emulator")
+	}
 	c := &Console{version: program.Version, header: mdrom.ReadHeader(rom), shadow: megadrive.New(megadrive.NewCartridge(rom), options), pages: map[uint32][]byte{}}
 	system := map[megadrive.Region]string{megadrive.America: "genesis", megadrive.Japan: "megadrij", megadrive.Europe: "megadriv"}[c.shadow.Region]
 	pad := "md6button"
@@ -63,6 +66,9 @@ func (program *Program) Open(ctx context.Context, rom []byte, options megadrive.
 
 // SetPad implements emu.Console.
 func (c *Console) SetPad(pad int, held megadrive.Buttons) { c.held[pad-1] = held }
+
+// Pads implements emu.Console.
+func (c *Console) Pads() int { return len(c.held) }
 
 // FrameCount implements emu.Console.
 func (c *Console) FrameCount() int { return c.frame }

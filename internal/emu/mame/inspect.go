@@ -203,6 +203,9 @@ func (c *Console) Fingerprint() (uint64, error) {
 
 // exchangeBattery stores some bytes at the start of MAME's battery RAM, and copies all of that to the shadow.
 func (c *Console) exchangeBattery(data []byte) error {
+	if c.header.EEPROM != nil {
+		return diag.Errorf("--sram cannot be served: this cartridge saves in an EEPROM, which romgraft cannot reach in MAME").Nextf("leave out --sram or --emulator")
+	}
 	var words []uint32
 	for i := 0; i+1 < len(data); i += 2 {
 		words = append(words, uint32(binary.BigEndian.Uint16(data[i:])))

@@ -81,7 +81,7 @@ func (b *mainBus) Write8(address uint32, value uint8) {
 	case address&videoMask == videoStart: // the 68000 puts a byte on both halves of the bus
 		c.writeVideo(address, uint16(value)*0x0101)
 	case address < openBusStart:
-		c.writeBattery(address, value)
+		c.writeCartridge(address, value)
 	case address>>16 == soundPage:
 		c.writeSoundArea(uint16(address), value)
 	case address>>16 == ioPage:
@@ -97,6 +97,8 @@ func (b *mainBus) Write16(address uint32, value uint16) {
 		(*Console)(b).writeVideo(address, value)
 	case address>>16 == soundPage:
 		b.Write8(address, uint8(value>>8))
+	case address < openBusStart && b.cart.header.EEPROM != nil:
+		(*Console)(b).writeEEPROM(address, uint8(value), true)
 	default:
 		b.Write8(address, uint8(value>>8))
 		b.Write8(address+1, uint8(value))

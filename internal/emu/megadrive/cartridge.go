@@ -22,6 +22,7 @@ type Cartridge struct {
 	rom    []byte // padded to a power of two, which repeats through the window
 	size   int
 	header mdrom.Header
+	saved  *mdrom.BatteryRAM // battery RAM or an EEPROM
 
 	identify sync.Once
 	build    Build
@@ -31,7 +32,8 @@ type Cartridge struct {
 func NewCartridge(rom []byte) *Cartridge {
 	padded := bytes.Repeat([]byte{0xFF}, 1<<bits.Len(uint(max(len(rom), core.PageSize)-1)))
 	copy(padded, rom)
-	return &Cartridge{rom: padded, size: len(rom), header: mdrom.ReadHeader(rom)}
+	header := mdrom.ReadHeader(rom)
+	return &Cartridge{rom: padded, size: len(rom), header: header, saved: header.Saved()}
 }
 
 // ROM returns the ROM without its padding. The caller must not change it.
@@ -43,10 +45,10 @@ func (cart *Cartridge) banked() bool {
 }
 
 func (cart *Cartridge) blankBattery() []byte {
-	if cart.header.Battery == nil {
+	if cart.saved == nil {
 		return nil
 	}
-	return bytes.Repeat([]byte{0xFF}, cart.header.Battery.Range.Len())
+	return bytes.Repeat([]byte{0xFF}, cart.saved.Range.Len())
 }
 
 // mapper is the eight registers at $A130F1-$A130FF. The first controls battery RAM; the others choose banks.
@@ -68,10 +70,10 @@ func (c *Console) writeMapper(register int, value uint8) {
 }
 
 func (c *Console) batteryVisible() bool {
-	return c.Battery != nil && (!c.cart.banked() || c.Mapper[0]&batterySelected != 0)
+	return c.cart.header.Battery != nil && (!c.cart.banked() || c.Mapper[0]&batterySelected != 0)
 }
 
-// mapCartridge maps the ROM's pages into the CPU as the mapper selects them. Pages with battery RAM go through mainBus.
+// mapCartridge maps the ROM's pages into the CPU as the mapper selects them. Pages with battery RAM or an EEPROM go through mainBus.
 func (c *Console) mapCartridge() {
 	c.noteBanks()
 	for address := 0; address < mdrom.Window; address += core.PageSize {
@@ -81,6 +83,9 @@ func (c *Console) mapCartridge() {
 		}
 		page := (*core.Page)(c.cart.rom[offset%len(c.cart.rom):])
 		if c.batteryVisible() && (address >= upperStart && c.cart.banked() || c.cart.header.Battery.Range.Overlaps(notation.Span(uint32(address), core.PageSize))) {
+			page = nil
+		}
+		if c.readsEEPROM(uint32(address)) {
 			page = nil
 		}
 		c.cpu.Map(address>>16, page, nil)
@@ -100,8 +105,11 @@ func onLanes(lanes mdrom.Lanes, address int) bool {
 	return lanes == mdrom.AllBytes || (lanes == mdrom.OddBytes) == (address&1 != 0)
 }
 
-// readCartridge reads from a page in which battery RAM hides the ROM.
+// readCartridge reads from a page in which battery RAM or an EEPROM hides the ROM.
 func (c *Console) readCartridge(address uint32) (word uint16) {
+	if c.readsEEPROM(address) {
+		return c.readEEPROM()
+	}
 	for i := range uint32(2) {
 		value := uint8(0xFF)
 		if cell := c.batteryByte(address + i); cell != nil {
@@ -112,8 +120,10 @@ func (c *Console) readCartridge(address uint32) (word uint16) {
 	return word
 }
 
-func (c *Console) writeBattery(address uint32, value uint8) {
-	if cell := c.batteryByte(address); cell != nil && c.Mapper[0]&batteryProtected == 0 {
+func (c *Console) writeCartridge(address uint32, value uint8) {
+	if c.cart.header.EEPROM != nil {
+		c.writeEEPROM(address, value, false)
+	} else if cell := c.batteryByte(address); cell != nil && c.Mapper[0]&batteryProtected == 0 {
 		*cell = value
 	}
 }
@@ -121,15 +131,15 @@ func (c *Console) writeBattery(address uint32, value uint8) {
 // batteryForm returns the layout of Console.Battery. That has a byte for every address, although the RAM chip may be wired to
 // odd or even addresses only.
 func (c *Console) batteryForm() srm.Form {
-	return map[mdrom.Lanes]srm.Form{mdrom.AllBytes: srm.Packed, mdrom.OddBytes: srm.OddBytes, mdrom.EvenBytes: srm.EvenBytes}[c.cart.header.Battery.Lanes]
+	return map[mdrom.Lanes]srm.Form{mdrom.AllBytes: srm.Packed, mdrom.OddBytes: srm.OddBytes, mdrom.EvenBytes: srm.EvenBytes}[c.cart.saved.Lanes]
 }
 
-// LoadBattery fills battery RAM from its start. ram is packed: it has only the bytes that exist.
+// LoadBattery fills battery RAM, or the EEPROM, from its start. ram is packed: it has only the bytes that exist.
 func (c *Console) LoadBattery(ram []byte) error {
 	if c.Battery == nil {
 		return diag.Errorf("this ROM's header declares no battery RAM").Nextf("leave out --sram")
 	}
-	if size := c.cart.header.Battery.Size(); len(ram) > size {
+	if size := c.cart.saved.Size(); len(ram) > size {
 		return diag.Errorf("%d bytes do not fit in battery RAM, which has %d", len(ram), size)
 	}
 	copy(c.Battery, c.batteryForm().Write(c.Battery, ram))

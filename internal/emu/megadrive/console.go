@@ -40,6 +40,7 @@ const (
 type Options struct {
 	Region       Region // empty for the first of America, Japan and Europe that the ROM's header allows
 	ThreeButtons bool
+	Adaptor      Adaptor
 	Junk         Junk
 	ModLayout    int    // see Console.Layout
 	Mods         string // the names of the mods in the cartridge, for its History
@@ -82,6 +83,8 @@ type board struct {
 	FM        fmChip            `json:"fm"`
 	Voices    voices            `json:"voices"`
 	Ports     [3]port           `json:"ports"`
+	Adaptor   adaptorState      `json:"adaptor,omitzero"`
+	EEPROM    eepromPort        `json:"eeprom,omitzero"`
 	Fault     string            `json:"fault"` // the first sign of a crash
 	ModLayout int               `json:"mod_layout,omitempty"`
 }
@@ -91,6 +94,7 @@ func New(cart *Cartridge, options Options) *Console {
 	c := &Console{cart: cart, options: options}
 	c.Region = cmp.Or(options.Region, regionFor(cart.header))
 	c.ModLayout = options.ModLayout
+	c.Adaptor.Kind = options.Adaptor
 	c.Mapper = newMapper()
 	c.Battery = cart.blankBattery()
 	c.Sound.Reset = true

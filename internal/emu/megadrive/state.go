@@ -2,6 +2,7 @@ package megadrive
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"io"
@@ -36,6 +37,7 @@ func (c *Console) Save() *State {
 func (c *Console) Load(s *State) {
 	c.board = s.Board
 	c.SetHistory(s.History)
+	c.Adaptor.Kind = cmp.Or(c.Adaptor.Kind, c.options.Adaptor)
 	c.z80.State = s.Z80
 	c.vdp.State = s.VDP
 	c.Battery = c.cart.blankBattery()

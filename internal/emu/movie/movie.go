@@ -32,15 +32,15 @@ func columns() (buttons []megadrive.Buttons) {
 // pads is a console whose SetPad only notes the buttons, so that a player or a recorder can see to them before each frame.
 type pads struct {
 	emu.Console
-	held    [megadrive.Pads]megadrive.Buttons
+	held    [megadrive.MaxPads]megadrive.Buttons
 	columns []megadrive.Buttons
 }
 
 // SetPad implements emu.Console.
 func (p *pads) SetPad(pad int, held megadrive.Buttons) { p.held[pad-1] = held }
 
-func (p *pads) runWith(held [megadrive.Pads]megadrive.Buttons) error {
-	for i, buttons := range held {
+func (p *pads) runWith(held [megadrive.MaxPads]megadrive.Buttons) error {
+	for i, buttons := range held[:p.Pads()] {
 		p.Console.SetPad(i+1, buttons)
 	}
 	return p.RunFrame()
@@ -66,12 +66,14 @@ func (p *player) RunFrame() error {
 }
 
 // Buttons returns a function that gives the buttons of each frame, for as long as a movie lasts.
-func Buttons(movie *bk2.Movie) func(frame int) ([megadrive.Pads]megadrive.Buttons, bool) {
+func Buttons(movie *bk2.Movie) func(frame int) ([megadrive.MaxPads]megadrive.Buttons, bool) {
 	buttons := columns()
-	return func(frame int) ([megadrive.Pads]megadrive.Buttons, bool) { return heldIn(movie.Frames, frame, buttons) }
+	return func(frame int) ([megadrive.MaxPads]megadrive.Buttons, bool) {
+		return heldIn(movie.Frames, frame, buttons)
+	}
 }
 
-func heldIn(frames []bk2.Frame, frame int, buttons []megadrive.Buttons) (held [megadrive.Pads]megadrive.Buttons, ok bool) {
+func heldIn(frames []bk2.Frame, frame int, buttons []megadrive.Buttons) (held [megadrive.MaxPads]megadrive.Buttons, ok bool) {
 	if frame < 0 || frame >= len(frames) {
 		return held, false
 	}

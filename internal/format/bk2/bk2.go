@@ -22,6 +22,7 @@ type Movie struct {
 	Frames       []Frame
 	ThreeButtons bool
 	Region       string // "us", "eu" or "jp"; empty if the ROM decides
+	Adaptor      string // "ea" or "sega" for four pads; empty for two
 	// Digest identifies the ROM, in hex. Its key in the header is SHA1, but it may be an MD5 or a CRC-32 too.
 	Digest string
 }
@@ -38,18 +39,20 @@ const (
 // regions lists the regions as BizHawk's core numbers them.
 var regions = [...]string{"", "us", "eu", "jp"}
 
+// controls has BizHawk's numbers for what is in each port, by the adaptor.
+var controls = map[string][2]int{"": {1, 1}, "sega": {4, 0}, "ea": {5, 5}}
+
 // settings is what a movie says about the console.
 type settings struct {
 	Core struct {
-		Type         string `json:"$type"`
-		UseSixButton bool
-		// These are 1 for a pad.
+		Type                              string `json:"$type"`
+		UseSixButton                      bool
 		ControlTypeLeft, ControlTypeRight int
 		Region                            uint
 	} `json:"o"`
 }
 
-// Parse reads a movie. It refuses one that needs more than two pads and power-on.
+// Parse reads a movie. It refuses one that needs more than pads and power-on.
 func Parse(file []byte) (*Movie, error) {
 	texts, err := unzip(file)
 	if err != nil {
@@ -73,6 +76,11 @@ func Parse(file []byte) (*Movie, error) {
 			return nil, diag.Errorf("the movie's %s is damaged, or names a region that romgraft lacks", settingsName).Nextf("record it as USA, Europe or NTSC Japan")
 		}
 		m.Region = regions[s.Core.Region]
+		for adaptor, ports := range controls {
+			if ports[0] == s.Core.ControlTypeLeft {
+				m.Adaptor = adaptor
+			}
+		}
 	}
 	if err := m.parseLog(texts[logName]); err != nil {
 		return nil, err
@@ -110,7 +118,7 @@ func unzip(file []byte) (map[string]string, error) {
 func (m *Movie) Write(w io.Writer) error {
 	var s settings
 	s.Core.Type = "BizHawk.Emulation.Cores.Consoles.Sega.gpgx.GPGX+GPGXSyncSettings, BizHawk.Emulation.Cores"
-	s.Core.UseSixButton, s.Core.ControlTypeLeft, s.Core.ControlTypeRight = !m.ThreeButtons, 1, 1
+	s.Core.UseSixButton, s.Core.ControlTypeLeft, s.Core.ControlTypeRight = !m.ThreeButtons, controls[m.Adaptor][0], controls[m.Adaptor][1]
 	s.Core.Region = uint(max(slices.Index(regions[:], m.Region), 0))
 	var encoded strings.Builder
 	if err := json.NewEncoder(&encoded).Encode(s); err != nil {

@@ -14,7 +14,7 @@ import (
 //	|..|...R.B..|
 
 // Frame is the buttons that are held on each pad. Bit n is Buttons()[n].
-type Frame [2]uint16
+type Frame [4]uint16
 
 // Buttons lists a pad's buttons in the order of a log's columns.
 func Buttons() []string {
@@ -26,18 +26,27 @@ const (
 	threeButtons = 8 // columns
 )
 
-// column is one button of a log. held is empty if it is not on either pad.
-type column struct {
-	name string
-	held Frame
+// players names the pads that are plugged in.
+func (m *Movie) players() []string {
+	if m.Adaptor == "" {
+		return []string{"P1", "P2"}
+	}
+	return []string{"P1", "P2", "P3", "P4"}
 }
 
-func parseKey(key string) (columns []column) {
+// column is one button of a log. button is 0 if it is not on a pad.
+type column struct {
+	name   string
+	pad    int
+	button uint16
+}
+
+func (m *Movie) parseKey(key string) (columns []column) {
 	for name := range strings.FieldsFuncSeq(key, func(r rune) bool { return r == '|' || r == '#' }) {
 		c := column{name: name}
 		player, button, _ := strings.Cut(name, " ")
-		if pad, bit := slices.Index([]string{"P1", "P2"}, player), slices.Index(Buttons(), button); pad >= 0 && bit >= 0 {
-			c.held[pad] = 1 << bit
+		if pad, bit := slices.Index(m.players(), player), slices.Index(Buttons(), button); pad >= 0 && bit >= 0 {
+			c.pad, c.button = pad, 1<<bit
 		}
 		columns = append(columns, c)
 	}
@@ -49,7 +58,7 @@ func (m *Movie) parseLog(log string) error {
 	for line := range strings.Lines(log) {
 		line = strings.TrimSpace(line)
 		if key, ok := strings.CutPrefix(line, keyPrefix); ok {
-			columns = parseKey(key)
+			columns = m.parseKey(key)
 		} else if strings.HasPrefix(line, "|") {
 			if err := m.parseRow(strings.ReplaceAll(line, "|", ""), columns); err != nil {
 				return err
@@ -59,7 +68,7 @@ func (m *Movie) parseLog(log string) error {
 	if columns == nil {
 		return diag.Errorf("the movie's %s does not name its buttons", logName).Nextf("save it again in BizHawk, which adds the line %s", keyPrefix)
 	}
-	m.ThreeButtons = !slices.ContainsFunc(columns, func(c column) bool { return (c.held[0]|c.held[1])>>threeButtons != 0 })
+	m.ThreeButtons = !slices.ContainsFunc(columns, func(c column) bool { return c.button>>threeButtons != 0 })
 	return nil
 }
 
@@ -73,10 +82,10 @@ func (m *Movie) parseRow(marks string, columns []column) error {
 		switch {
 		case marks[i] == '.' || marks[i] == ' ':
 		case c.name == "Power" && len(m.Frames) == 0: // The console has only just been switched on.
-		case c.held == Frame{}:
+		case c.button == 0:
 			return diag.Errorf("frame %d of the movie presses %q, which romgraft's console lacks", len(m.Frames), c.name).Nextf("cut the movie before that frame")
 		default:
-			frame = Frame{frame[0] | c.held[0], frame[1] | c.held[1]}
+			frame[c.pad] |= c.button
 		}
 	}
 	m.Frames = append(m.Frames, frame)
@@ -90,15 +99,15 @@ func (m *Movie) log() string {
 	}
 	var log strings.Builder
 	log.WriteString("[Input]\n" + keyPrefix + "#Power|Reset|")
-	for pad := range len(Frame{}) {
+	for _, player := range m.players() {
 		log.WriteByte('#')
 		for _, button := range buttons {
-			fmt.Fprintf(&log, "P%d %s|", pad+1, button)
+			fmt.Fprintf(&log, "%s %s|", player, button)
 		}
 	}
 	for _, frame := range m.Frames {
 		log.WriteString("\n|..|")
-		for _, held := range frame {
+		for _, held := range frame[:len(m.players())] {
 			for bit, button := range buttons {
 				log.WriteByte([2]byte{'.', button[0]}[held>>bit&1])
 			}

@@ -116,6 +116,10 @@ func consoleFlags(command *cobra.Command, options *megadrive.Options) {
 		}
 		return nil
 	}}, "pad", "3 or 6")
+	command.Flags().Var(&ParsedFlag{Kind: "MAKER", Parse: func(text string) (err error) {
+		options.Adaptor, err = megadrive.ParseAdaptor(text)
+		return err
+	}}, "adaptor", "connect four pads through ea's 4 Way Play or sega's Team Player")
 }
 
 func emulatorFlag(command *cobra.Command, into *string) {

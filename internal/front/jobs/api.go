@@ -41,5 +41,5 @@ func apiRequest(named Game, r pack.Request) romgraft.Request {
 }
 
 func apiMachine(emulator string, console megadrive.Options, seed uint64) romgraft.Machine {
-	return romgraft.Machine{Emulator: emulator, Region: string(console.Region), ThreeButtons: console.ThreeButtons, Seed: seed}
+	return romgraft.Machine{Emulator: emulator, Region: string(console.Region), ThreeButtons: console.ThreeButtons, Adaptor: string(console.Adaptor), Seed: seed}
 }

@@ -111,6 +111,7 @@ func (job MeasureJob) command() string {
 	flag("by", strings.Join(job.By, ","))
 	flag("emulator", job.Emulator)
 	flag("region", string(job.Console.Region))
+	flag("adaptor", string(job.Console.Adaptor))
 	if job.Console.ThreeButtons {
 		flag("pad", "3")
 	}

@@ -43,6 +43,9 @@ func (i *Info) WriteText(w io.Writer) {
 		if h.Battery != nil {
 			t.Row("battery RAM", fmt.Sprintf("%v, %s bytes", h.Battery.Range, h.Battery.Lanes))
 		}
+		if h.EEPROM != nil {
+			t.Row("EEPROM", fmt.Sprintf("%d bytes, on the %s board", h.EEPROM.Size, h.EEPROM.Board))
+		}
 	}
 	if b := i.Boot; b != nil {
 		t.Row("boots", strings.TrimSpace(strings.Join([]string{b.File, b.Serial, b.Version}, " ")))

@@ -26,10 +26,10 @@ type playRequest struct {
 	Choice
 	Battery string `json:"battery"`
 
-	Turn   int                               `json:"turn"`
-	Frames int                               `json:"frames"`
-	Pads   [megadrive.Pads]megadrive.Buttons `json:"pads"`
-	Sound  bool                              `json:"sound"`
+	Turn   int                                  `json:"turn"`
+	Frames int                                  `json:"frames"`
+	Pads   [megadrive.MaxPads]megadrive.Buttons `json:"pads"`
+	Sound  bool                                 `json:"sound"`
 }
 
 func (s *Server) playTab() Tab {

@@ -12,11 +12,17 @@ import (
 // lowestBattery is the address at which cartridges usually map battery RAM.
 const lowestBattery = 0x200000
 
-// Reserved implements image.Platform. It returns battery RAM: the range that the header declares, and
+// Reserved implements image.Platform. It returns the addresses of an EEPROM, and battery RAM: the range that the header declares, and
 // any that the game's code uses beyond the end of its ROM, where nothing else can answer.
 func (Platform) Reserved(img *image.Image, grownSize uint32, references codemap.Cautious) (reserved []image.Reservation) {
 	var declared image.Reservation
-	if battery := mdrom.ReadHeader(img.ROM).Battery; battery != nil {
+	header := mdrom.ReadHeader(img.ROM)
+	if header.EEPROM != nil {
+		// The board answers in place of ROM, so nothing new can go there. ROM that the game already has there is reached by switching banks.
+		declared.Range = header.EEPROM.Range()
+		reserved = append(reserved, declared)
+	}
+	if battery := header.Battery; battery != nil {
 		declared.Range = battery.Range
 		if img.Size <= int64(battery.Range.Start) && grownSize > battery.Range.Start {
 			declared.OnGrowth = overlapWarning(battery.Range)

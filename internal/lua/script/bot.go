@@ -21,11 +21,11 @@ type Bot struct {
 	// Before and After, if set, are called around each frame. An error from either stops the script.
 	Before, After func() error
 	// Movie, if set, returns the buttons of a frame in which a movie holds the pads.
-	Movie func(frame int) (held [megadrive.Pads]megadrive.Buttons, ok bool)
+	Movie func(frame int) (held [megadrive.MaxPads]megadrive.Buttons, ok bool)
 
 	console     emu.Console
 	out         Out
-	held        [megadrive.Pads]megadrive.Buttons
+	held        [megadrive.MaxPads]megadrive.Buttons
 	breakpoints map[int]func()
 	states      map[int]emu.State
 	nextID      int
@@ -37,7 +37,7 @@ type Bot struct {
 	inFrameCallback      bool
 	callbackIDs          map[string][]int // by name
 	outliving            map[int]bool     // the ids of the callbacks that keep a run going; see RunCallbacks
-	lastHeld             [megadrive.Pads]megadrive.Buttons
+	lastHeld             [megadrive.MaxPads]megadrive.Buttons
 	lag                  lag
 	drawing              drawing
 }
@@ -119,7 +119,7 @@ func (b *Bot) Advance(L *lua.LState) {
 			b.lastHeld = held
 		}
 	}
-	for i, held := range b.held {
+	for i, held := range b.held[:b.console.Pads()] {
 		b.console.SetPad(i+1, held)
 	}
 	clear(b.held[:])
@@ -151,6 +151,10 @@ func (b *Bot) callHook(L *lua.LState, check func() error) {
 	}
 }
 
+func noSuchPad(pad int) error {
+	return diag.Errorf("there is no pad %d", pad).Nextf("use pad 1 or 2; an adaptor connects pads 3 and 4")
+}
+
 func (b *Bot) setPad(L *lua.LState) int {
 	for key, value := range Pairs(L.CheckTable(1)) {
 		pad, name := L.OptInt(2, 1), key.String()
@@ -159,8 +163,8 @@ func (b *Bot) setPad(L *lua.LState) int {
 		}
 		button := slices.IndexFunc(megadrive.ButtonNames[:], func(known string) bool { return strings.EqualFold(known, name) })
 		switch {
-		case pad < 1 || pad > megadrive.Pads:
-			b.Check(L, diag.Errorf("there is no pad %d", pad).Nextf("use pad 1 or 2"))
+		case pad < 1 || pad > b.console.Pads():
+			b.Check(L, noSuchPad(pad))
 		case button < 0:
 			b.Check(L, diag.Errorf("there is no button %s", name).Suggest(name, slices.Values(megadrive.ButtonNames[:])))
 		case lua.LVAsBool(value) && value != lua.LNumber(0): // as in BizHawk, 0 is not pressed

@@ -145,14 +145,14 @@ func (l *lag) endFrame() {
 	}
 }
 
-// getPad returns the buttons of the last frame. Without a pad's number it has both pads, under names such as "P1 Start".
+// getPad returns the buttons of the last frame. Without a pad's number it has all pads, under names such as "P1 Start".
 func (b *Bot) getPad(L *lua.LState) int {
 	held, only := b.lastHeld, optionalInteger(L, 1, 0)
-	if L.Get(1) != lua.LNil && (only < 1 || only > megadrive.Pads) {
-		b.Check(L, diag.Errorf("there is no pad %d", only).Nextf("use pad 1 or 2"))
+	if L.Get(1) != lua.LNil && (only < 1 || only > b.console.Pads()) {
+		b.Check(L, noSuchPad(only))
 	}
 	table := L.NewTable()
-	for i, buttons := range held {
+	for i, buttons := range held[:b.console.Pads()] {
 		for bit, name := range megadrive.ButtonNames {
 			if only == 0 {
 				name = fmt.Sprintf("P%d %s", i+1, name)

@@ -41,7 +41,8 @@ func (s *Session) WriteMovie(w io.Writer) error {
 	}
 	recorded := bk2.Movie{
 		Frames: s.recorder.Frames(), ThreeButtons: s.rom.options.ThreeButtons, Region: string(s.rom.options.Region),
-		Digest: fmt.Sprintf("%X", sha1.Sum(s.rom.Cartridge.ROM())),
+		Adaptor: string(s.rom.options.Adaptor),
+		Digest:  fmt.Sprintf("%X", sha1.Sum(s.rom.Cartridge.ROM())),
 	}
 	return recorded.Write(w)
 }

@@ -85,7 +85,7 @@ func (p *Player) FramesPerSecond() float64 {
 }
 
 // Run runs some frames with the same buttons held, and returns the last picture, the frames since power-on, and how the game has crashed, if it has.
-func (p *Player) Run(frames int, pads [megadrive.Pads]megadrive.Buttons) (picture image.Image, count int, crash string) {
+func (p *Player) Run(frames int, pads [megadrive.MaxPads]megadrive.Buttons) (picture image.Image, count int, crash string) {
 	p.sound = nil
 	for range frames {
 		for i, held := range pads {

@@ -30,6 +30,7 @@ type Header struct {
 	End       uint32      `json:"rom_end"`
 	Regions   string      `json:"regions"`
 	Battery   *BatteryRAM `json:"battery_ram,omitempty"`
+	EEPROM    *EEPROM     `json:"eeprom,omitempty"`
 }
 
 // Lanes says which addresses in its range have battery RAM. An 8-bit chip is wired to only one half of the 16-bit bus.
@@ -74,12 +75,14 @@ func ReadHeader(rom []byte) Header {
 	if len(rom) < HeaderEnd {
 		return Header{}
 	}
-	return Header{
+	h := Header{
 		System: headerText(rom[0x100:0x110]), Copyright: headerText(rom[0x110:0x120]),
 		Domestic: headerText(rom[0x120:0x150]), Overseas: headerText(rom[0x150:0x180]), Serial: headerText(rom[0x180:ChecksumAt]),
 		Checksum: binary.BigEndian.Uint16(rom[ChecksumAt:]), End: binary.BigEndian.Uint32(rom[EndAt:]),
-		Regions: headerText(rom[0x1F0:0x1F3]), Battery: readBatteryRAM(rom[0x1B0:0x1BC]),
+		Regions: headerText(rom[0x1F0:0x1F3]),
 	}
+	h.Battery, h.EEPROM = readSaveMemory(h.Serial, rom[0x1B0:0x1BC])
+	return h
 }
 
 // headerText returns the printable ASCII of a field, with each run of padding reduced to one space.
@@ -87,11 +90,11 @@ func headerText(field []byte) string {
 	return strings.Join(strings.FieldsFunc(string(field), func(r rune) bool { return r <= ' ' || r > '~' }), " ")
 }
 
-// readBatteryRAM reads the header's "RA" field. It returns nil if the cartridge has no RAM, or has an EEPROM instead.
+// readBatteryRAM reads the header's "RA" field. It returns nil if the cartridge has no RAM.
 func readBatteryRAM(field []byte) *BatteryRAM {
-	const usual, eeprom = 64 << 10, 0x40
+	const usual = 64 << 10
 	start, last := binary.BigEndian.Uint32(field[4:]), binary.BigEndian.Uint32(field[8:])
-	if string(field[:2]) != "RA" || field[3] == eeprom || start >= Window || start < HeaderEnd {
+	if string(field[:2]) != "RA" || start >= Window || start < HeaderEnd {
 		return nil
 	}
 	ram := &BatteryRAM{Range: notation.Range{Start: start &^ 1, End: last | 1 + 1}, Lanes: AllBytes}
