@@ -109,3 +109,11 @@ func TestYTakesTheGoalie(t *testing.T) {
 		})
 	}
 }
+
+func TestCPUShootoutsRecordEveryAttempt(t *testing.T) {
+	job := jobs.MeasureJob{Experiment: "cpu-shootouts"}
+	job.Set = []string{"shootouts=2"}
+	if found, result := experiment(t, retail, job); found["attempts"][1].Estimate.Value != 10 || result.Builds[0].Events != 20 {
+		t.Errorf("%+v attempts, and %d events", found["attempts"][1].Estimate, result.Builds[0].Events)
+	}
+}

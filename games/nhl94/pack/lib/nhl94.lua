@@ -76,11 +76,15 @@ function game.team_name(number)
   return (name:gsub("[%z ]", ""))
 end
 
+function game.team_count()
+  local CHOICES = 0xF79AC -- points to the number of choices in each row
+  return memory.read_u16_be(memory.read_u32_be(CHOICES) + 4)
+end
+
 -- The numbers of the teams on the menu, by abbreviation.
 function game.teams()
-  local CHOICES = 0xF79AC -- points to the number of choices in each row
   local numbers = {}
-  for number = 0, memory.read_u16_be(memory.read_u32_be(CHOICES) + 4) - 1 do numbers[game.team_name(number)] = number end
+  for number = 0, game.team_count() - 1 do numbers[game.team_name(number)] = number end
   return numbers
 end
 
