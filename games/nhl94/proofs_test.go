@@ -95,8 +95,10 @@ func sourcesByMod(t *testing.T) map[string]map[string]string {
 	return sources
 }
 
-// Each row is a slip that a hook's author could make.
-var slips = []struct{ proof, file, old, new string }{
+// slip is a mistake that a hook's author could make.
+type slip struct{ proof, file, old, new string }
+
+var slips = []slip{
 	{"pass-target", "pass-target.s", "btst    #HUMAN,oFlags(a3)", "btst    #HUMAN,oFlags(a1)"},
 	{"pass-target", "pass-target.s", "moveq   #0,d2", "clr.w   d2"},
 	{"pass-receive", "pass-receive.s", "cmp.w   oNumber(a2),d2", "cmp.b   oNumber+1(a2),d2"},
@@ -120,11 +122,9 @@ var slips = []struct{ proof, file, old, new string }{
 	{"fighting-na-label", "fighting-na.s", "jmp     Print", "jsr     Print"},
 	{"fighting-na-label", "fighting-na.s", "equ $12", "equ $10"},
 	{"fighting-na-check", "fighting-na.s", "beq.s   .none", "bne.s   .none"},
-	{"y-goalie-reader", "y-goalie.s", "move.w  #0,(Z80_BUS).l", "nop"},
-	{"y-goalie-reader", "y-goalie.s", "equ $0F02", "equ $0002"},
+	{"y-goalie-reader", "y-goalie.s", "bset    #BUTTON_B,d0", "nop"},
+	{"y-goalie-reader", "y-goalie.s", "not.b   d2", "clr.b   d2"},
 	{"y-goalie-reader", "y-goalie.s", "tst.w   GoalieControl(a0)", "tst.w   GoalieControl"},
-	{"y-goalie-reader", "y-goalie.s", "bsr     Cycle                   ; the fourth", "nop ;"},
-	{"y-goalie-reader", "y-goalie.s", "or.w    d1,d2", "nop"},
 	{"blue-line-lift", "blue-line.s", "cmp.w   #bld,ShotLength", "cmp.w   #bld+1,ShotLength"},
 	{"blue-line-roll", "blue-line.s", "moveq   #100,d0", "moveq   #99,d0"},
 	{"blue-line-roll-onward", "blue-line.s", ".done:  .displaced", ".done:  .displaced\n tst.w d3"},
@@ -133,8 +133,21 @@ var slips = []struct{ proof, file, old, new string }{
 	{"y-goalie-switch", "y-goalie.s", "cmp.w   #TEAM_OBJECTS,d6", "cmp.w   #TEAM_OBJECTS-1,d6"},
 }
 
+// retailSlips are in the pad reader that only the retail game gets.
+var retailSlips = []slip{
+	{"y-goalie-reader", "y-goalie.s", "move.w  #0,(Z80_BUS).l", "nop"},
+	{"y-goalie-reader", "y-goalie.s", "equ $0F02", "equ $0002"},
+	{"y-goalie-reader", "y-goalie.s", "bsr     Cycle                   ; the fourth", "nop ;"},
+	{"y-goalie-reader", "y-goalie.s", "and.w   #%0010,d1", "moveq #0,d1"},
+}
+
 func TestEveryProofFailsOnABrokenHook(t *testing.T) {
-	game := standIn(t, v51w)
+	failOnEach(t, standIn(t, v51w), slips)
+	failOnEach(t, standIn(t, retail), retailSlips)
+}
+
+func failOnEach(t *testing.T, game jobs.Game, slips []slip) {
+	t.Helper()
 	for _, slip := range slips {
 		t.Run(slip.proof, func(t *testing.T) {
 			t.Parallel()

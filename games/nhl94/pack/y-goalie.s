@@ -16,11 +16,27 @@ MEANS_GOALIE    equ $FF
         .ram    YRequest, 4, at=$FFFAE0
         .ram    YMeaning, 4, at=$FFFAE4
 
-; Replaces the game's whole pad reader. It runs in the frame interrupt, when battery RAM may be hiding the ROM from $200000 up.
+; Reads a pad. It runs in the frame interrupt, when battery RAM may be hiding the ROM from $200000 up.
 ; In: a0 the data port, the Z80's bus held, and on the stack d1, a0 and the return address.
 ; Out: d0.b the buttons, active low; d1 and a0 restored; the bus released. Keeps the rest.
         .hook   PadRead, below=$200000
         movem.l d2/d5-d6,-(sp)
+        if      KEEPS_READER
+; The hack's reader still does the reading, so X, Z and Mode do whatever they did. It reports Y as B. But between
+; readings the port shows the real B, so a B that only the reader sees is Y. Looking twice allows for a press in between.
+        move.b  (a0),d2
+        bsr     HacksReader
+        and.b   (a0),d2
+        not.b   d2
+        and.w   #SELECT|1<<BUTTON_B,d2  ; with the select line low, that bit would be A
+        moveq   #1<<BUTTON_B,d1
+        and.w   d0,d1
+        or.w    d1,d2
+        bne.s   .known
+        bset    #BUTTON_B,d0            ; the bit was clear, so Z stays set
+.known:
+        else
+; The game's own reader knows only three buttons, and is replaced.
         bsr     Cycle
         moveq   #$3F,d0                 ; C, B and the directions
         and.b   d1,d0
@@ -44,7 +60,9 @@ MEANS_GOALIE    equ $FF
         and.w   #SIX_BUTTON_Y,d2
         and.w   #%0010,d1               ; Up with Down makes a pad of three buttons look like one of six
         or.w    d1,d2
+        endif
 
+; Z is set if Y is down, and d0 has the real B.
         suba.w  #PORT_1&$FFFF,a0
         movea.w a0,a0                   ; a0: 0 for pad 1, 2 for pad 2
         bne.s   .up
@@ -84,6 +102,12 @@ HasPuck:
 .away:  tst.w   d5
 .done:  rts
 
+        if      KEEPS_READER
+; Runs the hack's reader as a subroutine, by giving it the stack that it expects. Out: d0.b the buttons. Keeps the rest.
+HacksReader:
+        movem.l d1/a0,-(sp)
+        .displaced
+        else
 ; Reads a pad with its select line low, and then high. In: a0 the data port. Out: d1.w the two bytes, in that order.
 Cycle:  move.b  #0,(a0)
         nop
@@ -93,6 +117,7 @@ Cycle:  move.b  #0,(a0)
         lsl.w   #8,d1                   ; this shift also gives the pad the delay of two nop instructions
         move.b  (a0),d1
         rts
+        endif
         .endhook
 
 ; Runs for each player that a pad controls. In: a3 the player, d6.w his number, d4.w 0 or 2 for the pad; only the return address on the stack.

@@ -1,7 +1,7 @@
 local onward, pad = require("onward"), require("pad")
 
 return {
-  about   = "with the extra buttons up, the new reader returns what the game's whole reader does",
+  about   = "with the extra buttons up, the hooked reader returns what the game's whole reader does",
   mods    = { "y-goalie" },
   entry   = "PadReadStart",
   exits   = { onward.RETURNED },

@@ -3,8 +3,12 @@ local objects, pad = require("objects"), require("pad")
 local B, UP_AND_DOWN, MEANS_B, MEANS_GOALIE = 4, 3, 1, 0xFF
 local OTHER_PADS = 0x1234 -- what the other pad's variables hold
 
+local keeps_reader = sym.HacksReader ~= nil
+
 -- With Up and Down held, a pad of three buttons looks like one of six with Y down. So that never counts.
+-- The hack's reader reports Y as B, so there Y shows only while B is up.
 local function y_is_down(case)
+  if keeps_reader and bit.check(case.held, B) then return false end
   return case.six_buttons == 1 and bit.check(case.extra, pad.Y) and bit.band(case.held, UP_AND_DOWN) ~= UP_AND_DOWN
 end
 
@@ -13,9 +17,10 @@ local function takes_goalie(case)
     and case.team ~= 0 and not objects.has_puck(case.carrier, (case.team - 1) * objects.TEAM)
 end
 
-local function buttons(case)
-  local held = bit.bxor(case.held, pad.opposed(case.held))
+local function buttons(case, old)
   local means_goalie = takes_goalie(case) or case.meaning == MEANS_GOALIE and case.adaptor == 0
+  if keeps_reader then return y_is_down(case) and means_goalie and bit.set(old.d0, B) or old.d0 end
+  local held = bit.bxor(case.held, pad.opposed(case.held))
   return bit.band(bit.bnot(y_is_down(case) and not means_goalie and bit.set(held, B) or held), 0xFF)
 end
 
@@ -37,7 +42,7 @@ local function put(cpu, case, own, other)
 end
 
 return {
-  about   = "Y raises a request and is no B, or else is B; opposite directions cancel; every other button is read as it was",
+  about   = "Y raises a request and is no B, or else is B; " .. (keeps_reader and "" or "opposite directions cancel; ") .. "every other button is read as it was",
   mods    = { "y-goalie" },
   entry   = "PadReadStart",
   call    = true,
@@ -45,7 +50,9 @@ return {
     port = every(1), six_buttons = every(1), held = every(8), extra = every(4), request = every(16), meaning = every(16),
     team = every(2), carrier = every(16), control = every(16), adaptor = every(16),
   },
-  given   = function(case) return case.team <= 2 and objects.is_player_or_none(case.carrier) end,
+  given   = function(case)
+    return case.team <= 2 and objects.is_player_or_none(case.carrier) and not (keeps_reader and pad.opposed(case.held) ~= 0)
+  end,
   scratch = { "ccr" },
   ports   = pad.ports,
   setup   = function(cpu, case)
@@ -54,12 +61,13 @@ return {
     cpu.write_u16(sym.FourPads, case.adaptor)
   end,
   allow   = function(case, old, new)
+    if keeps_reader then return y_is_down(case) and new.d0 end
     local is_plain = (case.six_buttons == 0 or case.extra == 0) and pad.opposed(case.held) == 0
     return pad.is_read(case, new) and (is_plain or new.d0)
   end,
-  check   = function(case, new)
+  check   = function(case, new, old)
     local own, other, request, meaning = 2 * case.port, 2 - 2 * case.port, request_and_meaning(case)
-    return new.d0 == buttons(case) and pad.is_read(case, new)
+    return new.d0 == buttons(case, old) and (keeps_reader or pad.is_read(case, new))
       and new.read_u16(sym.YRequest + own) == request and new.read_u16(sym.YMeaning + own) == meaning
       and new.read_u16(sym.YRequest + other) == OTHER_PADS and new.read_u16(sym.YMeaning + other) == OTHER_PADS
   end,
