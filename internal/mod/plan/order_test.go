@@ -78,3 +78,15 @@ func TestA2MiBROMGrowsPastItsBatteryRAM(t *testing.T) {
 		t.Errorf("the data is at %x, with the messages: %v", at, p.Messages)
 	}
 }
+
+func TestNothingNewGoesWhereAnEEPROMAnswers(t *testing.T) {
+	f := newFixture(t, "release.one.expand = 0x300000", map[string]string{"a.s": ".free | ds.b $1EFF00 | .endfree", "b.s": ".free | ds.b $400 | .endfree"})
+	before := image.DigestsOf(f.rom).SHA1
+	copy(f.rom[0x180:], "GM T-50396 -00")
+	manifest := f.files["game/pack.toml"]
+	manifest.Data = bytes.ReplaceAll(manifest.Data, []byte(before), []byte(image.DigestsOf(f.rom).SHA1))
+	f.build(t, "a")
+	if p, err := f.plan(t, pack.Request{Mods: []string{"a", "b"}}); err == nil {
+		t.Errorf("the ROM has grown to $%X bytes", p.Size)
+	}
+}
