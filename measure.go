@@ -26,6 +26,8 @@ type MeasureOptions struct {
 	States string
 	// Workers is the number of trials to run at once, or zero for one on each core. The results do not depend on it.
 	Workers int
+	// NoShare makes every build play every frame by itself, even where it cannot differ from another. The results are the same.
+	NoShare bool
 	// Folder takes the files that the experiment writes, and screenshots of failed trials. Empty means the current folder.
 	Folder string
 	// Illustrate adds pictures of one trial to the results.
@@ -100,7 +102,7 @@ func (p *Pack) prepareExperiment(ctx context.Context, img *Image, o MeasureOptio
 	}
 	job, err := measure.Prepare(ctx, c, measure.Options{
 		Experiment: o.Experiment, Sweep: o.Sweep, Target: o.Target, By: o.By, Repeats: o.Repeats, MaxFrames: o.MaxFrames,
-		States: o.States, Workers: o.Workers, Folder: o.Folder, Consoles: consoles,
+		States: o.States, Workers: o.Workers, NoShare: o.NoShare, Folder: o.Folder, Consoles: consoles,
 	})
 	if err != nil {
 		return nil, Subject{}, err

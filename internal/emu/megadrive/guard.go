@@ -3,6 +3,7 @@ package megadrive
 import (
 	"bytes"
 	"encoding/binary"
+	"reflect"
 	"slices"
 	"sort"
 
@@ -29,8 +30,8 @@ type guard struct {
 // WiredLike reports whether two cartridges differ in nothing but what their ROMs read as.
 func (cart *Cartridge) WiredLike(other *Cartridge) bool {
 	a, b := cart.header, other.header
-	sameBattery := a.Battery == b.Battery || a.Battery != nil && b.Battery != nil && *a.Battery == *b.Battery
-	return sameBattery && cart.banked() == other.banked() && (cart.size > mdrom.Window) == (other.size > mdrom.Window)
+	return reflect.DeepEqual(a.Battery, b.Battery) && reflect.DeepEqual(a.EEPROM, b.EEPROM) &&
+		cart.banked() == other.banked() && (cart.size > mdrom.Window) == (other.size > mdrom.Window)
 }
 
 // Guard makes the console call used whenever it, or a caller of Read, uses a byte that differs in one of some other

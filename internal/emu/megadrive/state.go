@@ -6,6 +6,7 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"io"
+	"reflect"
 	"slices"
 
 	"romgraft/internal/base/diag"
@@ -48,6 +49,13 @@ func (c *Console) Load(s *State) {
 	if c.listener != nil {
 		c.Listen(c.listener.hear)
 	}
+}
+
+// SameAs reports whether two states are the same in all but their layout numbers and histories, which have no effect on a console.
+func (s *State) SameAs(other *State) bool {
+	own := *s
+	own.Board.ModLayout, own.History = other.Board.ModLayout, other.History
+	return reflect.DeepEqual(&own, other)
 }
 
 // Clone returns a second console in the same state and without breakpoints or a listener, which can run ahead of this one.

@@ -42,6 +42,7 @@ would give an interval.`
 	flags.StringVar(&job.CSV, "csv", "", "write a row for each trial and build to `FILE`")
 	flags.StringVar(&job.Events, "events", "", "write the recorded events to `FILE`, as CSV")
 	flags.StringArrayVar(&job.Reports, "report", nil, "write a page with charts, or the tables alone, to `FILE`: .html or .md")
+	flags.BoolVar(&job.NoShare, "no-share", false, "play every frame on every build, even before the builds can differ; slower, with the same results")
 	flags.StringVar(&job.Out, "out", "", "the `DIR` for screenshots and states (default: this folder)")
 	return command
 }

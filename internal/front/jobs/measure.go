@@ -26,6 +26,7 @@ type MeasureJob struct {
 	Sweep                       string // mod.param=A,B,C
 	Target                      string // metric=value
 	Repeats, MaxFrames, Workers int    // 0 for the experiment's own, or all cores
+	NoShare                     bool
 	States                      string
 	Console                     megadrive.Options
 	Emulator                    string
@@ -39,7 +40,7 @@ func (job MeasureJob) forAPI() romgraft.MeasureOptions {
 	return romgraft.MeasureOptions{
 		Comparison: job.Comparison.forAPI(), Machine: apiMachine(job.Emulator, job.Console, job.Seed),
 		Experiment: job.Experiment, Sweep: job.Sweep, Target: job.Target, By: job.By, Repeats: job.Repeats, MaxFrames: job.MaxFrames,
-		States: job.States, Workers: job.Workers, Folder: job.Out, Illustrate: len(job.Reports) > 0,
+		States: job.States, Workers: job.Workers, NoShare: job.NoShare, Folder: job.Out, Illustrate: len(job.Reports) > 0,
 	}
 }
 

@@ -20,6 +20,10 @@ type Bot struct {
 	*Sandbox
 	// Before and After, if set, are called around each frame. An error from either stops the script.
 	Before, After func() error
+	// OnAdvance, if set, is called first thing in emu.frameadvance, where Bookmark may be used.
+	OnAdvance func(L *lua.LState)
+	// OnFile, if set, is called before the script reads or writes a file.
+	OnFile func()
 	// Movie, if set, returns the buttons of a frame in which a movie holds the pads.
 	Movie func(frame int) (held [megadrive.MaxPads]megadrive.Buttons, ok bool)
 
@@ -27,6 +31,7 @@ type Bot struct {
 	out         Out
 	held        [megadrive.MaxPads]megadrive.Buttons
 	breakpoints map[int]func()
+	callbacks   map[int]*lua.LFunction // by id
 	states      map[int]emu.State
 	nextID      int
 	running     *lua.LState // the thread whose frame is under way
@@ -40,18 +45,22 @@ type Bot struct {
 	lastHeld             [megadrive.MaxPads]megadrive.Buttons
 	lag                  lag
 	drawing              drawing
+	memory, mainMemory   memoryModule
 }
 
 // Drive adds the modules that control a console, such as emu, memory and joypad. The caller defers Release.
 func (s *Sandbox) Drive(console emu.Console, out Out) *Bot {
 	b := &Bot{Sandbox: s, console: console, out: out, breakpoints: map[int]func(){}, states: map[int]emu.State{}}
-	b.callbackIDs, b.outliving = map[string][]int{}, map[int]bool{}
+	b.callbacks, b.callbackIDs, b.outliving = map[int]*lua.LFunction{}, map[string][]int{}, map[int]bool{}
 	b.openMemory()
 	b.openEvents()
 	b.openGUI()
 	s.Module("joypad", map[string]lua.LGFunction{"set": b.setPad})
 	s.Module("emu", map[string]lua.LGFunction{
 		"frameadvance": func(L *lua.LState) int {
+			if b.OnAdvance != nil {
+				b.OnAdvance(L)
+			}
 			b.Advance(L)
 			return 0
 		},
@@ -206,7 +215,7 @@ func (b *Bot) watch(trigger megadrive.Trigger) lua.LGFunction {
 			}
 			b.failure = b.running.CallByParam(lua.P{Fn: callback, Protect: true}, lua.LNumber(hit.Address), lua.LNumber(hit.Value), lua.LNumber(third))
 		})
-		return Return(L, lua.LNumber(b.register(L.Get(3), func(int) { remove() })))
+		return Return(L, lua.LNumber(b.register(callback, L.Get(3), func(int) { remove() })))
 	}
 }
 

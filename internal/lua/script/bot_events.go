@@ -61,7 +61,7 @@ func (b *Bot) openEvents() {
 func (b *Bot) onFrame(callbacks *[]frameCallback) lua.LGFunction {
 	return func(L *lua.LState) int {
 		*callbacks = append(*callbacks, frameCallback{b.nextID + 1, L.CheckFunction(1)})
-		id := b.register(L.Get(2), func(id int) {
+		id := b.register(L.CheckFunction(1), L.Get(2), func(id int) {
 			// The list is copied, because a callback may remove itself while the list is being called.
 			*callbacks = slices.DeleteFunc(slices.Clone(*callbacks), func(c frameCallback) bool { return c.id == id })
 		})
@@ -71,9 +71,10 @@ func (b *Bot) onFrame(callbacks *[]frameCallback) lua.LGFunction {
 }
 
 // register gives a callback the next id, and notes its name, if it has one, and how to remove it.
-func (b *Bot) register(name lua.LValue, remove func(id int)) int {
+func (b *Bot) register(callback *lua.LFunction, name lua.LValue, remove func(id int)) int {
 	b.nextID++
 	id := b.nextID
+	b.callbacks[id] = callback
 	b.breakpoints[id] = func() { remove(id) }
 	if text, ok := name.(lua.LString); ok {
 		b.callbackIDs[string(text)] = append(b.callbackIDs[string(text)], id)
@@ -86,6 +87,7 @@ func (b *Bot) unregister(id int) bool {
 	if ok {
 		remove()
 		delete(b.breakpoints, id)
+		delete(b.callbacks, id)
 		delete(b.outliving, id)
 	}
 	return ok

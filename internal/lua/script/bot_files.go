@@ -24,12 +24,21 @@ type Out struct {
 	files *outfile.Set // made when the first file is written
 }
 
+// path returns where a file lies that the script is about to use.
+func (b *Bot) path(L *lua.LState, name string) string {
+	if b.OnFile != nil {
+		b.OnFile()
+	}
+	path, err := outfile.Inside(b.out.Folder, name)
+	b.Check(L, err)
+	return path
+}
+
 // write saves a file for the script. It replaces an existing file only if that starts with the same signature, because the
 // script may be untrusted and the folder is by default the user's current one.
 func (b *Bot) write(L *lua.LState, kind outfile.Kind, name string, data []byte) {
 	const signatureLen = 8
-	path, err := outfile.Inside(b.out.Folder, name)
-	b.Check(L, err)
+	path := b.path(L, name)
 	kind.Judge = func(_ string, old *io.SectionReader) outfile.Verdict {
 		if part.Has(old, 0, string(data[:signatureLen])) {
 			return outfile.Replace
@@ -67,9 +76,7 @@ func (b *Bot) saveFile(L *lua.LState) int {
 
 func (b *Bot) loadFile(L *lua.LState) int {
 	b.BetweenFrames(L)
-	path, err := outfile.Inside(b.out.Folder, L.CheckString(1))
-	b.Check(L, err)
-	state, err := emu.ReadState(path)
+	state, err := emu.ReadState(b.path(L, L.CheckString(1)))
 	b.Check(L, err)
 	b.Check(L, b.console.Load(state))
 	return 0

@@ -27,7 +27,8 @@ type memoryModule struct {
 }
 
 func (b *Bot) openMemory() {
-	chosen, main := &memoryModule{Bot: b}, &memoryModule{Bot: b, domain: mainDomain}
+	b.memory, b.mainMemory = memoryModule{Bot: b}, memoryModule{Bot: b, domain: mainDomain}
+	chosen, main := &b.memory, &b.mainMemory
 	current := func(L *lua.LState) int { return Return(L, lua.LString(cmp.Or(chosen.domain, busDomain))) }
 	size := func(L *lua.LState) int {
 		name := L.OptString(1, cmp.Or(chosen.domain, busDomain))

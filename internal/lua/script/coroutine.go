@@ -77,15 +77,14 @@ func (c *coroutines) yield(L *lua.LState) int {
 
 func (c *coroutines) wrap(L *lua.LState) int {
 	c.createWatched(L)
-	thread := L.Get(-1)
-	return Return(L, L.NewFunction(func(L *lua.LState) int {
-		L.Insert(thread, 1)
+	return Return(L, L.NewClosure(func(L *lua.LState) int {
+		L.Insert(L.Get(lua.UpvalueIndex(1)), 1) // The thread is an upvalue, so that a bookmark finds it.
 		results := c.resumeChecked(L)
 		if !L.ToBool(-results) {
 			L.Error(L.Get(-1), 1)
 		}
 		return results - 1
-	}))
+	}, L.Get(-1)))
 }
 
 func (c *coroutines) status(L *lua.LState) int {

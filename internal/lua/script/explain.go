@@ -63,6 +63,7 @@ func (s *Sandbox) locate(err error, function *lua.LFunction) *diag.Message {
 }
 
 func (s *Sandbox) explainMissing(m *diag.Message) {
+	s.noteNames(func(other Names) bool { return other.sameSymbols(s.ownNames()) && other.sameParams(s.ownNames()) })
 	table, name, _ := strings.Cut(s.missing, ".")
 	known := maps.Keys(s.options.Symbols)
 	if table == "param" {

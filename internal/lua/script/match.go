@@ -27,7 +27,11 @@ type search struct {
 func (s *Sandbox) newSearch(L *lua.LState, function, source string) *search {
 	compiled, err := pattern.Compile(source)
 	s.Check(L, err)
-	f := &search{sandbox: s, text: L.CheckString(1)}
+	return s.searchIn(L.CheckString(1), function, compiled)
+}
+
+func (s *Sandbox) searchIn(text, function string, compiled *pattern.Pattern) *search {
+	f := &search{sandbox: s, text: text}
 	f.Matcher = compiled.In(f.text, func(steps int) error {
 		f.steps += steps
 		if f.steps > s.matchSteps {
@@ -109,15 +113,17 @@ func (s *Sandbox) stringGmatch(L *lua.LState) int {
 	if strings.HasPrefix(source, "^") { // here it is an ordinary character
 		source = "%" + source
 	}
-	f, from := s.newSearch(L, "gmatch", source), 0
-	return Return(L, L.NewFunction(func(L *lua.LState) int {
-		f.steps = 0
-		if !f.next(L, from) {
+	compiled, err := pattern.Compile(source)
+	s.Check(L, err)
+	text, from := L.CheckString(1), lua.UpvalueIndex(1) // The offset is an upvalue, so that a bookmark holds it.
+	return Return(L, L.NewClosure(func(L *lua.LState) int {
+		f := s.searchIn(text, "gmatch", compiled)
+		if !f.next(L, L.ToInt(from)) {
 			return 0
 		}
-		from = f.after()
+		L.Replace(from, lua.LNumber(f.after()))
 		return f.push(L, f.results())
-	}))
+	}, lua.LNumber(0)))
 }
 
 func (s *Sandbox) stringGsub(L *lua.LState) int {

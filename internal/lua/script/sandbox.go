@@ -1,16 +1,15 @@
 // Package script is the Lua sandbox, built on gopher-lua. A script has no access to files, programs or the network. It has
 // only the libraries here, and the functions that its caller adds.
 //
-// sandbox.go and watchdog.go run a script within limits. bot*.go let it drive a console. rewrite*.go and the library files
+// sandbox.go and watchdog.go run a script within limits. bot*.go let it drive a console, and bookmark.go go back to an earlier point.
+// rewrite*.go and the library files
 // (base, string, table and so on) correct the places where gopher-lua differs from Lua 5.1. operators.go adds Lua 5.3's operators.
 package script
 
 import (
 	"context"
 	"io"
-	"maps"
 	"math/rand/v2"
-	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -25,6 +24,9 @@ type Options struct {
 	Symbols map[string]uint32
 	Lookup  func(name string) (uint32, bool) // if set, for the names that Symbols lacks
 	Params  map[string]Scalar
+	// OnNames, if set, is called whenever the script learns something from sym or param. It gets a
+	// function that tells whether the script would have learnt the same from other names.
+	OnNames func(same func(other Names) bool)
 	// Steps is how many Lua instructions may run without a frame passing. Zero means DefaultSteps.
 	Steps int
 }
@@ -69,8 +71,7 @@ func New(ctx context.Context, options Options) *Sandbox {
 	s.Seed(options.Seed)
 	s.openLibraries()
 	s.L.SetContext(s.watchdog)
-	s.defineNames("sym", slices.Sorted(maps.Keys(options.Symbols)), func(name string) lua.LValue { return lua.LNumber(options.Symbols[name]) })
-	s.defineNames("param", slices.Sorted(maps.Keys(options.Params)), func(name string) lua.LValue { return options.Params[name].Lua() })
+	s.defineSymAndParam()
 	return s
 }
 
@@ -111,26 +112,6 @@ func (s *Sandbox) Module(name string, functions map[string]lua.LGFunction) *lua.
 		s.L.SetGlobal(name, table)
 	}
 	return s.L.SetFuncs(table, functions)
-}
-
-// defineNames creates the global table sym or param. A missing name gives nil, so that a script can test for a mod's label.
-// The name is remembered, to explain the error that may follow.
-func (s *Sandbox) defineNames(global string, names []string, value func(string) lua.LValue) {
-	table, meta := s.L.CreateTable(0, len(names)), s.L.CreateTable(0, 1)
-	for _, name := range names {
-		table.RawSetString(name, value(name))
-	}
-	meta.RawSetString("__index", s.named(MissingName, func(L *lua.LState) int {
-		if global == "sym" && s.options.Lookup != nil {
-			if address, ok := s.options.Lookup(L.Get(2).String()); ok {
-				return Return(L, lua.LNumber(address))
-			}
-		}
-		s.missing = global + "." + L.Get(2).String()
-		return 0
-	}))
-	table.Metatable = meta
-	s.L.SetGlobal(global, table)
 }
 
 // Return pushes one result and returns 1, so that a Go function for Lua can end with "return Return(L, value)". For several

@@ -107,7 +107,9 @@ func scalars(table *lua.LTable) (values []Scalar, ok bool) {
 		}
 	}
 	entries := 0
-	table.ForEach(func(_, _ lua.LValue) { entries++ })
+	for range Pairs(table) {
+		entries++
+	}
 	return values, entries == len(values)
 }
 

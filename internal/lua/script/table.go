@@ -50,6 +50,7 @@ func Length(table *lua.LTable) int {
 // Pairs yields a table's entries: its list, and then the others in the order in which they were written.
 func Pairs(table *lua.LTable) iter.Seq2[lua.LValue, lua.LValue] {
 	return func(yield func(lua.LValue, lua.LValue) bool) {
+		fillNames(table)
 		for key, value := table.Next(lua.LNil); key != lua.LNil && yield(key, value); {
 			key, value = table.Next(key)
 		}
@@ -92,6 +93,7 @@ func length(L *lua.LState) int {
 
 func nextEntry(L *lua.LState) int {
 	table, key := L.CheckTable(1), L.Get(2)
+	fillNames(table)
 	// After table.remove in a loop, the key may lie past the array's end, and Next would skip the map's first entry.
 	n, ok := key.(lua.LNumber)
 	if ok && n >= 1 && n < lua.LNumber(lua.MaxArrayIndex) && n == lua.LNumber(int(n)) && table.RawGetInt(int(n)) == lua.LNil {

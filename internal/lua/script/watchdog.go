@@ -67,6 +67,13 @@ func (w *watchdog) reset() {
 	w.lastCheck = time.Time{}
 }
 
+// restart lets a script go on that may have been stopped, with so many instructions left until its next frame.
+func (w *watchdog) restart(left int) {
+	w.reset()
+	w.left = left
+	w.stopped, w.done, w.yielding = nil, nil, false
+}
+
 // subtractWaitTime keeps the time since a moment from counting as the script's own.
 func (w *watchdog) subtractWaitTime(since time.Time) { w.busy -= min(time.Since(since), maxBusy/4) }
 

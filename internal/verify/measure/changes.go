@@ -1,7 +1,6 @@
 package measure
 
 import (
-	"context"
 	"slices"
 	"sync/atomic"
 
@@ -80,18 +79,13 @@ func (w *changeWatch) watchSetup(console emu.Console) {
 	}
 }
 
-// openForTrials switches on a console, and watches it for the changes that only setup has used so far.
-func (j *Job) openForTrials(ctx context.Context, build Build) (emu.Console, error) {
-	console, err := j.Open(ctx, build)
-	if err != nil {
-		return nil, err
-	}
-	for _, change := range j.changes.watched {
+// watchTrials watches a console for the changes that only setup has used so far.
+func (w *changeWatch) watchTrials(console emu.Console) {
+	for _, change := range w.watched {
 		if change.usedOnlyInSetup() {
 			change.setBreakpoints(console, &change.inTrial)
 		}
 	}
-	return console, nil
 }
 
 func (c *watchedChange) usedOnlyInSetup() bool { return c.inSetup.Load() && !c.inTrial.Load() }

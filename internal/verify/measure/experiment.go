@@ -47,18 +47,25 @@ var (
 	reserved = []string{"build", "state", "repeat", "seed"}
 )
 
-// sandbox returns fresh globals for the script on a build.
-func (e *Experiment) sandbox(ctx context.Context, build Build, output io.Writer, seed uint64) *script.Sandbox {
+// namesOn returns what the script finds in sym and param on a build.
+func (e *Experiment) namesOn(build Build) script.Names {
 	params := map[string]script.Scalar{}
 	maps.Copy(params, build.Params)
 	maps.Copy(params, e.Params)
-	return script.New(ctx, script.Options{Library: e.library, Output: output, Symbols: build.Symbols, Params: params, Seed: seed, Steps: trialSteps})
+	return script.Names{Symbols: build.Symbols, Params: params}
+}
+
+// sandbox returns fresh globals for the script on a build. The options need to hold only what is the caller's own.
+func (e *Experiment) sandbox(ctx context.Context, build Build, options script.Options) *script.Sandbox {
+	names := e.namesOn(build)
+	options.Library, options.Symbols, options.Params, options.Steps = e.library, names.Symbols, names.Params, trialSteps
+	return script.New(ctx, options)
 }
 
 // declarationSandbox returns a sandbox for reading what the script declares. A script may read memory
 // as it loads, so it gets a console, but one that refuses to run frames.
 func (e *Experiment) declarationSandbox(ctx context.Context, build Build) *script.Sandbox {
-	sandbox := e.sandbox(ctx, build, io.Discard, 0)
+	sandbox := e.sandbox(ctx, build, script.Options{Output: io.Discard})
 	sandbox.Drive(emu.Builtin{Console: megadrive.New(build.Cartridge, megadrive.Options{})}, script.Out{}).Before = func() error {
 		return diag.Errorf("the script runs frames as it loads").At(diag.Pos{File: e.chunk.Path}).Nextf("move that into setup or trial")
 	}

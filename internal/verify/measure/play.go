@@ -5,8 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"io"
-	"strings"
+	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -42,6 +41,16 @@ type Outcome struct {
 	fingerprint uint64 // equal for two runs that played out alike
 }
 
+// copyFor returns the same outcome for another build.
+func (o Outcome) copyFor(build Build) Outcome {
+	o.Build, o.Results, o.Events = build.Name, slices.Clone(o.Results), slices.Clone(o.Events)
+	if o.Why != nil {
+		o.Why = new(*o.Why)
+		o.Why.Notes, o.Why.Steps = slices.Clone(o.Why.Notes), slices.Clone(o.Why.Steps)
+	}
+	return o
+}
+
 // trialFailure is the error that ends a script when the game crashes or the trial hangs.
 type trialFailure struct {
 	failure Failure
@@ -53,13 +62,40 @@ func (s *trialFailure) Error() string { return s.why.Error() }
 // player is the experiment's script, loaded with fresh globals to drive a console.
 type player struct {
 	*script.Bot
-	frames int
+	progress
+	build   Build
+	console emu.Console
+}
+
+// progress is what a setup or a trial has come to so far. Its lists only grow.
+type progress struct {
+	function *lua.LFunction // the setup or the trial, once it has been called
+	frames   int
+	printed  []byte
+	events   [][]script.Field
+	kept     []Start
+}
+
+// Write takes what the script prints.
+func (p *progress) Write(text []byte) (int, error) {
+	p.printed = append(p.printed, text...)
+	return len(text), nil
+}
+
+// detached returns a copy whose lists can grow by themselves.
+func (p *progress) detached() progress {
+	return progress{p.function, p.frames, slices.Clip(p.printed), slices.Clip(p.events), slices.Clip(p.kept)}
 }
 
 // newPlayer returns a player that stops at a crash or after maxFrames. If film is not nil, it takes pictures.
-func (j *Job) newPlayer(ctx context.Context, build Build, console emu.Console, output io.Writer, maxFrames int, film *Film) *player {
-	e := j.Experiment
-	p := &player{Bot: e.sandbox(ctx, build, output, j.Seed).Drive(console, j.Out)}
+// Unless the options name an output, the player keeps what the script prints.
+func (j *Job) newPlayer(ctx context.Context, build Build, console emu.Console, options script.Options, maxFrames int, film *Film) *player {
+	e, p := j.Experiment, &player{build: build, console: console}
+	options.Seed = j.Seed
+	if options.Output == nil {
+		options.Output = &p.progress
+	}
+	p.Bot = e.sandbox(ctx, build, options).Drive(console, j.Out)
 	p.Before = func() error {
 		if p.frames == maxFrames {
 			return &trialFailure{Hang, diag.Errorf("the script was still running after %d frames", maxFrames).At(p.Running()).
@@ -78,8 +114,8 @@ func (j *Job) newPlayer(ctx context.Context, build Build, console emu.Console, o
 	return p
 }
 
-// function loads the script, and returns one of the functions that it declares, or nil.
-func (p *player) function(e *Experiment, name string) (*lua.LFunction, error) {
+// declared loads the script, and returns one of the functions that it declares, or nil.
+func (p *player) declared(e *Experiment, name string) (*lua.LFunction, error) {
 	spec, err := p.ReadSpec(e.chunk, experimentKeys...)
 	if err != nil {
 		return nil, err
@@ -88,21 +124,36 @@ func (p *player) function(e *Experiment, name string) (*lua.LFunction, error) {
 	return function, nil
 }
 
-// play runs one trial on one build. A crash, a hang or a script's error is part of the outcome.
-// The error is for an emulator that fails, or a limit of the sandbox that is exceeded.
+// play runs one trial on one build, by itself and in a new sandbox.
 func (j *Job) play(ctx context.Context, t *Trial, build Build, console emu.Console, film *Film) (Outcome, error) {
-	var outcome Outcome
-	var printed strings.Builder
-	p := j.newPlayer(ctx, build, console, &printed, j.Experiment.MaxFrames, film)
+	p := j.newPlayer(ctx, build, console, script.Options{}, j.Experiment.MaxFrames, film)
 	defer p.Release()
+	p.defineRecord()
+	outcome, err := p.endTrial(p.beginTrial(j.Experiment, t))
+	if err == nil && film != nil {
+		err = film.take(p.frames, console)
+	}
+	j.framesRun.Add(int64(p.frames))
+	return outcome, err
+}
+
+func (p *player) defineRecord() {
 	p.Function("record", func(L *lua.LState) int {
 		event, err := script.Fields("the event", L.Get(1))
 		p.Check(L, err)
-		outcome.Events = append(outcome.Events, event)
+		p.events = append(p.events, event)
 		return 0
 	})
-	var err error
-	outcome.Results, err = p.trial(j.Experiment, t)
+}
+
+// endTrial takes what a trial's function came to. A crash, a hang or a script's error is part of the outcome.
+// The error is for an emulator that fails, or a limit of the sandbox that is exceeded.
+func (p *player) endTrial(value lua.LValue, err error) (Outcome, error) {
+	outcome := Outcome{Events: slices.Clip(p.events), Frames: p.frames, printed: string(p.printed)}
+	if err == nil && value != lua.LNil {
+		outcome.Results, err = script.Fields("the trial's result", value)
+		err = diag.Place(err, script.Place(p.function)).Err()
+	}
 	if p.OverLimit() {
 		return outcome, err
 	}
@@ -114,17 +165,14 @@ func (j *Job) play(ctx context.Context, t *Trial, build Build, console emu.Conso
 			outcome.Failure = Hang
 		}
 	}
-	outcome.Frames, outcome.printed = p.frames, printed.String()
-	played, err := console.Fingerprint()
-	if err == nil && film != nil {
-		err = film.take(p.frames, console)
-	}
+	played, err := p.console.Fingerprint()
 	outcome.fingerprint = played ^ uint64(crc32.ChecksumIEEE(fmt.Append(nil, outcome.Failure, outcome.Results)))
 	return outcome, err
 }
 
-func (p *player) trial(e *Experiment, t *Trial) ([]script.Field, error) {
-	function, err := p.function(e, "trial")
+// beginTrial loads the script and calls its trial.
+func (p *player) beginTrial(e *Experiment, t *Trial) (lua.LValue, error) {
+	function, err := p.declared(e, "trial")
 	if err != nil {
 		return nil, err
 	}
@@ -139,10 +187,6 @@ func (p *player) trial(e *Experiment, t *Trial) ([]script.Field, error) {
 		argument.RawSetString(factor.Name, factor.Value.Lua())
 	}
 	p.Seed(uint64(t.Seed))
-	value, err := p.Call(function, argument)
-	if err != nil || value == lua.LNil {
-		return nil, err
-	}
-	results, err := script.Fields("the trial's result", value)
-	return results, diag.Place(err, script.Place(function)).Err()
+	p.function = function
+	return p.Call(function, argument)
 }

@@ -26,6 +26,8 @@ type Options struct {
 	States             string   // a folder of start states, in place of the experiment's setup
 	Folder             string   // for the files that trials write
 	Consoles           cartridge.Options
+	// NoShare makes every build play every frame by itself. The results are the same.
+	NoShare bool
 	// BaseOnly makes no modded build, whatever mods the experiment names.
 	BaseOnly bool
 }
@@ -61,6 +63,16 @@ func Prepare(ctx context.Context, c compare.Comparison, options Options) (*Job, 
 		Experiment: e, Seed: options.Consoles.Seed, Emulator: launcher.Emulator.Name(), Output: c.Output, DumpSHA1: image.DigestsOf(target.Image.ROM).SHA1,
 		Open: func(ctx context.Context, b Build) (emu.Console, error) { return launcher.Open(ctx, b.Cartridge) },
 		Out:  script.Out{Folder: options.Folder, Inputs: target.InputFiles(c.Against, found.Chunk.Path)},
+	}
+	if launcher.Emulator.IsBuiltin() && !options.NoShare {
+		j.OpenGuarded = func(ctx context.Context, b Build, others []*megadrive.Cartridge, used func(int)) (emu.Console, error) {
+			console, err := launcher.OpenBuiltin(ctx, b.Cartridge)
+			if err != nil {
+				return nil, err
+			}
+			console.Guard(others, used)
+			return launcher.Migrating(ctx, console), nil
+		}
 	}
 	if options.States != "" {
 		j.States, err = emu.FindStates(options.States)

@@ -49,11 +49,11 @@ func (f *Film) take(frame int, console emu.Console) error {
 
 // film plays a trial on some builds, and takes pictures of it.
 func (j *Job) film(ctx context.Context, t *Trial, starts [][]Start, builds ...int) (films []Film, err error) {
-	consoles := j.newConsoles()
+	consoles := j.newConsoles(nil)
 	defer consoles.close()
 	for _, build := range builds {
 		film := Film{Build: j.Builds[build].Name, stride: 1}
-		outcome, err := consoles.play(ctx, t, build, starts, &film)
+		outcome, err := consoles.playAlone(ctx, t, build, starts, &film)
 		if err != nil {
 			return nil, err
 		}

@@ -42,6 +42,8 @@ type Result struct {
 	// that were played up to them.
 	LeftOut    []LeftOut `json:"left_out,omitempty"`
 	Unrecorded []string  `json:"unrecorded_states,omitempty"`
+	// FramesRun counts the frames that the consoles ran for trials. It is less than the sum over Builds, by what they shared.
+	FramesRun int64 `json:"-"`
 	// Warnings are about those, and about builds whose effect the trials may be unable to show.
 	Warnings diag.List `json:"warnings,omitempty"`
 }

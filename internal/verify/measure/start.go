@@ -2,17 +2,14 @@ package measure
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"romgraft/internal/base/diag"
 	"romgraft/internal/base/notation"
 	"romgraft/internal/emu"
-	"romgraft/internal/lua/script"
+	"romgraft/internal/emu/megadrive"
 )
 
 // Start is a state that trials begin from.
@@ -20,7 +17,27 @@ type Start struct {
 	Name  string
 	State emu.State
 
-	identity string // equal for states that are the same but for their names
+	identity string            // equal for states that are the same but for their names
+	history  megadrive.History // in place of the state's own, since several builds may use one state as theirs
+}
+
+// state returns the state to load.
+func (s Start) state() emu.State { return withHistory(s.State, s.history) }
+
+// withHistory returns a state of our own console with another history, and any other state as it is.
+func withHistory(state emu.State, history megadrive.History) emu.State {
+	ours, ok := state.(*megadrive.State)
+	if !ok || slices.Equal(ours.History, history) {
+		return state
+	}
+	copied := *ours
+	copied.History = history
+	return &copied
+}
+
+// savedByAnother reports whether a history ends with another ROM than a console's own does.
+func savedByAnother(history, own megadrive.History) bool {
+	return len(history) > 0 && history[len(history)-1] != own[len(own)-1]
 }
 
 // capture returns the present state of a console as a start state.
@@ -38,7 +55,7 @@ func capture(name string, console emu.Console) (Start, error) {
 		registers = append(registers, value)
 	}
 	state, err := console.Save()
-	return Start{Name: name, State: state, identity: fmt.Sprint(fingerprint, console.FrameCount(), registers)}, err
+	return Start{Name: name, State: state, history: console.History(), identity: fmt.Sprint(fingerprint, console.FrameCount(), registers)}, err
 }
 
 const (
@@ -56,25 +73,37 @@ func (j *Job) starts(ctx context.Context) ([][]Start, error) {
 		return nil, err
 	}
 	j.changes = newChangeWatch(j.Builds)
-	var all [][]Start
-	for i, build := range j.Builds {
-		var starts []Start
-		var err error
-		switch {
-		case i > 0 && (j.States != nil || !j.Experiment.SetupEach):
-			starts = all[0]
-		case j.States != nil:
-			starts, err = j.loadGivenStates(ctx)
-		default:
-			starts, err = j.setup(ctx, build)
-		}
+	all, err := j.startsOfEach(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for len(all) < len(j.Builds) {
+		all = append(all, all[0])
+	}
+	return all, nil
+}
+
+// startsOfEach returns the start states of each build, or only those of the base if all builds are to use them.
+func (j *Job) startsOfEach(ctx context.Context) (all [][]Start, err error) {
+	if j.States != nil {
+		starts, err := j.loadGivenStates(ctx)
+		return [][]Start{starts}, err
+	}
+	setup := j.setupAlone
+	if j.OpenGuarded != nil && j.Experiment.SetupEach && len(j.Builds) > 1 {
+		setup = j.setupTogether
+	}
+	for starts, err := range setup(ctx) {
 		if err != nil {
 			return nil, err
 		}
 		all = append(all, starts)
 		if !slices.Equal(names(starts), names(all[0])) {
-			return nil, diag.Errorf("setup keeps other states on %s than on the base", build.Name).At(diag.Pos{File: j.Experiment.chunk.Path}).
+			return nil, diag.Errorf("setup keeps other states on %s than on the base", j.Builds[len(all)-1].Name).At(diag.Pos{File: j.Experiment.chunk.Path}).
 				Notef("expected %q", names(all[0])).Notef("found    %q", names(starts)).Nextf("keep the same names, in the same order, on every build")
+		}
+		if !j.Experiment.SetupEach {
+			break
 		}
 	}
 	return all, nil
@@ -107,63 +136,6 @@ func (j *Job) runToSharedCode(console emu.Console, frame func() error) error {
 			return err
 		}
 	}
-}
-
-// setup runs the experiment's setup on one build, and returns the states that it keeps.
-func (j *Job) setup(ctx context.Context, build Build) (starts []Start, err error) {
-	console, err := j.Open(ctx, build)
-	if err != nil {
-		return nil, err
-	}
-	defer console.Close()
-	p := j.newPlayer(ctx, build, console, j.Output, max(setupFrames, j.Experiment.MaxFrames), nil)
-	keep := func(L *lua.LState) int {
-		name := L.OptString(1, "start")
-		p.BetweenFrames(L)
-		if slices.Contains(names(starts), name) || len(starts) == maxStarts {
-			p.Check(L, diag.Errorf("the state %q is kept twice, or is more than the %dth", name, maxStarts).Nextf("give each keep its own name"))
-		}
-		if build.sameAs(j.Builds[0]) {
-			p.Check(L, j.checkFairness(console))
-		}
-		if !j.Experiment.SetupEach {
-			p.Check(L, j.runToSharedCode(console, func() error {
-				p.Advance(L)
-				return nil
-			}))
-		}
-		start, err := capture(name, console)
-		p.Check(L, err)
-		starts = append(starts, start)
-		_, err = j.Experiment.countTrials(len(starts))
-		p.Check(L, err)
-		return 0
-	}
-	p.Function("keep", keep)
-	function, err := p.function(j.Experiment, "setup")
-	if err == nil && function == nil {
-		// Without a setup, trials start at power-on. That state holds the reset vector, so each build needs its own.
-		j.Experiment.SetupEach = true
-		start, err := capture("power-on", console)
-		return []Start{start}, err
-	}
-	if !j.Experiment.SetupEach {
-		j.changes.watchSetup(console)
-	}
-	if err == nil {
-		_, err = p.Call(function)
-	}
-	if err == nil && starts == nil {
-		// A setup that keeps no state ends where the trials are to begin.
-		_, err = p.Call(p.L.NewFunction(keep))
-	}
-	if stopped, ok := errors.AsType[*trialFailure](err); ok {
-		err = stopped.why
-	}
-	if err != nil && ctx.Err() == nil && (starts == nil || !errors.Is(err, script.ErrExit)) {
-		return nil, diag.Place(err, diag.Pos{File: j.Experiment.chunk.Path})[0].Notef("in setup, on %s", build.Name)
-	}
-	return starts, ctx.Err()
 }
 
 // firstInRanges returns the first of some addresses that lies in any of the ranges.
