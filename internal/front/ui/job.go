@@ -39,6 +39,12 @@ type stream struct {
 	w     http.ResponseWriter
 }
 
+func startStream(w http.ResponseWriter, r *http.Request) *stream {
+	w.Header().Set("Content-Type", "application/x-ndjson")
+	_, _ = io.Copy(io.Discard, r.Body) // the server sees a dropped request only once its body has been read
+	return &stream{w: w}
+}
+
 func (s *stream) send(e event) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -74,9 +80,7 @@ func (s *Server) job(w http.ResponseWriter, r *http.Request) {
 		fail(w, err)
 		return
 	}
-	w.Header().Set("Content-Type", "application/x-ndjson")
-	events := &stream{w: w}
-	_, _ = io.Copy(io.Discard, r.Body) // the server sees a dropped request only once its body has been read
+	events := startStream(w, r)
 	agreed := &consent{given: c.Replace, missing: map[*diag.Message]string{}}
 	result, err := s.run(r.Context(), &jobs.App{
 		Games:  s.games,

@@ -51,8 +51,8 @@ type saving struct {
 	Messages diag.List `json:"messages,omitempty"`
 }
 
-// saveFolder is where a game is saved if no file is named.
-func saveFolder() string { return filepath.Join(xdg.DataHome, "romgraft", "saves") }
+// SaveFolder is where a game is saved if no file is named.
+func SaveFolder() string { return filepath.Join(xdg.DataHome, "romgraft", "saves") }
 
 // saving hands over the player's messages so far. The caller holds s.playing.
 func (s *Server) saving() saving {
@@ -73,7 +73,7 @@ func (s *Server) switchOn(ctx context.Context, r playRequest) (console, error) {
 	app := jobs.Quiet(s.games...)
 	player, err := app.Play(ctx, jobs.PlayJob{
 		Game:    jobs.Game{Image: Absolute(r.Image), Pack: r.Pack, Release: r.Release},
-		Request: pack.Request{Mods: r.Mods, Without: r.Without, Set: r.Set}, Save: Absolute(r.Battery), SaveFolder: saveFolder(),
+		Request: pack.Request{Mods: r.Mods, Without: r.Without, Set: r.Set}, Save: Absolute(r.Battery), SaveFolder: SaveFolder(),
 	})
 	if err != nil {
 		messages := slices.Concat(s.pendingMessages, diag.From(err))

@@ -7,6 +7,7 @@ import (
 
 	"romgraft/internal/base/diag"
 	"romgraft/internal/front/jobs"
+	"romgraft/internal/front/report"
 )
 
 // Route answers one kind of request from the page. The App has the built-in games, and shows nothing.
@@ -26,6 +27,24 @@ func JSON[In, Out any](serve func(context.Context, *jobs.App, In) (Out, error)) 
 		}
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(out) // This fails only if the page has been closed.
+	}
+}
+
+// Streamed makes a Route for long work that is no command. The page follows and cancels it as it does a job, with runJob.
+func Streamed[In any](serve func(context.Context, *jobs.App, In) (report.Report, error)) Route {
+	return func(w http.ResponseWriter, r *http.Request, app *jobs.App) {
+		in, ok := read[In](w, r)
+		if !ok {
+			return
+		}
+		events := startStream(w, r)
+		app.Progress = events.progress
+		app.Notify = func(m *diag.Message) { events.send(event{Message: ForPage(diag.List{m})[0]}) }
+		if result, err := serve(r.Context(), app, in); err != nil {
+			events.send(event{Errors: ForPage(diag.From(err))})
+		} else {
+			events.send(event{Result: result})
+		}
 	}
 }
 

@@ -42,12 +42,14 @@ type Room struct {
 	Free, Dead, RAM []notation.Range
 	// LeftOut says why other parts cannot be used.
 	LeftOut []string
+	// Largest is the size of the largest block that has room, if the image may grow.
+	Largest int
 }
 
 // Room checks the release's free, dead and ram against the image's main program.
 func (t *Target) Room(main *image.Space) Room {
 	free, ram := t.findFreeSpace(main, pack.Sorted(t.Release.Sites)), t.newRAMLayout(main)
-	return Room{free.own, free.dead, ram.free, slices.Concat(free.leftOut, ram.users)}
+	return Room{free.own, free.dead, ram.free, slices.Concat(free.leftOut, ram.users), free.expanded.largest(anywhere)}
 }
 
 // findFreeSpace returns the parts of the release's free and dead ranges that this image does not use.

@@ -61,7 +61,7 @@ func Start(ctx context.Context, rom *cartridge.ROM, base *plan.Plan, options Opt
 		p.modCode = plan.Hazards(base, rom.Plan)
 		unmodded = rom.Plan.Image.ROM
 	}
-	p.defaultSave = filepath.Join(options.SaveFolder, defaultSaveName(unmodded))
+	p.defaultSave = DefaultSave(options.SaveFolder, unmodded)
 	if p.console.SaveBattery() == nil && options.Save == "" {
 		return p, nil
 	}

@@ -16,11 +16,14 @@ import (
 
 var wordInTitle = regexp.MustCompile(`[a-z0-9]+`)
 
-// defaultSaveName names a dump's save by its content alone, so that it is found again with other mods, and after the dump is moved or renamed.
-func defaultSaveName(rom []byte) string {
+// GameName names a dump by its content alone, so that its files are found again with other mods, and after the dump is moved or renamed.
+func GameName(rom []byte) string {
 	words := wordInTitle.FindAllString(strings.ToLower(mdrom.ReadHeader(rom).Overseas), -1)
-	return strings.Join(append(words, image.DigestsOf(rom).SHA1[:12]), "-") + ".srm"
+	return strings.Join(append(words, image.DigestsOf(rom).SHA1[:12]), "-")
 }
+
+// DefaultSave returns the file in a folder that a dump is saved in, if none is named.
+func DefaultSave(folder string, rom []byte) string { return filepath.Join(folder, GameName(rom)+".srm") }
 
 func (p *Player) openSaveOrDefault(path string) (*battery.File, error) {
 	if path == "" {

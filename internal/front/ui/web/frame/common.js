@@ -47,8 +47,8 @@ async function post(path, body, signal) {
 const ask = async (path, body) => (await post(path, body)).json();
 
 // Runs a job, and returns its last event. The others go to watch.
-async function runJob(choice, watch = () => {}, signal) {
-  const reader = (await post("job", choice, signal)).body.pipeThrough(new TextDecoderStream()).getReader();
+async function runJob(choice, watch = () => {}, signal, route = "job") {
+  const reader = (await post(route, choice, signal)).body.pipeThrough(new TextDecoderStream()).getReader();
   for (let rest = "", part; !(part = await reader.read()).done; ) {
     const lines = (rest + part.value).split("\n");
     rest = lines.pop();
