@@ -179,34 +179,28 @@ func (a Jobs) ImportRosters(ctx context.Context, csv, dir string, dryRun bool) (
 	if dryRun {
 		return result, nil
 	}
-	return result, a.saveTeams(ctx, dir, files, nil, csv)
+	return result, a.saveTeams(ctx, folder, files, nil, csv)
 }
 
-// saveTeams writes team files, and the overrides if there are any. A user's own edit cannot be told from what an earlier
-// update wrote, so every file that is replaced is kept in the subfolder "earlier".
-func (a Jobs) saveTeams(ctx context.Context, dir string, teams []*teamfile.File, overrides []byte, input string) error {
+// saveTeams writes team files, and the overrides if there are any.
+func (a Jobs) saveTeams(ctx context.Context, folder *teamfile.Folder, teams []*teamfile.File, overrides []byte, input string) error {
 	if len(teams) == 0 {
 		return nil
 	}
-	files := a.NewOutputs(input)
-	defer files.Discard()
-	kind, kept := filekind.UserData(), 0
-	kind.CopyFolder = "earlier"
-	files.Kept = func(string, string) { kept++ }
-	err := outfile.Folder(dir)
-	if err == nil && overrides != nil {
-		err = files.Bytes(kind, filepath.Join(dir, teamfile.OverridesName), overrides)
+	texts := teamfile.Texts{}
+	if overrides != nil {
+		texts[teamfile.OverridesName] = overrides
 	}
 	for _, f := range teams {
-		if err == nil {
-			err = stageTeam(files, kind, f.Path, f)
+		if err := texts.Add(f); err != nil {
+			return err
 		}
 	}
-	if err == nil {
-		err = files.Commit(ctx)
-	}
+	files, kept := a.NewOutputs(input), 0
+	files.Kept = func(string, string) { kept++ }
+	err := texts.Save(ctx, files, folder.Dir, folder.Contents)
 	if kept > 0 {
-		a.Tell(diag.Noticef("the earlier version of %s is kept in %s", notation.Count(kept, "team file"), filepath.Join(dir, kind.CopyFolder)))
+		a.Tell(diag.Noticef("the earlier version of %s is kept in %s", notation.Count(kept, "team file"), filepath.Join(folder.Dir, teamfile.Earlier)))
 	}
 	return err
 }

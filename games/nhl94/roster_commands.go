@@ -9,9 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"romgraft/games/nhl94/dailyfaceoff"
 	"romgraft/games/nhl94/nhlapi"
-	"romgraft/games/nhl94/web"
 	"romgraft/internal/base/diag"
 	"romgraft/internal/front/cli"
 	"romgraft/internal/front/report"
@@ -72,7 +70,7 @@ func rosterImportCommand(s *cli.Shell) *cobra.Command {
 
 func rosterUpdateCommand(s *cli.Shell) *cobra.Command {
 	const mostRetries = 20
-	job := RosterUpdateJob{API: nhlapi.API, StatsAPI: nhlapi.StatsAPI, DailyFaceoff: dailyfaceoff.Host, Web: web.Defaults()}
+	job := defaultUpdateJob()
 	command := s.Command(cli.Help{
 		Use:     "update ROM DIR",
 		Short:   "Rebuild team files from the NHL's rosters and statistics",
@@ -117,11 +115,15 @@ func aboveZero(text string) (float64, error) {
 }
 
 func addressFlag(command *cobra.Command, into *string, name, usage string) {
-	command.Flags().Var(&cli.ParsedFlag{Kind: "URL", Text: *into, Parse: func(text string) error {
-		if u, err := url.Parse(text); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || strings.ContainsAny(text, "?#") {
-			return diag.Errorf("it must start with http:// or https://, and have no query")
-		}
-		*into = strings.TrimRight(text, "/")
-		return nil
+	command.Flags().Var(&cli.ParsedFlag{Kind: "URL", Text: *into, Parse: func(text string) (err error) {
+		*into, err = serviceAddress(text)
+		return err
 	}}, name, usage)
+}
+
+func serviceAddress(text string) (string, error) {
+	if u, err := url.Parse(text); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || strings.ContainsAny(text, "?#") {
+		return "", diag.Errorf("it must start with http:// or https://, and have no query")
+	}
+	return strings.TrimRight(text, "/"), nil
 }

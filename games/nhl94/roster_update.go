@@ -36,12 +36,37 @@ type RosterUpdateJob struct {
 	DryRun                      bool
 }
 
+func defaultUpdateJob() RosterUpdateJob {
+	return RosterUpdateJob{API: nhlapi.API, StatsAPI: nhlapi.StatsAPI, DailyFaceoff: dailyfaceoff.Host, Web: web.Defaults()}
+}
+
 // UpdateRosters brings a folder of team files up to the league's rosters. The report names the teams that were not updated.
 func (a Jobs) UpdateRosters(ctx context.Context, job RosterUpdateJob) (*rosterreport.Update, error) {
 	teams, err := a.romTeams(ctx, job.ROM)
 	if err != nil {
 		return nil, err
 	}
+	folder, err := teamfile.OpenOrEmpty(job.Dir)
+	if err != nil {
+		return nil, err
+	}
+	return a.updateRosters(ctx, job, teams, folder, func(files []*teamfile.File) error {
+		if job.DryRun {
+			return nil
+		}
+		var overrides []byte
+		if folder.Overrides == nil {
+			overrides = teamfile.ShippedOverrides
+		}
+		// Everything has been fetched and built by now, so the files are saved even after an interruption.
+		return a.saveTeams(context.WithoutCancel(ctx), folder, files, overrides, job.ROM)
+	})
+}
+
+// updateRosters fetches the league's rosters, and hands the team files that differ from the folder's to take.
+func (a Jobs) updateRosters(ctx context.Context, job RosterUpdateJob, teams []team.Team, folder *teamfile.Folder,
+	take func([]*teamfile.File) error,
+) (*rosterreport.Update, error) {
 	if job.Web.Cache == "" {
 		home, err := os.UserCacheDir()
 		job.Web.Cache = filepath.Join(home, "romgraft", "nhl")
@@ -53,7 +78,7 @@ func (a Jobs) UpdateRosters(ctx context.Context, job RosterUpdateJob) (*rosterre
 	client := web.New(job.Web, notify)
 	run := &update.Job{
 		Season: cmp.Or(job.Season, nhlapi.SeasonAt(time.Now())), API: client.Service(job.API), Stats: client.Service(job.StatsAPI),
-		ROM: teams, Notify: notify, Progress: a.Progress,
+		ROM: teams, Folder: folder, Notify: notify, Progress: a.Progress,
 	}
 	if err := job.open(run, client); err != nil {
 		return nil, err
@@ -63,15 +88,8 @@ func (a Jobs) UpdateRosters(ctx context.Context, job RosterUpdateJob) (*rosterre
 		return nil, diag.Place(err, diag.Pos{File: job.ROM})
 	}
 	result := &rosterreport.Update{Folder: job.Dir, Season: run.Season.String(), DryRun: job.DryRun, Teams: outcomes}
-	if !job.DryRun {
-		var overrides []byte
-		if run.Folder.Overrides == nil {
-			overrides = teamfile.ShippedOverrides
-		}
-		// Everything has been fetched and built by now, so the files are saved even after an interruption.
-		if err := a.saveTeams(context.WithoutCancel(ctx), job.Dir, files, overrides, job.ROM); err != nil {
-			return nil, err
-		}
+	if err := take(files); err != nil {
+		return nil, err
 	}
 	result.Interrupted = ctx.Err() != nil && !result.Passed()
 	if result.Interrupted {
@@ -91,14 +109,7 @@ func (job RosterUpdateJob) open(run *update.Job, client *web.Client) (err error)
 			return roster.NoSuchTeam(job.ROM, text, team.Codes(run.ROM))
 		}
 	}
-	run.Folder, err = teamfile.OpenOrEmpty(job.Dir)
-	if err != nil {
-		return err
-	}
-	run.Overrides, err = run.Folder.Overrides, run.Folder.OverridesErr
-	if err == nil && run.Overrides == nil {
-		run.Overrides, err = teamfile.ParseOverrides(filepath.Join(job.Dir, teamfile.OverridesName), teamfile.ShippedOverrides)
-	}
+	run.Overrides, err = run.Folder.OverridesOrShipped()
 	if err != nil {
 		return err
 	}

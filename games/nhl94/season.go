@@ -3,7 +3,6 @@ package nhl94
 import (
 	"context"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -155,18 +154,9 @@ func (a Jobs) readLeague(ctx context.Context, path string) (league *season.Leagu
 
 // readSeason reads a save file that has to fit a league. next says what to do if it does not.
 func (a Jobs) readSeason(path string, league *season.League, next string) (*season.File, error) {
-	in, err := os.Open(path)
+	file, err := season.Open(path)
 	if err != nil {
-		return nil, diag.File("read", path, err)
-	}
-	defer in.Close()
-	data, err := io.ReadAll(io.LimitReader(in, season.LargestFile+1))
-	if err != nil {
-		return nil, diag.File("read", path, err)
-	}
-	file, err := season.ReadFile(data)
-	if err != nil {
-		return nil, diag.Place(err, diag.Pos{File: path})
+		return nil, err
 	}
 	if misfit := file.Save.Fits(league); misfit != nil {
 		return nil, misfit.At(diag.Pos{File: path}).Nextf("%s", next)

@@ -17,6 +17,10 @@ type Candidate struct {
 	Entry teamfile.Player
 	// Wanted is set for a player whom the user has named. He makes the team even if he is a prospect.
 	Wanted bool
+	// Pinned is set for a player whom the user has put on the team. Others make room for him, at any position.
+	Pinned bool
+	// OwnNumber is set if the user has chosen his number.
+	OwnNumber bool
 }
 
 // rosterSize is how many players are picked at each position.
@@ -75,7 +79,8 @@ func (p Published) has(c *Candidate) bool {
 	return slices.ContainsFunc(p.Slots, func(slot dailyfaceoff.Slot) bool { return p.Players[slot.Player] == c })
 }
 
-// Pick returns up to 3 goalies, 15 forwards and 8 defencemen, in the order of the ROM. Prospects only fill the room that is left.
+// Pick returns up to 3 goalies, 15 forwards and 8 defencemen, in the order of the ROM, unless more are pinned. Prospects only fill
+// the room that is left.
 func Pick(club []*Candidate, published Published) (picked []*Candidate) {
 	const tier = 1000 // This is more than any depth.
 	claim := func(c *Candidate) float64 {
@@ -91,15 +96,49 @@ func Pick(club []*Candidate, published Published) (picked []*Candidate) {
 		}
 		return c.depth()
 	}
-	for _, position := range team.Positions {
-		group := ranked(club, position, claim)
-		// A wanted player makes the team, but is not ranked above better players.
-		picked = append(picked, ranked(group[:min(len(group), rosterSize[position])], position, func(c *Candidate) float64 {
-			if c.Wanted && !published.has(c) {
+	pinnedFirst := func(c *Candidate) float64 {
+		if c.Pinned {
+			return 5*tier + claim(c)
+		}
+		return claim(c)
+	}
+	for position, size := range sizes(club) {
+		group := ranked(club, team.Position(position), pinnedFirst)
+		// A wanted or pinned player makes the team, but is not ranked above better players.
+		picked = append(picked, ranked(group[:size], team.Position(position), func(c *Candidate) float64 {
+			if (c.Wanted || c.Pinned) && !published.has(c) {
 				return tier + c.depth()
 			}
 			return claim(c)
 		})...)
 	}
 	return picked
+}
+
+// sizes returns how many players to pick at each position. If the pinned players of one position exceed rosterSize, and
+// the team would be too large, the position with the most players to spare gives way.
+func sizes(club []*Candidate) (size [len(team.Positions)]int) {
+	var pinned [len(team.Positions)]int
+	for _, c := range club {
+		size[c.Position]++
+		if c.Pinned {
+			pinned[c.Position]++
+		}
+	}
+	total := 0
+	for position := range size {
+		size[position] = max(min(size[position], rosterSize[position]), pinned[position])
+		total += size[position]
+	}
+	spare := func(position team.Position) int {
+		return size[position] - max(pinned[position], teamfile.Least[position])
+	}
+	for ; total > team.MaxPlayers; total-- {
+		richest := slices.MaxFunc(team.Positions[:], func(a, b team.Position) int { return spare(a) - spare(b) })
+		if spare(richest) <= 0 {
+			break // The check of the team's file reports it.
+		}
+		size[richest]--
+	}
+	return size
 }

@@ -45,7 +45,7 @@ func Generate(e *plan.Editor) error {
 	teams, replaced := slices.Clone(old), []int(nil)
 	for i, t := range old {
 		if f := folder.Find(t.Code); f != nil {
-			e.Notify(rateFromROM(f, old)...)
+			e.Notify(RateFromROM(f, old)...)
 			teams[i] = f.Onto(t)
 			replaced = append(replaced, i)
 		}
@@ -64,8 +64,8 @@ func NoSuchTeam(source, code string, codes []string) *diag.Message {
 	return diag.Errorf("%s has no team %s", source, code).Nextf("choose one of: %s", strings.Join(codes, " "))
 }
 
-// rateFromROM fills in the ratings that a file leaves out. A player gets those that he has on any team of the ROM, or else a rookie's.
-func rateFromROM(f *teamfile.File, rom []team.Team) diag.List {
+// RateFromROM fills in the ratings that a file leaves out. A player gets those that he has on any team of the ROM, or else a rookie's.
+func RateFromROM(f *teamfile.File, rom []team.Team) diag.List {
 	if !slices.ContainsFunc(f.Players, func(p teamfile.Player) bool { return p.Unrated }) {
 		return nil
 	}

@@ -2,6 +2,10 @@ package season
 
 import (
 	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
 	"slices"
 
 	"romgraft/internal/base/diag"
@@ -27,20 +31,23 @@ type File struct {
 	lanes []lane
 }
 
+// Open reads a save file from the disk.
+func Open(path string) (*File, error) {
+	data, err := readSave(path)
+	if err != nil {
+		return nil, diag.File("read", path, err)
+	}
+	file, err := ReadFile(data)
+	return file, diag.Place(err, diag.Pos{File: path}).Err()
+}
+
 // ReadFile finds the season in a save file. The file may be packed, or have a byte of
 // padding before or after each byte. It may be longer, or lack the $FF bytes at its end.
 func ReadFile(data []byte) (*File, error) {
 	if len(data) > LargestFile {
 		return nil, diag.Errorf("a file this large is not a save file").Nextf("give the emulator's .srm or .sav file, not a state or a ROM")
 	}
-	f := &File{data: data}
-	for _, l := range []lane{{0, 1}, {1, 2}, {0, 2}} {
-		ram, cut := f.read(l)
-		if IsIn(ram) {
-			f.lanes = append(f.lanes, l)
-			f.Cut = cut
-		}
-	}
+	f := locate(data)
 	if len(f.lanes) == 0 {
 		return nil, diag.Errorf("this file holds no season").
 			Notef("expected %q at offset $%X of battery RAM, packed or with padding bytes", signature, saveOffset).
@@ -52,6 +59,35 @@ func ReadFile(data []byte) (*File, error) {
 		return nil, err
 	}
 	return f, nil
+}
+
+// locate finds the lanes that have the marks of a season.
+func locate(data []byte) *File {
+	f := &File{data: data}
+	for _, l := range []lane{{0, 1}, {1, 2}, {0, 2}} {
+		ram, cut := f.read(l)
+		if IsIn(ram) {
+			f.lanes = append(f.lanes, l)
+			f.Cut = cut
+		}
+	}
+	return f
+}
+
+// NotBegun reports whether a save file is missing, or has no trace of a season. A damaged season has begun.
+func NotBegun(path string) bool {
+	data, err := readSave(path)
+	return errors.Is(err, fs.ErrNotExist) || err == nil && len(data) <= LargestFile && len(locate(data).lanes) == 0
+}
+
+// readSave stops a little after the largest save, in case the file is a disc.
+func readSave(path string) ([]byte, error) {
+	in, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	return io.ReadAll(io.LimitReader(in, LargestFile+1))
 }
 
 func (f *File) battery(l lane) []byte {

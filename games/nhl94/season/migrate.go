@@ -1,6 +1,7 @@
 package season
 
 import (
+	"cmp"
 	"slices"
 
 	"romgraft/games/nhl94/names"
@@ -34,6 +35,19 @@ func sameTeams(from, to *League) error {
 		}
 	}
 	return nil
+}
+
+// Renamed returns the league with some players under other names, so that Migrate knows them again. Each keeps his slot.
+func (l *League) Renamed(newNames map[string]string) *League {
+	renamed := *l
+	renamed.Teams = slices.Clone(l.Teams)
+	for i, t := range l.Teams {
+		renamed.Teams[i].Players = slices.Clone(t.Players)
+		for j, p := range t.Players {
+			renamed.Teams[i].Players[j].Name = cmp.Or(newNames[p.Name], p.Name)
+		}
+	}
+	return &renamed
 }
 
 // Migrate converts a save from the league from to the league to. A player's statistics follow him, to another team too,

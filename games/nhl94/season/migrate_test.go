@@ -90,3 +90,12 @@ func TestMigrationNeedsTheSameSchedule(t *testing.T) {
 		}
 	}
 }
+
+func FuzzArchive(f *testing.F) {
+	f.Add([]byte(`{"format":1,"teams":[{"team":"BOS","players":[{"name":"Al Ash","number":1,"position":"G"}]},{"team":"MTL"}]}`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if l := parseArchived(data); l != nil && len(l.Teams)%2 != 0 {
+			t.Errorf("a league of %d teams", len(l.Teams))
+		}
+	})
+}

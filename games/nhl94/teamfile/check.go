@@ -14,8 +14,8 @@ import (
 // Least is the smallest team that the game is known to play with, by position.
 var Least = [...]int{team.Goalie: 2, team.Forward: 9, team.Defence: 6}
 
-// most is the most players that a block can count at each position.
-var most = [...]int{team.Goalie: 4, team.Forward: 15, team.Defence: 15}
+// Most is the most players that a block can count at each position.
+var Most = [...]int{team.Goalie: 4, team.Forward: 15, team.Defence: 15}
 
 const (
 	// MaxJersey is the most that two decimal digits hold.
@@ -27,23 +27,32 @@ const (
 // ThinKey allows a team to have too few forwards for four lines.
 const ThinKey = "thin"
 
-// fault is a broken rule. A fault with a key does not crash the game, and a file can allow it by that key.
-type fault struct {
+// Fault is a broken rule. A fault with a key does not crash the game, and a file can allow it by that key.
+type Fault struct {
 	*diag.Message
-	key string
+	Key string
+	Subject
+}
+
+// Subject is the part of a team that a fault is about. It is zero for the team as a whole.
+type Subject struct {
+	Player int    // a roster number, counted from 1
+	Field  string // a key of the team or of that player, or a place in the lines such as scoring1.c
 }
 
 type checker struct {
 	*File
-	faults []fault
+	faults  []Fault
+	subject Subject // of the rules that are being checked
 }
 
-func (f *File) faults() []fault {
+func (f *File) faults() []Fault {
 	c := checker{File: f}
 	c.counts()
 	for i, text := range f.Texts {
 		if text != nil {
 			field := textFields[i]
+			c.subject = Subject{Field: field.key}
 			c.text(f.textsAt[i], field.key, *text, field.key, field.most, func() string {
 				return fmt.Sprintf("keep to %d of A-Z, a-z, space and . ' -", field.most)
 			})
@@ -56,14 +65,18 @@ func (f *File) faults() []fault {
 	return c.faults
 }
 
+// Faults returns the faults that the file does not allow.
+func (f *File) Faults() []Fault {
+	return slices.DeleteFunc(f.faults(), func(fault Fault) bool { return fault.Key != "" && slices.Contains(f.Allow, fault.Key) })
+}
+
 // Check returns all that is wrong with the team, and the warnings.
 func (f *File) Check() (messages diag.List) {
-	for _, fault := range f.faults() {
-		if fault.key == "" {
-			messages = append(messages, fault.Message)
-		} else if !slices.Contains(f.Allow, fault.key) {
-			messages = append(messages, fault.Nextf(`or, if it is meant, add %q to "allow"`, fault.key))
+	for _, fault := range f.Faults() {
+		if fault.Key != "" {
+			fault.Nextf(`or, if it is meant, add %q to "allow"`, fault.Key)
 		}
+		messages = append(messages, fault.Message)
 	}
 	return messages
 }
@@ -72,8 +85,8 @@ func (f *File) Check() (messages diag.List) {
 func (f *File) AllowFaults() {
 	f.Allow = nil
 	for _, fault := range f.faults() {
-		if fault.key != "" && !slices.Contains(f.Allow, fault.key) {
-			f.Allow = append(f.Allow, fault.key)
+		if fault.Key != "" && !slices.Contains(f.Allow, fault.Key) {
+			f.Allow = append(f.Allow, fault.Key)
 		}
 	}
 }
@@ -81,7 +94,7 @@ func (f *File) AllowFaults() {
 // refuseUnlessAllowed reports a fault that stops a build unless the file allows it.
 func (c *checker) refuseUnlessAllowed(key string, at diag.Pos, format string, args ...any) *diag.Message {
 	m := diag.Errorf("%s: %s", c.Team, fmt.Sprintf(format, args...)).At(cmp.Or(at, diag.Pos{File: c.Path}))
-	c.faults = append(c.faults, fault{m, key})
+	c.faults = append(c.faults, Fault{m, key, c.subject})
 	return m
 }
 
@@ -107,9 +120,9 @@ func (c *checker) counts() {
 		if n >= playable[position] {
 			key = "few: " + group
 		}
-		if n > most[position] {
+		if n > Most[position] {
 			first := slices.IndexFunc(c.Players, func(p Player) bool { return p.Position == position })
-			c.refuse(c.Players[first+most[position]].Pos, "expected at most %d %s, found %d", most[position], group, n).Nextf("remove %d", n-most[position])
+			c.refuse(c.Players[first+Most[position]].Pos, "expected at most %d %s, found %d", Most[position], group, n).Nextf("remove %d", n-Most[position])
 		} else if n < Least[position] {
 			c.refuseUnlessAllowed(key, diag.Pos{}, "expected at least %d %s, found %d", Least[position], group, n).Nextf("add %d", Least[position]-n)
 		}
@@ -151,6 +164,7 @@ func (c *checker) player(index int) {
 		}
 		return "write it in the letters A to Z"
 	}
+	c.subject = Subject{index + 1, "name"}
 	switch _, surname, _ := strings.Cut(p.Name, " "); {
 	case !c.text(p.Pos, "name", p.Name, p.Name, names.MaxLength, next):
 	case surname == "":
@@ -159,12 +173,14 @@ func (c *checker) player(index int) {
 		c.warn("long-surname: "+p.Name, p.Pos, "the surname of %s has over %d characters, and overlaps the next column of the Line Editor", label, names.MaxSurname).
 			Nextf("shorten it")
 	}
+	c.subject.Field = "number"
 	if p.Jersey < 0 || p.Jersey > MaxJersey {
 		c.refuse(p.Pos, "%s has the number %d", label, p.Jersey).Nextf("give one from 0 to %d", MaxJersey)
 	} else if other := slices.IndexFunc(c.Players[:index], func(o Player) bool { return o.Jersey == p.Jersey }); other >= 0 {
 		c.warn(fmt.Sprintf("same-number: %d", p.Jersey), p.Pos, "%s and %s both wear %d", c.Label(other), label, p.Jersey).Nextf("change one")
 	}
 	for _, field := range Fields(p.Position) {
+		c.subject.Field = field.Key
 		if value := p.Ratings[field.digit]; value > team.MaxSkill && slices.Contains(team.Skills(p.Position), field.digit) {
 			c.refuseUnlessAllowed("high-skills", p.Pos, "%s has %s %d, and skills run from 0 to %d", label, field.Key, value, team.MaxSkill).Nextf("lower it")
 		}

@@ -13,7 +13,7 @@ import (
 	"romgraft/internal/base/diag"
 )
 
-// Format is the version of team files and of the overrides. Every earlier one has to stay readable.
+// Format is the version of team files. Every earlier one has to stay readable.
 const Format = 1
 
 // File is one team.
@@ -51,6 +51,14 @@ var textFields = [...]struct {
 	key  string
 	most int
 }{{"city", 17}, {"abbreviation", 3}, {"nickname", 14}, {"arena", 26}}
+
+// TextKeys lists the keys of File.Texts.
+func TextKeys() (keys []string) {
+	for _, field := range textFields {
+		keys = append(keys, field.key)
+	}
+	return keys
+}
 
 func textsOf(t *team.Team) [len(textFields)]*string {
 	return [...]*string{&t.City, &t.Abbreviation, &t.Nickname, &t.Arena}

@@ -2,6 +2,7 @@ package teamfile
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -16,8 +17,9 @@ import (
 
 // Folder is the team files and the overrides of one folder.
 type Folder struct {
-	Dir   string
-	Files []*File // those that could be read, by file name
+	Dir      string
+	Contents Contents // as they were read
+	Files    []*File  // those that could be read, by file name
 	// Broken lists the files that could not be read.
 	Broken []Broken
 	// Overrides is nil if the folder has none, or if they cannot be read, which OverridesErr then says.
@@ -35,17 +37,33 @@ type Broken struct {
 
 var saysManual = regexp.MustCompile(`"manual"\s*:\s*true`)
 
+// Contents holds the JSON files of a folder, by name.
+type Contents map[string]Content
+
+// Content is a file's bytes, or why they cannot be read.
+type Content struct {
+	Data []byte
+	Err  error
+}
+
 // Open reads every JSON file of a folder. What is wrong inside them is left for Check.
 func Open(dir string) (*Folder, error) {
+	contents, err := Read(dir)
+	if err != nil {
+		return nil, err
+	}
+	return contents.Parse(dir), nil
+}
+
+// Read returns the files that Open would parse.
+func Read(dir string) (Contents, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		m := diag.File("read the folder", dir, err)
 		m.Steps = []string{"name a folder of team files, such as `romgraft nhl94 roster export` writes"}
 		return nil, m
 	}
-	folder := &Folder{Dir: dir}
-	var files []*parsed
-	var group sync.WaitGroup
+	contents := Contents{}
 	for _, entry := range entries {
 		name, path := strings.ToLower(entry.Name()), filepath.Join(dir, entry.Name())
 		// Editors and archivers leave hidden files, and a user may keep the schema at hand.
@@ -56,22 +74,42 @@ func Open(dir string) (*Folder, error) {
 		if err != nil {
 			err = diag.File("read", path, err)
 		}
+		contents[entry.Name()] = Content{data, err}
+	}
+	return contents, nil
+}
+
+// Parse returns the folder that has these files.
+func (c Contents) Parse(dir string) *Folder {
+	folder := &Folder{Dir: dir, Contents: c}
+	var files []*parsed
+	var group sync.WaitGroup
+	for _, name := range slices.Sorted(maps.Keys(c)) {
+		path, content := filepath.Join(dir, name), c[name]
 		switch {
-		case name != OverridesName:
-			file := &parsed{path: path, data: data, err: err}
+		case strings.ToLower(name) != OverridesName:
+			file := &parsed{path: path, data: content.Data, err: content.Err}
 			files = append(files, file)
 			group.Go(file.parse)
-		case err != nil:
-			folder.OverridesErr = err
+		case content.Err != nil:
+			folder.OverridesErr = content.Err
 		default:
-			folder.Overrides, folder.OverridesErr = ParseOverrides(path, data)
+			folder.Overrides, folder.OverridesErr = ParseOverrides(path, content.Data)
 		}
 	}
 	group.Wait()
 	for _, file := range files {
 		folder.add(file)
 	}
-	return folder, nil
+	return folder
+}
+
+// OverridesOrShipped returns the folder's overrides or, if it has none, those that it will be given.
+func (d *Folder) OverridesOrShipped() (*Overrides, error) {
+	if d.Overrides != nil || d.OverridesErr != nil {
+		return d.Overrides, d.OverridesErr
+	}
+	return ParseOverrides(filepath.Join(d.Dir, OverridesName), ShippedOverrides)
 }
 
 // parsed is the result of parsing one team file.
@@ -90,10 +128,19 @@ func (p *parsed) parse() {
 
 // OpenOrEmpty is Open for a folder that need not be there yet.
 func OpenOrEmpty(dir string) (*Folder, error) {
-	if _, err := os.Stat(dir); os.IsNotExist(err) {
-		return &Folder{Dir: dir}, nil
+	contents, err := ReadOrEmpty(dir)
+	if err != nil {
+		return nil, err
 	}
-	return Open(dir)
+	return contents.Parse(dir), nil
+}
+
+// ReadOrEmpty is Read for a folder that need not be there yet.
+func ReadOrEmpty(dir string) (Contents, error) {
+	if _, err := os.Stat(dir); os.IsNotExist(err) {
+		return Contents{}, nil
+	}
+	return Read(dir)
 }
 
 func (d *Folder) add(p *parsed) {
@@ -173,20 +220,28 @@ func (d *Folder) Readable() error {
 func (d *Folder) Check() (messages diag.List) {
 	messages.Add(d.Readable())
 	messages.Add(d.OverridesErr)
-	teams := map[int]string{}
 	for _, f := range d.Files {
 		messages = append(messages, f.Check()...)
-		for _, p := range f.Players {
-			if other := teams[p.ID]; p.ID != 0 && other != "" {
-				messages.Add(diag.Warnf("%s: %s is also on %s", f.Team, p.Name, other).At(p.Pos).Nextf("update both teams, or remove him from one"))
-			}
-			teams[p.ID] = f.Team
-		}
 	}
+	messages = append(messages, OnTwoTeams(d.Files)...)
 	slices.SortStableFunc(messages, func(a, b *diag.Message) int {
 		return cmp.Or(strings.Compare(a.Pos.File, b.Pos.File), a.Pos.Line-b.Pos.Line)
 	})
 	return messages
+}
+
+// OnTwoTeams warns of each player whose id is in two files.
+func OnTwoTeams(files []*File) (warnings diag.List) {
+	teams := map[int]string{}
+	for _, f := range files {
+		for _, p := range f.Players {
+			if other := teams[p.ID]; p.ID != 0 && other != "" {
+				warnings.Add(diag.Warnf("%s: %s is also on %s", f.Team, p.Name, other).At(p.Pos).Nextf("update both teams, or remove him from one"))
+			}
+			teams[p.ID] = f.Team
+		}
+	}
+	return warnings
 }
 
 // Place returns the position at which the file names its team.

@@ -2,6 +2,8 @@ package teamfile
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,6 +19,19 @@ func (m *members) add(key, value string) { *m = append(*m, quote(key)+": "+value
 func (m *members) text(key, value string) {
 	if value != "" {
 		m.add(key, quote(value))
+	}
+}
+
+// flag adds true, and leaves false out.
+func (m *members) flag(key string, on bool) {
+	if on {
+		m.add(key, "true")
+	}
+}
+
+func (m *members) position(key string, position *team.Position) {
+	if position != nil {
+		m.text(key, position.Letter())
 	}
 }
 
@@ -112,4 +127,61 @@ func (p Player) json() string {
 	}
 	head.add("ratings", rows.block("{}"))
 	return "{" + head.inline() + "}"
+}
+
+// JSON writes the overrides, with a line to a player, in the earliest format that holds them.
+func (o *Overrides) JSON() []byte {
+	var top, players, lines, aliases members
+	for _, p := range o.Players {
+		players = append(players, p.json())
+	}
+	for _, code := range slices.Sorted(maps.Keys(o.Lines)) {
+		var keys members
+		for _, key := range o.Lines[code] {
+			keys = append(keys, quote(key))
+		}
+		if keys != nil {
+			lines.add(code, "["+keys.inline()+"]")
+		}
+	}
+	for _, alias := range o.aliases {
+		aliases.add(alias[0], quote(alias[1]))
+	}
+	format := 1
+	if lines != nil || slices.ContainsFunc(o.Players, (*Override).needsFormat2) {
+		format = OverridesFormat
+	}
+	top.text("$schema", o.schema)
+	top.add("format", strconv.Itoa(format))
+	top.text("note", o.note)
+	top.add("players", players.block("[]"))
+	if lines != nil {
+		top.add("kept_lines", lines.block("{}"))
+	}
+	top.add("aliases", aliases.block("{}"))
+	return []byte(top.block("{}") + "\n")
+}
+
+func (o *Override) json() string {
+	var m members
+	m.add("name", quote(o.Name))
+	if o.ID != 0 {
+		m.add("id", strconv.Itoa(o.ID))
+	}
+	m.text("team", o.Team)
+	m.position("position", o.Position)
+	m.flag("keep", o.Keep)
+	m.flag("added", o.Added)
+	m.flag("removed", o.Removed)
+	m.text("plays_for", o.PlaysFor)
+	m.text("new_name", o.NewName)
+	m.position("new_position", o.NewPosition)
+	if o.Number != nil {
+		m.add("number", strconv.Itoa(*o.Number))
+	}
+	if o.Ratings != nil {
+		m.text("ratings", o.Ratings.String())
+	}
+	m.text("note", o.Note)
+	return "{" + m.inline() + "}"
 }

@@ -76,6 +76,7 @@ func (f *File) evenStrengthLines(number int) (lines []int) {
 func (c *checker) lines() {
 	for line, numbers := range c.Lines {
 		at := c.slotsAt[line]
+		c.subject = Subject{Field: LineKeys[line]}
 		if numbers == (team.Line{}) {
 			if line != team.Starting {
 				c.refuse(at[0], "the line %s is missing", LineKeys[line]).Nextf(`add it to "lines", with lw, c, rw, ld and rd`)
@@ -84,6 +85,7 @@ func (c *checker) lines() {
 		}
 		for i, slot := range Slots {
 			number, place := numbers[slot], LineKeys[line]+"."+SlotKeys[slot]
+			c.subject.Field = place
 			repeated := slices.ContainsFunc(Slots[:i], func(earlier int) bool { return numbers[earlier] == number })
 			switch {
 			case number == 0 && !optional(line, slot):
@@ -99,6 +101,7 @@ func (c *checker) lines() {
 	for i := range c.Players {
 		c.checkOneLineEach(i)
 	}
+	c.subject = Subject{Field: LineKeys[team.Starting]}
 	if filled := c.Onto(team.Team{}).Lines; filled[team.Starting] != filled[team.Scoring1] {
 		c.refuseUnlessAllowed("starting-line", c.slotsAt[team.Starting][0], "the starting line is not a copy of scoring1").Nextf("remove it, and it will be one")
 	}
@@ -116,6 +119,7 @@ func (c *checker) checkOneLineEach(index int) {
 		slot = slices.Index(c.Lines[line][:], index+1)
 		places = append(places, LineKeys[line]+"."+SlotKeys[slot])
 	}
+	c.subject = Subject{Field: places[1]}
 	label, report := c.Label(index), c.refuseUnlessAllowed
 	if position := c.Players[index].Position; c.Count(position) < full[position] {
 		report = c.warn

@@ -119,7 +119,7 @@ func TestTheSchemaFitsWhatIsWritten(t *testing.T) {
 		return schema.Validate(value)
 	}
 	sample := read(t, "testdata/format1/HFD.json")
-	files := [][]byte{sample, read(t, "testdata/format1/overrides.json"), ShippedOverrides, read(t, root, "examples/rosters/EDM.json")}
+	files := [][]byte{sample, read(t, "testdata/format1/overrides.json"), read(t, "testdata/format2/overrides.json"), ShippedOverrides, read(t, root, "examples/rosters/EDM.json")}
 	rom, err := rink.Retail.Build()
 	if err != nil {
 		t.Fatal(err)
@@ -180,12 +180,32 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
+func TestOverridesAreWrittenWhole(t *testing.T) {
+	for format, path := range map[string]string{`"format": 1`: "testdata/format1/overrides.json", `"format": 2`: "testdata/format2/overrides.json"} {
+		data := read(t, path)
+		o, err := ParseOverrides(path, data)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if squeezed := func(text []byte) []byte { return bytes.Join(bytes.Fields(text), nil) }; len(squeezed(o.JSON())) != len(squeezed(data)) || !bytes.Contains(o.JSON(), []byte(format)) {
+			t.Errorf("%s is written as\n%s", path, o.JSON())
+		}
+	}
+}
+
 func FuzzParseOverrides(f *testing.F) {
 	f.Add(read(f, "testdata/format1/overrides.json"))
+	f.Add(read(f, "testdata/format2/overrides.json"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		o, err := ParseOverrides(OverridesName, data)
 		if (o == nil) == (err == nil) || slices.ContainsFunc(diag.From(err), func(m *diag.Message) bool { return m.Pos.Line == 0 }) {
 			t.Fatalf("expected overrides, or errors that have a line: %v", err)
+		}
+		if o == nil {
+			return
+		}
+		if again, err := ParseOverrides(OverridesName, o.JSON()); err != nil || !bytes.Equal(again.JSON(), o.JSON()) {
+			t.Errorf("they do not read back: %v\n%s", err, o.JSON())
 		}
 	})
 }

@@ -14,26 +14,27 @@ import (
 
 // build makes a team's new file. It keeps the old file's notes and its settings for the team.
 func (j *Job) build(w *teamUpdate, r *rater) (*teamfile.File, error) {
-	var club []*lineup.Candidate
-	for _, p := range w.players {
-		club = append(club, r.candidate(p))
-	}
-	published := j.published(w, club)
-	picked := lineup.Pick(club, published)
+	published := j.published(w)
+	old, f := w.before, w.before.Emptied()
+	f.Path = j.Folder.PathOf(w.Team)
+	stayers := successors(old, w.candidates)
+	kept := keptLines{old, j.Overrides.Lines[w.Team], stayers}
+	kept.pin()
+	picked := lineup.Pick(w.candidates, published)
+	kept.chooseStarter(picked)
 	if err := j.fillOut(w.Team, picked); err != nil {
 		return nil, err
 	}
 	j.giveNumbers(w.Team, picked, r)
-	old, f := w.before, w.before.Emptied()
-	f.Path = j.Folder.PathOf(w.Team)
 	for _, c := range picked {
-		if i := slices.IndexFunc(old.Players, func(p teamfile.Player) bool { return p.ID == c.ID }); i >= 0 {
+		if i := slices.Index(stayers, c); i >= 0 {
 			c.Entry.Note = old.Players[i].Note
 		}
 		r.used(c)
 		f.Players = append(f.Players, c.Entry)
 	}
 	f.Lines = lineup.Lines(picked, published)
+	kept.restore(f, picked)
 	f.FillLines()
 	// The remaining faults are not the user's doing, such as a long surname or a fault of the ROM, so the file allows them.
 	// Too few players stays a warning.
@@ -50,7 +51,7 @@ func (j *Job) build(w *teamUpdate, r *rater) (*teamfile.File, error) {
 }
 
 // published finds the players of a team's page. Places that it cannot fill are left to ice time.
-func (j *Job) published(w *teamUpdate, club []*lineup.Candidate) lineup.Published {
+func (j *Job) published(w *teamUpdate) lineup.Published {
 	if w.page == nil || len(w.page.Slots) == 0 {
 		if j.Page != nil {
 			j.Notify(diag.Warnf("%s has no published lines, so they come from ice time", w.Team))
@@ -62,11 +63,16 @@ func (j *Job) published(w *teamUpdate, club []*lineup.Candidate) lineup.Publishe
 		entries[i].Name = j.Overrides.Alias(entries[i].Name)
 	}
 	published := lineup.Published{Slots: w.page.Slots, Players: map[int]*lineup.Candidate{}}
+	found := map[int]bool{}
 	for _, pair := range names.Match(entries, people(w.players), names.SameSurname) {
-		published.Players[pair.Entry] = club[pair.Person]
+		found[pair.Entry] = true
+		// He is no candidate if the user has removed or traded him.
+		if i := slices.IndexFunc(w.candidates, func(c *lineup.Candidate) bool { return c.ID == w.players[pair.Person].ID }); i >= 0 {
+			published.Players[pair.Entry] = w.candidates[i]
+		}
 	}
 	for i, entry := range w.page.Players {
-		if published.Players[i] == nil {
+		if !found[i] {
 			j.Notify(diag.Warnf("%s: the published lines have %q, who cannot be told among the club's players; ice time fills his places", w.Team, entry.Name).
 				Nextf(`if the NHL spells him otherwise, add %q: "its spelling" to "aliases" in %s`, entry.Name, teamfile.OverridesName))
 		}
@@ -98,13 +104,19 @@ func (j *Job) fillOut(code string, picked []*lineup.Candidate) error {
 	return nil
 }
 
-// giveNumbers resolves shared jersey numbers. The roster has priority over the prospects, and the league's numbers over the ROM's.
+// giveNumbers resolves shared jersey numbers. The user's numbers have priority over the roster's, those over the prospects',
+// and the league's numbers over the ROM's.
 func (j *Job) giveNumbers(code string, picked []*lineup.Candidate, r *rater) {
 	const firstSpare = 36 // Goalies and veterans tend to wear lower numbers.
 	worn, done := map[int]bool{}, map[*lineup.Candidate]bool{}
 	give := func(c *lineup.Candidate, number int) {
 		if !done[c] && !worn[number] && number >= 0 && number <= teamfile.MaxJersey {
 			c.Entry.Jersey, worn[number], done[c] = number, true, true
+		}
+	}
+	for _, c := range picked {
+		if c.OwnNumber {
+			worn[c.Entry.Jersey], done[c] = true, true
 		}
 	}
 	for _, prospects := range []bool{false, true} {

@@ -18,8 +18,10 @@ import (
 // rater gives each player his ratings: an override's, the ROM's, or the model's.
 type rater struct {
 	*Job
+	league    nhlapi.League
 	model     *rating.Model
-	overrides map[int]team.Ratings // by id
+	overrides map[int]*teamfile.Override           // by id
+	seats     map[*teamfile.Override]teamfile.Seat // where the folder has their players
 	inROM     map[int]match
 	examples  int
 	guessed   []string // players who got the ROM's ratings under another name
@@ -41,7 +43,7 @@ func byID(league nhlapi.League) (players []nhlapi.Player) {
 
 // newRater makes a rater. It also adds statistics and other spellings of names to the fetched players.
 func (j *Job) newRater(fetched []*teamUpdate, league nhlapi.League) *rater {
-	r := &rater{Job: j, overrides: map[int]team.Ratings{}}
+	r := &rater{Job: j, league: league, overrides: map[int]*teamfile.Override{}, seats: j.Overrides.Locate(j.present())}
 	// The model is trained without the rosters, so that it is the same whichever teams are updated.
 	var examples []rating.Example
 	var peers []rating.Player
@@ -73,7 +75,9 @@ func (j *Job) newRater(fetched []*teamUpdate, league nhlapi.League) *rater {
 	all := byID(everyone)
 	r.inROM = r.findInROM(all)
 	for _, o := range j.Overrides.Players {
-		r.override(o, all)
+		if !o.Added {
+			r.override(o, all)
+		}
 	}
 	return r
 }
@@ -101,11 +105,16 @@ func (r *rater) findInROM(players []nhlapi.Player) map[int]match {
 	return found
 }
 
-func (r *rater) override(o teamfile.Override, everyone []nhlapi.Player) {
+// fitting returns the players whom an override may mean.
+func (r *rater) fitting(o *teamfile.Override, everyone []nhlapi.Player) []nhlapi.Player {
+	id := o.ID
+	if seat, ok := r.seats[o]; ok && id == 0 && o.Stays() {
+		id = seat.Player().ID
+	}
 	name := names.Fold(r.Overrides.Alias(o.Name))
 	fitting := slices.DeleteFunc(slices.Clone(everyone), func(p nhlapi.Player) bool {
-		if o.ID != 0 {
-			return p.ID != o.ID
+		if id != 0 {
+			return p.ID != id
 		}
 		return o.Position != nil && *o.Position != p.Position ||
 			!slices.ContainsFunc(p.Names, func(n names.Name) bool { return names.Fold(n.String()) == name || names.Fold(n.Fit()) == name })
@@ -114,16 +123,31 @@ func (r *rater) override(o teamfile.Override, everyone []nhlapi.Player) {
 	if there := slices.DeleteFunc(slices.Clone(fitting), func(p nhlapi.Player) bool { return !slices.Contains(p.Teams, o.Team) }); len(there) > 0 {
 		fitting = there
 	}
-	switch len(fitting) {
+	if len(fitting) == 1 || id != 0 || !o.Stays() && !o.Removed {
+		return fitting
+	}
+	// The roster editor names a player as the ROM does, which may be Zack for Zachary.
+	asInROM := slices.DeleteFunc(slices.Clone(everyone), func(p nhlapi.Player) bool {
+		own := r.inROM[p.ID]
+		return own.Name != o.Name || o.Position != nil && *o.Position != own.Position
+	})
+	if len(asInROM) == 1 {
+		return asInROM
+	}
+	return fitting
+}
+
+func (r *rater) override(o *teamfile.Override, everyone []nhlapi.Player) {
+	switch fitting := r.fitting(o, everyone); len(fitting) {
 	case 0:
-		if len(r.Only) == 0 || o.Team == "" || slices.Contains(r.Only, o.Team) {
+		if !o.Stays() && !o.Removed && (len(r.Only) == 0 || o.Team == "" || slices.Contains(r.Only, o.Team)) {
 			r.Notify(unused(o, everyone))
 		}
 	case 1:
 		if _, twice := r.overrides[fitting[0].ID]; twice {
 			r.Notify(diag.Warnf("%s has an earlier override, which this one replaces", o.Name).At(o.Pos).Nextf("remove one"))
 		}
-		r.overrides[fitting[0].ID] = o.Ratings
+		r.overrides[fitting[0].ID] = o
 	default:
 		m := diag.Warnf("%d players are called %s, so the override is not used", len(fitting), o.Name).At(o.Pos)
 		for _, p := range fitting {
@@ -133,7 +157,7 @@ func (r *rater) override(o teamfile.Override, everyone []nhlapi.Player) {
 	}
 }
 
-func unused(o teamfile.Override, everyone []nhlapi.Player) *diag.Message {
+func unused(o *teamfile.Override, everyone []nhlapi.Player) *diag.Message {
 	m := diag.Noticef("%q is on none of the rosters and lists of prospects, so his override is not used", o.Name).At(o.Pos)
 	var known []string
 	for _, p := range everyone {
@@ -151,21 +175,24 @@ func (r *rater) candidate(p nhlapi.Player) *lineup.Candidate {
 	entry.ID = p.ID
 	entry.Name = p.Names[0].Fit()
 	entry.Position = p.Position
-	entry.Ratings, c.Wanted = r.overrides[p.ID]
-	switch {
-	case c.Wanted:
-		entry.Source = rating.Override
-	case own.Name != "" && !own.Ratings.Placeholder(own.Position):
+	entry.Jersey = p.Jersey
+	if own.Name != "" && !own.Ratings.Placeholder(own.Position) {
 		entry.Ratings, entry.Source = own.Ratings, rating.ROM
-	default:
+	} else {
 		entry.Ratings, entry.Source = r.model.Rate(p.Rated())
+	}
+	if o := r.overrides[p.ID]; o != nil {
+		r.apply(o, c)
 	}
 	return c
 }
 
 // used records what the user should be told about the ratings of a player who has made a team.
 func (r *rater) used(c *lineup.Candidate) {
-	if own := r.inROM[c.ID]; c.Entry.Source == rating.ROM && own.likeness < names.OtherPosition && own.Name != c.Entry.Name {
+	if c.Names == nil { // No club lists him, and he is as his file had him.
+		return
+	}
+	if own := r.inROM[c.ID]; c.Entry.Source == rating.ROM && own.likeness < names.OtherPosition && own.Name != c.Names[0].Fit() {
 		r.guessed = append(r.guessed, fmt.Sprintf("%s is the ROM's %s", c.Names[0], own.Name))
 	}
 	if c.Entry.Source == rating.Rank {

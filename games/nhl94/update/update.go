@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"romgraft/games/nhl94/dailyfaceoff"
+	"romgraft/games/nhl94/lineup"
 	"romgraft/games/nhl94/nhlapi"
 	"romgraft/games/nhl94/rating"
 	"romgraft/games/nhl94/rosterreport"
@@ -41,6 +42,8 @@ type teamUpdate struct {
 	club    string
 	players []nhlapi.Player
 	page    *dailyfaceoff.Page
+	// candidates are the players with the overrides applied, and so with the user's trades.
+	candidates []*lineup.Candidate
 }
 
 // Run returns what became of each team, and the files that differ from the folder's. A team that fails does not stop
@@ -66,6 +69,7 @@ func (j *Job) Run(ctx context.Context) (outcomes []rosterreport.Outcome, files [
 	}
 	j.settleTrades(fetched, league)
 	rater := j.newRater(fetched, league)
+	rater.shareOut(fetched)
 	for _, w := range fetched {
 		f, err := j.build(w, rater)
 		switch {
