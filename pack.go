@@ -87,6 +87,9 @@ type Comparison struct {
 
 func (p *Pack) comparison(img *Image, c Comparison) (compare.Comparison, error) {
 	target, err := p.target(img, c.Release)
-	feedback := compare.Feedback{Output: img.options.Output, Notify: img.options.Notify, Progress: img.options.Progress}
-	return compare.Comparison{Target: target, Request: c.ofPack(), BaseMods: c.BaseMods, Against: c.Against, Feedback: feedback}, err
+	return compare.Comparison{Target: target, Request: c.ofPack(), BaseMods: c.BaseMods, Against: c.Against, Feedback: img.feedback()}, err
+}
+
+func (img *Image) feedback() compare.Feedback {
+	return compare.Feedback{Output: img.options.Output, Notify: img.options.Notify, Progress: img.options.Progress}
 }

@@ -36,13 +36,20 @@ type ProofOutcome = suite.Outcome
 // ProofResult is one proof's Name, its Verdict (proved, tested or failed) with what that Assumes, its counts of Cases, Changed and Failed, and its first Failure.
 type ProofResult = prove.Result
 
+func checkEffort(seconds float64) error {
+	if seconds >= 0 && seconds <= prove.MaxEffort {
+		return nil
+	}
+	return diag.Usage(diag.Errorf("the effort cannot be %v", seconds).Nextf("give a number of seconds, up to %d", prove.MaxEffort))
+}
+
 // Prove compares the old and the new code over every input that each proof admits.
 //
 // A proof that fails is a result and not an error, so callers must ask Passed. The error is about proofs that could
 // not be run. Once the image has been identified, the results of the other proofs are returned along with it.
 func (p *Pack) Prove(ctx context.Context, img *Image, options ProveOptions) (*Proofs, error) {
-	if !(options.Effort >= 0 && options.Effort <= prove.MaxEffort) {
-		return nil, diag.Usage(diag.Errorf("the effort cannot be %v", options.Effort).Nextf("give a number of seconds, up to %d", prove.MaxEffort))
+	if err := checkEffort(options.Effort); err != nil {
+		return nil, err
 	}
 	c, err := p.comparison(img, options.Comparison)
 	if err != nil {

@@ -6,6 +6,7 @@
 //   - [Pack.Plan] checks the pack's guards and works out every edit, and [Plan.Build] writes the result.
 //   - [Pack.Prove] compares the old and the new code over the inputs that a proof lists.
 //   - [Pack.Measure] plays an experiment on the game with and without the mods.
+//   - [Pack.Publish] writes a site on which players mod their own dumps.
 //   - [Image.Console] runs a Mega Drive image frame by frame.
 //
 // The package never prints and never exits. Warnings, progress and what scripts print go to the callbacks in [Options].

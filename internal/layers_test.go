@@ -13,7 +13,7 @@ const module = "romgraft"
 // groups lists the folders from top to bottom. A package may import those of its own group and of later ones.
 // The empty name is the module's root, which holds the public API.
 var groups = []string{
-	"cmd", "bench", "tools", "games", "internal/front", "", "internal/verify", "internal/mod",
+	"cmd", "bench", "tools", "games", "internal/front", "", "internal/publish", "internal/verify", "internal/mod",
 	"internal/lua", "internal/emu", "internal/image", "internal/format", "internal/cpu", "internal/base",
 }
 

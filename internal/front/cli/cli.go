@@ -114,7 +114,7 @@ func (s *Shell) root() *cobra.Command {
 	}
 	root.AddCommand(s.version())
 	root.PersistentFlags().BoolVar(&s.asJSON, "json", false, "print the result as JSON")
-	addToGroup(root, MakingMods, s.ui(), s.info(), s.mods(), s.newPack(), s.extract(), s.build(), s.patch())
+	addToGroup(root, MakingMods, s.ui(), s.info(), s.mods(), s.newPack(), s.extract(), s.build(), s.patch(), s.publish())
 	addToGroup(root, TestingThem, s.prove(), s.check(), s.call(), s.measure(), s.run(), s.standIn())
 	addToGroup(root, ReadingAGame, s.codeMap(), s.asm(), s.dis(), s.diff(), s.xref(), s.port(), s.find(), s.assets(), s.symbols(), s.dump(), s.search(), s.disc())
 	s.addGameCommands(root)

@@ -14,9 +14,7 @@ import (
 // openWithPack opens an image and its pack: the one that the user named or is standing in, or else the bundled one that knows it.
 // Unless a pack is required, the pack is nil if it does not know the image. The caller defers Close.
 func (a *App) openWithPack(ctx context.Context, named Game, required bool) (*romgraft.Image, *romgraft.Pack, error) {
-	img, err := romgraft.Open(ctx, named.Image, romgraft.Options{
-		Games: a.Games, Output: a.Stderr, Notify: a.notifyOne, Progress: a.Progress, Confirm: a.Confirm,
-	})
+	img, err := romgraft.Open(ctx, named.Image, a.apiOptions())
 	if err != nil {
 		return nil, nil, err
 	}
@@ -34,6 +32,10 @@ func (a *App) openWithPack(ctx context.Context, named Game, required bool) (*rom
 		return nil, nil, err
 	}
 	return img, p, nil
+}
+
+func (a *App) apiOptions() romgraft.Options {
+	return romgraft.Options{Games: a.Games, Output: a.Stderr, Notify: a.notifyOne, Progress: a.Progress, Confirm: a.Confirm}
 }
 
 func apiRequest(named Game, r pack.Request) romgraft.Request {

@@ -1,6 +1,7 @@
 package disc
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -63,6 +64,27 @@ func (r *Rewritten) Touches(node *Node) bool {
 		}
 	}
 	return r.around[node]
+}
+
+// Repacked is a compressed file that has been compressed again, with its offsets in the clean image and in the new one.
+type Repacked struct{ Old, New, Size int64 }
+
+// Repacked returns the compressed files that the edits touch, in order.
+func (r *Rewritten) Repacked() (files []Repacked, err error) {
+	for old := range r.around {
+		if old.IsFolder() || old.offset == noOffset || !old.Compressed() {
+			continue
+		}
+		node, err := r.Successor(old)
+		if err != nil {
+			return nil, err
+		}
+		if node != nil && !node.IsFolder() && node.offset != noOffset {
+			files = append(files, Repacked{old.offset, node.offset, node.stored.Size()})
+		}
+	}
+	slices.SortFunc(files, func(a, b Repacked) int { return cmp.Compare(a.New, b.New) })
+	return files, nil
 }
 
 // Successor returns the node that has the path of one of the clean tree. That is nil if a container has been replaced by something without it.

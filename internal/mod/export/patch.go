@@ -34,12 +34,16 @@ func Patch(ctx context.Context, w io.Writer, p *plan.Plan, format *patch.Format,
 	if err != nil {
 		return nil, err
 	}
+	return nil, create(ctx, w, format, pair, progress)
+}
+
+func create(ctx context.Context, w io.Writer, format *patch.Format, pair match.Pair, progress dump.Progress) error {
 	if progress != nil {
 		step, done := progress("comparing", pair.Target.Size())
 		defer done()
 		pair.Progress = step
 	}
-	return nil, patch.Create(ctx, w, format, pair)
+	return patch.Create(ctx, w, format, pair)
 }
 
 // beforeAndAfter returns the image without and with the plan's edits.

@@ -107,14 +107,17 @@ func (s *selection) visit(name string, seen map[string]bool, each func(*Mod)) {
 }
 
 // whyUnusable says why a mod cannot be built on this image, or returns "".
-func (s *selection) whyUnusable(mod *Mod) string {
+func (s *selection) whyUnusable(mod *Mod) string { return mod.WhyUnusable(s.release, s.exact) }
+
+// WhyUnusable says why the mod cannot be built on a release, or returns "". exact is false for a derivative.
+func (m *Mod) WhyUnusable(release *Release, exact bool) string {
 	switch {
-	case slices.Contains(s.release.Without, mod.Name):
-		return "is not for " + s.release.Name + ", whose table lists it in without"
-	case !mod.For(s.release):
-		return "is for " + strings.Join(mod.Releases, ", ") + ", not for " + s.release.Name
-	case mod.Exact && !s.exact:
-		return "needs the exact dump of " + s.release.Name + ", not a derivative"
+	case slices.Contains(release.Without, m.Name):
+		return "is not for " + release.Name + ", whose table lists it in without"
+	case !m.For(release):
+		return "is for " + strings.Join(m.Releases, ", ") + ", not for " + release.Name
+	case m.Exact && !exact:
+		return "needs the exact dump of " + release.Name + ", not a derivative"
 	}
 	return ""
 }

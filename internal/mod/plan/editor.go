@@ -37,6 +37,9 @@ type Editor struct {
 	blocks  rangeSet // what the mod has been given in free space
 }
 
+// NoteRepacked records that some of the mod's writes hold the game's own data, which a published patch may not carry.
+func (e *Editor) NoteRepacked(r Repacked) { e.planner.Repacked = append(e.planner.Repacked, r) }
+
 // runEditors lets every step make its writes. They come before any code is linked, so that code can use the names that they define.
 func (p *planner) runEditors() {
 	for _, mod := range p.Mods {

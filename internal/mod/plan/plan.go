@@ -101,6 +101,13 @@ type Variable struct {
 	Range notation.Range `json:"range"`
 }
 
+// Repacked is new bytes that hold an asset of the game, packed again or unpacked.
+type Repacked struct {
+	Space *image.Space
+	Range notation.Range
+	Old   uint32 // the asset's address in the clean file
+}
+
 // Plan is everything that a build changes.
 type Plan struct {
 	*Target
@@ -113,6 +120,7 @@ type Plan struct {
 	Symbols      map[string]uint32 // the pack's, and the labels of these mods
 	Overlays     map[string]string // the file of each of the Symbols that lies in an overlay
 	Inputs       []string          // the files that the mods have read, apart from their sources
+	Repacked     []Repacked        // the edits that hold the game's own data in another packing
 	Messages     diag.List         // warnings and notices
 
 	patched *image.Image // the image with the mods' patch files, or nil

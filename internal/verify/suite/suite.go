@@ -117,6 +117,34 @@ func (s *Suite) Run(ctx context.Context, names []string) (Outcome, error) {
 	return outcome, err
 }
 
+// RunOnBuild runs every proof whose new side is the very build that was asked for, and says nothing of the others.
+// A proof that brings base mods of its own is about another build, unless this one has them too.
+func (s *Suite) RunOnBuild(ctx context.Context) (Outcome, error) {
+	t := s.asked.Target
+	build, _ := t.Pack.Select(t.Release, t.Exact, s.asked.Request)
+	for _, name := range s.Names() {
+		proof, err := s.load(ctx, name)
+		if err != nil {
+			return Outcome{}, err
+		}
+		c := s.comparisonFor(proof)
+		newSide, _ := t.Pack.Select(t.Release, t.Exact, c.ModdedRequest(proof.Mods))
+		isSame := slices.EqualFunc(build, newSide, func(a, b pack.Chosen) bool { return a.Mod == b.Mod && maps.Equal(a.Values, b.Values) })
+		if !isSame || proof.Skip != "" || whyNotInBuild(c, proof.allMods()) != "" {
+			s.noteNotRun(proof)
+			continue
+		}
+		result, err := s.runLoaded(ctx, proof)
+		if err != nil {
+			return Outcome{}, err
+		}
+		if proof.BaseMods != nil {
+			result.Assumes = append(result.Assumes, "the old code is the game with "+strings.Join(proof.BaseMods, ", "))
+		}
+	}
+	return Outcome{Proofs: s.results, Coverage: prove.Cover(s.results, s.ModsToProve(), s.notRun)}, nil
+}
+
 // RunIfApplicable runs one proof. It returns no result, and gives a notice, if the proof's mods are not all in the build.
 func (s *Suite) RunIfApplicable(ctx context.Context, name string) (*prove.Result, error) {
 	proof, err := s.load(ctx, name)

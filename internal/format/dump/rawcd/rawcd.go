@@ -103,6 +103,11 @@ func (t *Track) String() string {
 // Size returns how many bytes of data the whole sectors hold.
 func (t *Track) Size() int64 { return t.raw.Size() / t.stride * DataSize }
 
+// RawOffset returns where a byte of the data lies in the raw image.
+func (t *Track) RawOffset(offset int64) int64 {
+	return (t.first+offset/DataSize)*t.stride + t.dataAt() + offset%DataSize
+}
+
 // ReadAt implements io.ReaderAt.
 func (t *Track) ReadAt(out []byte, offset int64) (int, error) {
 	const batch = 64 // sectors

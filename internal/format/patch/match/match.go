@@ -80,6 +80,10 @@ type Pair struct {
 	Draft *part.Draft
 	// OnlyNearby is for a source that was edited in place. Matches are then sought only near each edit, which saves reading it twice.
 	OnlyNearby bool
+	// Thorough is for a patch that must not carry the source's bytes. No 63 literal bytes in a row are then in the source too,
+	// and the parts that are Repacked are made of copies.
+	Thorough bool
+	Repacked []Repacked
 	// Progress, if set, is called with the size of each further part of the target that is done.
 	Progress func(bytes int64)
 }
@@ -111,6 +115,13 @@ func (p Pair) Step(bytes int64) {
 // Find calls emit with each window of the target, in order. An empty target has one.
 // They depend only on the two files, and not on the number of processors.
 func Find(ctx context.Context, pair Pair, emit func(*Window) error) error {
+	if pair.Thorough {
+		return findThoroughly(ctx, pair, emit)
+	}
+	return findQuickly(ctx, pair, emit)
+}
+
+func findQuickly(ctx context.Context, pair Pair, emit func(*Window) error) error {
 	windows := max(1, (pair.Target.Size()+WindowSize-1)/WindowSize)
 	results := make([]chan *Window, min(int64(runtime.GOMAXPROCS(0)), maxWorkers, windows))
 	group, ctx := errgroup.WithContext(ctx)

@@ -21,7 +21,7 @@ func Create(ctx context.Context, patch io.Writer, pair match.Pair) error {
 	}
 	return match.Find(ctx, pair, func(w *match.Window) error {
 		if segment := segmentOf(w.Pieces); segment.End-segment.Start > maxSegment {
-			return writeSplit(patch, w, pair.Target)
+			return writeSplit(patch, w, pair)
 		}
 		return writeWindow(patch, w)
 	})
@@ -46,10 +46,10 @@ func extendSegment(segment stream.Span, p match.Piece) stream.Span {
 }
 
 // writeSplit writes a window whose copies span more than maxSegment as several windows.
-// A short copy that lies out of range becomes literal bytes, since a new window would cost more.
-func writeSplit(patch io.Writer, whole *match.Window, target io.ReaderAt) error {
+// A short copy that lies out of range becomes literal bytes, since a new window would cost more. That is not so in a thorough patch.
+func writeSplit(patch io.Writer, whole *match.Window, pair match.Pair) error {
 	const minCopyForNewWindow = 64
-	made, err := part.Read(target, whole.At, whole.Size, "the image")
+	made, err := part.Read(pair.Target, whole.At, whole.Size, "the image")
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func writeSplit(patch io.Writer, whole *match.Window, target io.ReaderAt) error 
 	for _, p := range whole.Pieces {
 		wider := extendSegment(segment, p)
 		far := wider.End-wider.Start > maxSegment
-		if far && p.Len >= minCopyForNewWindow {
+		if far && (p.Len >= minCopyForNewWindow || pair.Thorough) {
 			if err := writeWindow(patch, w); err != nil {
 				return err
 			}

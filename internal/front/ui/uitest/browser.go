@@ -35,13 +35,22 @@ type Browser struct {
 // Open serves the page with some games built in, and opens it.
 func Open(t *testing.T, start ui.Start, games ...game.Game) Browser {
 	t.Helper()
+	testenv.Peer(t, "chromium")
+	link := Serve(t, start, games...)
+	b := launch(t)
+	b.Visit(link)
+	return b
+}
+
+// launch starts a browser that can reach no host but this one.
+func launch(t *testing.T) Browser {
+	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testenv.Peer(t, "chromium")), chromedp.DisableGPU,
 		chromedp.WSURLReadTimeout(patience), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)
 	}
-	link := Serve(t, start, games...)
 	allocator, end := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
 	ctx, closeTab := chromedp.NewContext(allocator)
 	t.Cleanup(func() { closeTab(); end() })
@@ -49,7 +58,6 @@ func Open(t *testing.T, start ui.Start, games ...game.Game) Browser {
 	b.do(chromedp.EmulateViewport(laptop, 800))
 	_, err := chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: recordFaults})
 	Must(t, err)
-	b.Visit(link)
 	return b
 }
 

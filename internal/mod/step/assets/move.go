@@ -45,6 +45,7 @@ func (w *writer) rearrange(c *asset.Change, stored []byte, starts map[uint32]int
 		}
 	}
 	w.verify(c, !moves)
+	w.noteRepacked(s, at, stored)
 	return err
 }
 

@@ -88,6 +88,7 @@ func (w *writer) supply(c *asset.Change) error {
 	}
 	w.supplies = append(w.supplies, added)
 	w.verify(c, true)
+	w.noteRepacked(s, at, c.Data)
 	ctx := w.Context()
 	w.Afterwards(func(p *plan.Plan) error { return checkStillUnpacks(ctx, p, s) })
 	return nil

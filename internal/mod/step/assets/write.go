@@ -54,7 +54,15 @@ func (w *writer) write(c *asset.Change) error {
 		return w.rearrange(c, stored, starts, moves)
 	}
 	w.verify(c, true)
+	w.noteRepacked(s, old.Start, stored)
 	return w.overwrite(s, old.Start, stored)
+}
+
+// noteRepacked tells the plan where the new form of a packed asset lies.
+func (w *writer) noteRepacked(s *asset.Stored, at uint32, stored []byte) {
+	if s.IsPacked() {
+		w.NoteRepacked(plan.Repacked{Space: s.Space, Range: notation.Span(at, len(stored)), Old: s.Address()})
+	}
 }
 
 // repack compresses an asset, and checks that the stream gives the same bytes back.
