@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 
+	"romgraft/internal/mod/asset"
 	"romgraft/internal/mod/asset/discover"
 	"romgraft/internal/mod/pack"
 )
@@ -39,6 +40,8 @@ func (e *ExtractedAssets) WriteText(w io.Writer) {
 type FoundAssets struct {
 	*discover.Result
 	Release string `json:"-"`
+	// Reader reads the assets, for a front end that shows them.
+	Reader *asset.Reader `json:"-"`
 	Written
 }
 

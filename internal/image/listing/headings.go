@@ -198,6 +198,7 @@ func (w *sourceWriter) comment(opening, list string) {
 		return
 	}
 	line := "; " + opening
+	start := len(w.out) + len(line)
 	for name := range strings.SplitAfterSeq(list, ", ") {
 		if len(line)+len(name) > width && strings.HasSuffix(line, ", ") {
 			w.printf("%s\n", strings.TrimRight(line, " "))
@@ -206,4 +207,7 @@ func (w *sourceWriter) comment(opening, list string) {
 		line += name
 	}
 	w.printf("%s\n", line)
+	if w.marks != nil {
+		w.marks = append(w.marks, mark{start: start, end: len(w.out), isList: true})
+	}
 }

@@ -80,6 +80,7 @@ type sourceWriter struct {
 	*labels
 	out     []byte
 	present part
+	marks   []mark // They are kept only if this is not nil.
 	// These are reused from line to line.
 	scratch []byte
 	names   []isa.Named
@@ -100,21 +101,26 @@ func (w *sourceWriter) part(p part) {
 	if isMoved {
 		w.printf("\n\t%s%s\n", appendDirective(nil, w.notation.Phase), w.hex(p.addresses.Start))
 	}
-	for it := range w.items(p.addresses) {
+	w.statements(p.addresses)
+	if isMoved {
+		w.printf("\n\t%s\n", w.notation.Dephase)
+	}
+}
+
+// statements writes a range of the present part, which is loaded.
+func (w *sourceWriter) statements(r notation.Range) {
+	for it := range w.items(r) {
 		switch it.kind {
 		case instruction:
 			w.instruction(it)
 		case entry:
 			w.heading(it.Start)
 			text := w.entryText(it, w.named)
-			field, _ := w.fieldAt(p.offsetOf(it.Start))
+			field, _ := w.fieldAt(w.present.offsetOf(it.Start))
 			w.line([]byte(text), it.Start, cmp.Or(field.About, w.remark(it, text, w.text)))
 		default:
 			w.data(it.Range)
 		}
-	}
-	if isMoved {
-		w.printf("\n\t%s\n", w.notation.Dephase)
 	}
 }
 
@@ -202,6 +208,9 @@ func (l *Listing) widthAt(address uint32) (width int) {
 // line writes a statement, with its address and a remark as its comment.
 func (w *sourceWriter) line(text []byte, address uint32, remark string) {
 	const column = "                                            "
+	if w.marks != nil {
+		w.marks = append(w.marks, mark{start: len(w.out) + 1, end: len(w.out) + 1 + len(text), address: address, remark: remark})
+	}
 	w.out = append(append(append(w.out, '\t'), text...), column[min(len(text), len(column)-1):]...)
 	w.out = hexdigits.Append(append(w.out, "; "...), address, max(6, (bits.Len32(address)+3)/4))
 	if remark != "" {

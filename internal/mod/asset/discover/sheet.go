@@ -22,13 +22,18 @@ const (
 	tallest    = 384 // of one picture; the rest is cut off
 )
 
-// Sheet draws each picture that was found as `extract` would write it, under its name.
-func (s *Search) Sheet(result *Result) (image.Image, error) {
+// Reader reads the assets that were found, as a pack with their lines would.
+func (s *Search) Reader(result *Result) *asset.Reader {
 	release := &pack.Release{Assets: map[string]*pack.Asset{}}
 	for _, f := range result.Assets {
 		release.Assets[f.Name] = f.asset()
 	}
-	reader := &asset.Reader{Release: release, Rules: s.rules, Space: func(string) (*romimage.Space, error) { return s.rom, nil }}
+	return &asset.Reader{Release: release, Rules: s.rules, Space: func(string) (*romimage.Space, error) { return s.rom, nil }}
+}
+
+// Sheet draws each picture that was found as `extract` would write it, under its name.
+func (s *Search) Sheet(result *Result) (image.Image, error) {
+	reader := s.Reader(result)
 	type entry struct {
 		name    string
 		picture image.Image

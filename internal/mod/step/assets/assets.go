@@ -34,6 +34,16 @@ type step map[string]pack.File
 
 var _ plan.DataStep = step{}
 
+// FileOf returns the file with which a mod replaces an asset, if it does.
+func FileOf(mod *pack.Mod, name string) (file pack.File, found bool) {
+	for _, each := range mod.Steps {
+		if s, ok := each.(step); ok {
+			file, found = s[name]
+		}
+	}
+	return file, found
+}
+
 func (s step) names() []string { return slices.Sorted(maps.Keys(s)) }
 
 func (s step) Files() (files []pack.File) {
