@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 
+	"romgraft/internal/base/diag"
 	"romgraft/internal/mod/game"
 	"romgraft/internal/mod/pack"
 	"romgraft/internal/mod/plan"
@@ -17,18 +18,25 @@ type PlayOptions struct {
 	Request
 	// Save is the battery save file. If it is empty, the game gets a file in SaveFolder that is named after the dump's content.
 	Save, SaveFolder string
+	// From is the path of a position to start from, in place of power-on.
+	From string
+	// Machine cannot name another emulator.
+	Machine
 }
 
 // Player is romgraft's own console, for a front end that lets a person play. Its method Run runs frames with some buttons held,
-// Sound returns their sound once SetSound has turned it on, SaveBattery writes the save file, and Keep writes the position as
-// a start state for experiments.
+// Picture draws the last, Sound returns their sound once SetSound has turned it on, SaveBattery writes the save file,
+// and Keep writes the position as a start state for experiments.
 type Player = play.Player
 
 // Play switches on a console with a build, and with the battery RAM from its save file.
 func (img *Image) Play(ctx context.Context, options PlayOptions) (*Player, error) {
-	rom, err := img.loadROM(ctx, ConsoleOptions{Pack: options.Pack, Request: options.Request})
+	rom, err := img.loadROM(ctx, ConsoleOptions{Pack: options.Pack, Request: options.Request, Machine: options.Machine})
 	if err != nil {
 		return nil, err
+	}
+	if !rom.Emulator.IsBuiltin() {
+		return nil, diag.Usage(diag.Errorf("only romgraft's own console can be played by a person").Nextf("leave Emulator empty"))
 	}
 	var base *plan.Plan
 	if rom.Plan != nil {
@@ -38,7 +46,7 @@ func (img *Image) Play(ctx context.Context, options PlayOptions) (*Player, error
 		}
 	}
 	return play.Start(ctx, rom, base, play.Options{
-		Save: options.Save, SaveFolder: options.SaveFolder, GameSaves: game.Saves(img.options.Games...),
+		Save: options.Save, SaveFolder: options.SaveFolder, From: options.From, GameSaves: game.Saves(img.options.Games...),
 		Outputs: img.newOutputs, Notify: img.options.Notify,
 	})
 }

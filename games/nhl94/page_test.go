@@ -78,6 +78,7 @@ func TestPlayKeepAndMeasure(t *testing.T) {
 	b.Click("#to-mods")
 	b.Click(".tick[value=blue-line]")
 	b.Click("#tab-play")
+	b.Click("#use-mods")
 	b.Fill("#battery", rom+".srm")
 	b.Click("#power")
 	frames := func(n int) {
@@ -105,11 +106,12 @@ func TestPlayKeepAndMeasure(t *testing.T) {
 	}
 	frames(60)
 	b.Press("k")
-	b.Sees("#play-messages", "position-001.state. Measure now starts")
+	b.Sees("#play-messages", "Kept position-001")
 	t.Log(b.Eval(`$("#speed").textContent`))
 	b.Look("play")
 
 	b.Click("#tab-measure")
+	b.Click("#use-kept")
 	b.Eval(`measure.fields.name.value = "blue-line-shots", nameReport()`)
 	b.Sees("#measure .command", "--states "+strings.TrimSuffix(rom, ".bin")+"-positions")
 	b.Fill("#measure [name=repeats]", "100000"+kb.Enter)

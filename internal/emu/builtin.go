@@ -36,16 +36,21 @@ func (c Builtin) Save() (State, error) { return c.Console.Save(), nil }
 
 // Load implements Console.
 func (c Builtin) Load(state State) error {
-	decoded, err := Decode(state, func(file []byte) (*megadrive.State, error) {
+	decoded, err := DecodeBuiltin(state)
+	if err == nil {
+		c.Console.Load(decoded)
+	}
+	return err
+}
+
+// DecodeBuiltin returns a state as one of romgraft's own console.
+func DecodeBuiltin(state State) (*megadrive.State, error) {
+	return Decode(state, func(file []byte) (*megadrive.State, error) {
 		if savestate.IsMAME(file) {
 			return nil, diag.Errorf("this state is from MAME").Nextf("add --emulator mame, or save it again without that")
 		}
 		return megadrive.DecodeState(file)
 	})
-	if err == nil {
-		c.Console.Load(decoded)
-	}
-	return err
 }
 
 // Picture implements Console.

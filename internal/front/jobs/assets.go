@@ -21,7 +21,7 @@ type AssetsJob struct {
 
 // FindAssets plays a ROM, and traces what it shows.
 func (a *App) FindAssets(ctx context.Context, job AssetsJob) (*report.FoundAssets, error) {
-	v, err := a.openView(ctx, job.Game)
+	v, err := a.OpenView(ctx, job.Game)
 	if err != nil {
 		return nil, err
 	}
@@ -48,6 +48,9 @@ func (a *App) FindAssets(ctx context.Context, job AssetsJob) (*report.FoundAsset
 	result.Result, err = search.Result()
 	if err == nil && len(result.Assets) == 0 {
 		a.Tell(diag.Noticef("nothing that was shown could be traced to the ROM").Nextf("play further, with --frames or --script"))
+	}
+	if err == nil {
+		result.Reader = search.Reader(result.Result)
 	}
 	if err != nil || job.Sheet == "" {
 		return result, err

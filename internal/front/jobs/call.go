@@ -79,7 +79,7 @@ func inFile(v *view.View, space *image.Space, places []string) (found []string) 
 // Call runs one routine over a grid of inputs.
 func (a *App) Call(ctx context.Context, job CallJob) (*report.Calls, error) {
 	const maxPrinted = 1 << 20
-	v, err := a.openView(ctx, job.Game)
+	v, err := a.OpenView(ctx, job.Game)
 	if err != nil {
 		return nil, err
 	}

@@ -30,7 +30,7 @@ func (a *App) Check(ctx context.Context, job CheckJob) (*report.Check, error) {
 			return nil, diag.Usage(err)
 		}
 	}
-	v, err := a.openView(ctx, job.Game)
+	v, err := a.OpenView(ctx, job.Game)
 	if err != nil {
 		return nil, err
 	}

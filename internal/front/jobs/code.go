@@ -38,7 +38,7 @@ func (a *App) SaveRawListing(ctx context.Context, cpu isa.CPU, origin uint32, pa
 
 // Source lists a whole program as a source: to a file or, if output is empty, as the result.
 func (a *App) Source(ctx context.Context, game Game, file, output string) (report.Report, error) {
-	v, err := a.openView(ctx, game)
+	v, err := a.OpenView(ctx, game)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func sourceKind() outfile.Kind {
 
 // Disassemble lists code at some places. A count of 0 lists a range, a site or a function whole.
 func (a *App) Disassemble(ctx context.Context, game Game, file string, wheres []string, count int) (*report.Listing, error) {
-	v, err := a.openView(ctx, game)
+	v, err := a.OpenView(ctx, game)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func (a *App) Disassemble(ctx context.Context, game Game, file string, wheres []
 
 // Xref lists what refers to a place.
 func (a *App) Xref(ctx context.Context, game Game, file, where string, doubtful bool) (*report.References, error) {
-	v, err := a.openView(ctx, game)
+	v, err := a.OpenView(ctx, game)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +93,7 @@ func (a *App) Xref(ctx context.Context, game Game, file, where string, doubtful 
 
 // Symbols lists the names in a program and in its pack that match a pattern.
 func (a *App) Symbols(ctx context.Context, game Game, file, pattern string) (*report.Symbols, error) {
-	v, err := a.openView(ctx, game)
+	v, err := a.OpenView(ctx, game)
 	if err != nil {
 		return nil, err
 	}

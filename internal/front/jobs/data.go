@@ -61,7 +61,7 @@ func (a *App) Dump(ctx context.Context, job DumpJob) (*report.Dump, error) {
 
 // placeToDump resolves a place in the image, in a dump of RAM that goes with it, or in a dump that is given in its place.
 func (a *App) placeToDump(ctx context.Context, job DumpJob) (view.Place, error) {
-	v, err := a.openView(ctx, job.Game)
+	v, err := a.OpenView(ctx, job.Game)
 	if err != nil {
 		return placeInBareDump(job, err)
 	}
@@ -138,7 +138,7 @@ func (a *App) Search(ctx context.Context, path, file string, pattern notation.Pa
 
 // Diff tells what changed from one image to another.
 func (a *App) Diff(ctx context.Context, old Game, newPath string) (*report.Diff, error) {
-	before, err := a.openView(ctx, old)
+	before, err := a.OpenView(ctx, old)
 	if err != nil {
 		return nil, err
 	}

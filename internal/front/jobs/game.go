@@ -91,8 +91,8 @@ func isNoPack(err error) bool {
 	return is
 }
 
-// openView opens an image to be read. The caller defers Close.
-func (a *App) openView(ctx context.Context, named Game) (*view.View, error) {
+// OpenView opens an image to be read. The caller defers Close.
+func (a *App) OpenView(ctx context.Context, named Game) (*view.View, error) {
 	img, err := a.OpenImage(ctx, named.Image)
 	if err != nil {
 		return nil, err

@@ -118,8 +118,11 @@ func (a *App) Run(ctx context.Context, job RunJob) (*report.Run, error) {
 		return nil, err
 	}
 	size, err := save.Write(ctx, files, ram)
+	if err != nil {
+		return nil, a.rescueSave(ctx, save, console.ROM(), ram, err)
+	}
 	result.Add(job.SRAM, size)
-	return result, err
+	return result, nil
 }
 
 // checkOutputs refuses, before any frame runs, the files that could not be written afterwards.

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"context"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -25,6 +26,8 @@ type event struct {
 	// The result for people: HTML if it has a page, and otherwise as the command prints it.
 	HTML string `json:"html,omitempty"`
 	Text string `json:"text,omitempty"`
+	// Assets has the pictures of the assets that a search has found.
+	Assets []assetCard `json:"assets,omitempty"`
 }
 
 type progress struct {
@@ -87,7 +90,7 @@ func (s *Server) job(w http.ResponseWriter, r *http.Request) {
 		Stderr: io.Discard, Notify: func(m *diag.Message) { events.send(event{Message: m}) }, Progress: events.progress, Confirm: agreed.confirm,
 	}, args)
 	if err == nil {
-		err = events.finish(result)
+		err = events.finish(r.Context(), result)
 	}
 	if err != nil {
 		events.send(agreed.refusal(err))
@@ -126,7 +129,7 @@ func (c *consent) refusal(err error) event {
 	return event{Errors: e.Errors}
 }
 
-func (s *stream) finish(result report.Report) error {
+func (s *stream) finish(ctx context.Context, result report.Report) error {
 	var text strings.Builder
 	if paged, ok := result.(interface{ Page() *page.Page }); ok {
 		if err := paged.Page().Body(&text); err != nil {
@@ -136,6 +139,6 @@ func (s *stream) finish(result report.Report) error {
 		return nil
 	}
 	result.WriteText(&text)
-	s.send(event{Result: result, Text: text.String()})
+	s.send(event{Result: result, Text: text.String(), Assets: foundCards(ctx, result)})
 	return nil
 }

@@ -23,10 +23,13 @@ func write(t *testing.T, path, text string) string {
 }
 
 // countingGame makes a ROM that adds 1 to the first byte of its battery RAM at each power-on, and a pack with a mod for it.
-func countingGame(t *testing.T) ui.Start {
+func countingGame(t *testing.T) ui.Start { return gameWithPack(t, "counter.s") }
+
+// gameWithPack assembles a ROM, and starts a pack for it, which has the mod hello.
+func gameWithPack(t *testing.T, source string) ui.Start {
 	dir := t.TempDir()
 	start := ui.Start{Image: filepath.Join(dir, "game.bin"), Pack: filepath.Join(dir, "pack")}
-	uitest.Command(t, gametest.Tiny{}, "asm", "--cpu", "68000", filepath.Join("testdata", "counter.s"), "-o", start.Image)
+	uitest.Command(t, gametest.Tiny{}, "asm", "--cpu", "68000", filepath.Join("testdata", source), "-o", start.Image)
 	uitest.Command(t, gametest.Tiny{}, "new", start.Pack, start.Image)
 	return start
 }

@@ -11,10 +11,8 @@ import (
 	"net"
 	"net/http"
 	"slices"
-	"sync"
 	"time"
 
-	"romgraft"
 	"romgraft/internal/base/diag"
 	"romgraft/internal/front/jobs"
 	"romgraft/internal/front/report"
@@ -41,11 +39,7 @@ type Server struct {
 	start    Start
 	listener net.Listener
 	token    string
-
-	playing         sync.Mutex
-	player          *romgraft.Player // nil while the console is off
-	turn            int              // counts power-ons, so that requests from before the last one can be refused
-	pendingMessages diag.List        // the player's messages since the page last asked
+	console  console
 }
 
 // Listen opens a port on the loopback interface. Port 0 is any free one.
@@ -77,18 +71,24 @@ func (s *Server) Serve(ctx context.Context) error {
 		for name, route := range tab.Routes {
 			add(tab.Name+"/"+name, route)
 		}
+		for name, socket := range tab.Sockets {
+			routes.HandleFunc("GET /"+tab.Name+"/"+name, socket)
+		}
+		if tab.Close != nil {
+			defer tab.Close()
+		}
 	}
 	server := &http.Server{Handler: s.guard(routes), ReadHeaderTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return ctx }}
 	ended := make(chan error, 1)
 	context.AfterFunc(ctx, func() {
 		// Save before waiting for the jobs, since the system may allow only a moment. An error is reported by the second try, below.
-		_ = s.lastSave(ctx)
+		_ = s.console.switchOff(ctx, s.Notify)
 		ended <- server.Shutdown(context.WithoutCancel(ctx))
 	})
 	if err := server.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}
-	return errors.Join(<-ended, s.lastSave(ctx))
+	return errors.Join(<-ended, s.console.switchOff(ctx, s.Notify))
 }
 
 // guard lets through only the page itself. Other sites can make a browser send requests to this port, and by

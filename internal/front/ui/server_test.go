@@ -44,7 +44,7 @@ func TestOnlyThePageItselfIsServed(t *testing.T) {
 		"a sandboxed page": {func(r *http.Request) { r.Header.Set("Origin", "null") }, false},
 		"another host":     {func(r *http.Request) { r.Host = "other.example:" + link.Port() }, false},
 	} {
-		for path, method := range map[string]string{"": http.MethodGet, "files": http.MethodPost, "job": http.MethodPost, "play/on": http.MethodPost} {
+		for path, method := range map[string]string{"": http.MethodGet, "files": http.MethodPost, "job": http.MethodPost, "play/on": http.MethodPost, "play/frames": http.MethodGet} {
 			if status, _ := send(t.Context(), t, method, link.JoinPath(path).String(), "{}", c.change); (status != http.StatusForbidden) != c.served {
 				t.Errorf("%s, /%s: status %d", name, path, status)
 			}
@@ -60,7 +60,9 @@ func TestBadRequestsGetAMessage(t *testing.T) {
 		{"job", `{"job": "info", "emulator": "x"}`, "cannot be read"},
 		{"job", `{"job": "info", "image": "--help"}`, "cannot read"},
 		{"files", `{"path": "no such folder"}`, "cannot read"},
-		{"play/frames", `{"frames": 1}`, "switched off"},
+		{"play/save", `{"turn": 1}`, "switched off"},
+		{"play/remove", `{"folder": "testdata", "file": "tone.s"}`, "no position"},
+		{"listing/page", `{"image": "no such file"}`, "cannot read"},
 	} {
 		if _, text := send(t.Context(), t, http.MethodPost, link.JoinPath(c.path).String(), c.body, func(*http.Request) {}); !strings.Contains(text, c.want) {
 			t.Errorf("%s: %s", c.body, text)

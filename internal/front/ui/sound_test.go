@@ -16,16 +16,12 @@ import (
 
 // eavesdrop records each piece of sound that the page queues, and the number of samples in romgraft's last answer.
 const eavesdrop = `(() => {
-	const node = AudioBufferSourceNode.prototype, { start, stop } = node, realFetch = fetch;
+	const node = AudioBufferSourceNode.prototype, { start, stop } = node, realShow = showFrame;
 	window.pieces = [];
 	window.stillQueued = () => pieces.filter((p) => !p.stopped && p.end > p.context.currentTime + 0.001).length;
 	node.start = function (when) { this.end = when + this.buffer.duration; pieces.push(this); start.call(this, when); };
 	node.stop = function () { this.stopped = true; stop.call(this); };
-	window.fetch = async (...args) => {
-		const response = await realFetch(...args), frame = response.headers.get("Frame");
-		if (frame) window.samplesSent = JSON.parse(frame).samples;
-		return response;
-	};
+	showFrame = (frame) => { window.samplesSent = frame.sound.length; realShow(frame); };
 })()`
 
 // pitch is the frequency of the last 30 pieces, from the times at which each rises through its mean.
@@ -67,17 +63,17 @@ func TestThePagePlaysTheGamesSound(t *testing.T) {
 	b.Look("sound")
 
 	b.Press("o")
-	b.Until(silent + ` && samplesSent === 0 && play.run && !$("#sound").checked`)
+	b.Until(silent + ` && samplesSent === 0 && isRunning() && !$("#sound").checked`)
 	b.Click("#sound")
 	expectNote("after the sound was off")
 
 	b.Press(kb.Escape)
-	b.Until(silent + " && !play.run")
+	b.Until(silent + " && !isRunning()")
 	b.Press(kb.Escape)
 	expectNote("after a pause")
 
 	b.Eval(`Object.defineProperty(document, "hidden", { value: true, configurable: true }), announce("visibilitychange"), delete document.hidden`)
-	b.Until(silent + " && !play.run")
+	b.Until(silent + " && !isRunning()")
 	b.Click("#power")
 	expectNote("after a restart")
 
@@ -85,12 +81,12 @@ func TestThePagePlaysTheGamesSound(t *testing.T) {
 	b.Press(kb.Tab + kb.Tab + kb.Tab + kb.Tab + " ")
 	b.Until(`document.activeElement.labels[0].innerText.trim() === "Sound" && !$("#sound").checked`)
 	b.Click("#pause")
-	b.Until(silent + " && samplesSent === 0 && play.run")
+	b.Until(silent + " && samplesSent === 0 && isRunning()")
 }
 
-// simulation plays two minutes into a Speaker whose sound card runs at some multiple of the right speed. Halfway, the game
-// stalls for some seconds. It counts the breaks in the sound, and gives the longest queue and the last piece's lead.
-const simulation = `((cardSpeed, stall) => {
+// simulation plays two minutes into a Speaker whose sound card runs at some multiple of the right speed. The game
+// stalls for some seconds halfway, or else at intervals. It counts the breaks in the sound, and gives the longest queue and the last piece's lead.
+const simulation = `((cardSpeed, stall, every) => {
 	const result = { breaks: -1, longest: 0, lead: 0 };
 	let end = -1, due = 0;
 	function start(when) {
@@ -106,7 +102,7 @@ const simulation = `((cardSpeed, stall) => {
 	};
 	const speaker = new Speaker(card);
 	for (let refresh = 0; refresh < 120 * 60; refresh++) {
-		const seconds = 1 / 60 + (refresh === 60 * 60 ? stall : 0);
+		const seconds = 1 / 60 + ((every ? refresh % every === every - 1 : refresh === 60 * 60) ? stall : 0);
 		card.currentTime += seconds * cardSpeed;
 		due = framesDue(due, seconds, 59.92, speaker);
 		const frames = Math.round(due);
@@ -124,4 +120,8 @@ func TestSoundStaysInStep(t *testing.T) {
 		expectBetween(b, fmt.Sprintf("%+v: the longest queue", c), "result.longest", 0.05, 0.151)
 		expectBetween(b, fmt.Sprintf("%+v: the lead at the end", c), "result.lead", 0.025, 0.075)
 	}
+	// A busy computer stalls for 90 ms in each second. The lead grows to cover that, so few of the 120 stalls are heard.
+	b.Eval(fmt.Sprintf("window.result = %s(1, 0.09, 60)", simulation))
+	expectBetween(b, "the number of breaks on a busy computer", "result.breaks", 1, 4)
+	expectBetween(b, "the longest queue on a busy computer", "result.longest", 0.1, 0.301)
 }

@@ -3,6 +3,7 @@ package ui
 import (
 	"embed"
 	"io/fs"
+	"net/http"
 	"path"
 	"slices"
 	"strings"
@@ -27,6 +28,10 @@ type Tab struct {
 	Jobs map[string]Job
 	// Routes answer its other requests. The route "list" of the tab "teams" is at teams/list.
 	Routes map[string]Route
+	// Sockets accept its WebSockets, under paths like those of Routes.
+	Sockets map[string]http.HandlerFunc
+	// Close, if it is set, is called when the server has ended.
+	Close func()
 }
 
 //go:embed web
@@ -37,7 +42,7 @@ func (s *Server) allTabs() []Tab {
 	tabs := []Tab{
 		{Name: "dump", Title: "Game", Files: web, Jobs: map[string]Job{"info": infoJob, "mods": modsJob, "standin": standInJob}},
 		{Name: "mods", Title: "Mods", Files: web, Jobs: map[string]Job{"plan": planJob, "build": buildJob}},
-		s.playTab(),
+		s.console.tab(),
 	}
 	tabs = append(tabs, tabsOf(s.games)...)
 	tabs = append(tabs,
@@ -45,6 +50,8 @@ func (s *Server) allTabs() []Tab {
 		Tab{Name: "prove", Title: "Prove", ForAuthors: true, Files: web, Jobs: map[string]Job{"prove": proveJob}},
 		Tab{Name: "measure", Title: "Measure", ForAuthors: true, Files: web, Jobs: map[string]Job{"measure": measureJob}},
 		Tab{Name: "check", Title: "Check", ForAuthors: true, Files: web, Jobs: map[string]Job{"check": checkJob}},
+		listingTab(),
+		assetsTab(),
 	)
 	return slices.Concat(groupOf(tabs, false), groupOf(tabs, true))
 }

@@ -3,13 +3,7 @@ package play
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"image"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"slices"
 
 	"romgraft/internal/base/diag"
 	"romgraft/internal/base/notation"
@@ -17,7 +11,6 @@ import (
 	"romgraft/internal/emu/battery"
 	"romgraft/internal/emu/megadrive"
 	"romgraft/internal/format/srm"
-	"romgraft/internal/image/filekind"
 	"romgraft/internal/mod/cartridge"
 	"romgraft/internal/mod/plan"
 )
@@ -27,6 +20,8 @@ type Options struct {
 	// Save is the battery save file. If it is empty, the game has one of its own in SaveFolder.
 	Save, SaveFolder string
 	GameSaves        srm.GameSaves
+	// From is the path of a position to start from, in place of power-on.
+	From string
 	// Outputs starts a set of files that may not replace any of inputs.
 	Outputs func(inputs ...string) *outfile.Set
 	Notify  func(*diag.Message)
@@ -38,10 +33,13 @@ type Player struct {
 	inputs  []string // files that no output may replace
 	console *megadrive.Console
 	modCode []notation.Range // the mods' code, which the unmodded game lacks
+	notice  *diag.Message
 
 	defaultSave string
 	save        *battery.File // nil if the cartridge has no battery RAM
 	saved       []byte        // battery RAM as it was last read or written
+	isLost      bool          // The last try to save has failed, so the file cannot be taken to hold that.
+	rescue      *battery.File // takes the save while it is lost; nil until then
 	rom         []byte
 
 	soundOn bool
@@ -62,14 +60,16 @@ func Start(ctx context.Context, rom *cartridge.ROM, base *plan.Plan, options Opt
 		unmodded = rom.Plan.Image.ROM
 	}
 	p.defaultSave = DefaultSave(options.SaveFolder, unmodded)
-	if p.console.SaveBattery() == nil && options.Save == "" {
-		return p, nil
+	if p.console.SaveBattery() != nil || options.Save != "" {
+		p.save, err = p.openSaveOrDefault(options.Save)
+		if err == nil {
+			err = p.console.LoadBattery(p.save.RAM())
+		}
+		p.saved = p.console.SaveBattery()
 	}
-	p.save, err = p.openSaveOrDefault(options.Save)
-	if err == nil {
-		err = p.console.LoadBattery(p.save.RAM())
+	if err == nil && options.From != "" {
+		err = p.resume(ctx, rom, options.From)
 	}
-	p.saved = p.console.SaveBattery()
 	return p, err
 }
 
@@ -84,18 +84,24 @@ func (p *Player) FramesPerSecond() float64 {
 	return 59.92
 }
 
-// Run runs some frames with the same buttons held, and returns the last picture, the frames since power-on, and how the game has crashed, if it has.
-func (p *Player) Run(frames int, pads [megadrive.MaxPads]megadrive.Buttons) (picture image.Image, count int, crash string) {
+// Pads returns the number of pads that are plugged in.
+func (p *Player) Pads() int { return p.console.Pads() }
+
+// Run runs some frames with the same buttons held, and returns the frames since power-on, and how the game has crashed, if it has.
+func (p *Player) Run(frames int, pads [megadrive.MaxPads]megadrive.Buttons) (count int, crash string) {
 	p.sound = nil
 	for range frames {
-		for i, held := range pads {
+		for i, held := range pads[:p.Pads()] {
 			p.console.SetPad(i+1, held)
 		}
 		p.console.RunFrame()
 	}
 	crash, _ = p.console.Crash()
-	return p.console.Picture(), p.console.FrameCount(), crash
+	return p.console.FrameCount(), crash
 }
+
+// Picture draws the last frame.
+func (p *Player) Picture() image.Image { return p.console.Picture() }
 
 // SetSound turns the sound on or off. It is off at first, and is not computed while it is off.
 func (p *Player) SetSound(on bool) {
@@ -113,37 +119,3 @@ func (p *Player) SetSound(on bool) {
 // Sound returns the sound of all the frames of the last Run: 16-bit samples at 48,000 Hz, left and right in turn.
 // It is empty if the sound was off.
 func (p *Player) Sound() []int16 { return p.sound }
-
-// Keep writes the position to a new file in a folder, as a start state for `measure --states`. A copy of the
-// console first runs on until it is out of the mods' code. portable is false if it stays there, as on a mod's own screen.
-func (p *Player) Keep(ctx context.Context, dir string) (path string, portable bool, err error) {
-	const maxFramesAhead = 60
-	state, ahead := p.console.Save(), p.console.Clone()
-	for range maxFramesAhead {
-		portable = !slices.ContainsFunc(ahead.CodeAddresses(), p.inMod)
-		if portable {
-			state = ahead.Save()
-			break
-		}
-		ahead.RunFrame()
-	}
-	data, err := state.Encode()
-	if err == nil {
-		err = outfile.Folder(dir)
-	}
-	for n := 1; err == nil; n++ {
-		path = filepath.Join(dir, fmt.Sprintf("position-%03d.state", n))
-		_, err = os.Lstat(path)
-		if errors.Is(err, fs.ErrNotExist) {
-			return path, portable, p.outputs().Save(ctx, filekind.UserData(), path, data)
-		}
-		if err != nil {
-			err = diag.File("read", dir, err)
-		}
-	}
-	return "", false, err
-}
-
-func (p *Player) inMod(address uint32) bool {
-	return slices.ContainsFunc(p.modCode, func(r notation.Range) bool { return r.Has(address) })
-}

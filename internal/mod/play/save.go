@@ -3,6 +3,8 @@ package play
 import (
 	"bytes"
 	"context"
+	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -23,7 +25,9 @@ func GameName(rom []byte) string {
 }
 
 // DefaultSave returns the file in a folder that a dump is saved in, if none is named.
-func DefaultSave(folder string, rom []byte) string { return filepath.Join(folder, GameName(rom)+".srm") }
+func DefaultSave(folder string, rom []byte) string {
+	return filepath.Join(folder, GameName(rom)+".srm")
+}
 
 func (p *Player) openSaveOrDefault(path string) (*battery.File, error) {
 	if path == "" {
@@ -59,21 +63,28 @@ func (p *Player) settledBattery() []byte {
 	return ram
 }
 
-// SaveBattery writes the save file, if the game has changed battery RAM.
-func (p *Player) SaveBattery(ctx context.Context) error {
-	if p.save == nil || bytes.Equal(p.console.SaveBattery(), p.saved) {
-		return nil
-	}
-	return p.writeTo(ctx, p.save)
+// HasUnsaved reports whether battery RAM differs from the save file.
+func (p *Player) HasUnsaved() bool {
+	return p.save != nil && (p.isLost || !bytes.Equal(p.console.SaveBattery(), p.saved))
 }
 
-func (p *Player) writeTo(ctx context.Context, file *battery.File) error {
+// SaveBattery writes the save file, if the game has changed battery RAM. It also fails if the folder has gone with an earlier
+// save in it, since the console then has the only copy. Rescue or MoveSave is the next step after an error.
+func (p *Player) SaveBattery(ctx context.Context) (wrote bool, err error) {
+	if !p.HasUnsaved() && (p.save == nil || !p.save.HasLostFolder()) {
+		return false, nil
+	}
+	err = p.saveTo(ctx, p.save)
+	p.isLost = err != nil
+	return err == nil, err
+}
+
+func (p *Player) saveTo(ctx context.Context, file *battery.File) error {
 	ram := p.settledBattery()
 	if _, err := file.Write(ctx, p.outputs(), ram); err != nil {
 		return err
 	}
-	p.save = file
-	p.saved = ram
+	p.save, p.saved, p.isLost = file, ram, false
 	return nil
 }
 
@@ -85,28 +96,49 @@ func (p *Player) MoveSave(ctx context.Context, path string) (moved bool, err err
 	case err != nil:
 		return false, err
 	case file.Path() == p.SavePath():
-		return true, nil
+		_, err := p.SaveBattery(ctx)
+		return err == nil, err
 	case !file.IsNew():
 		return false, nil
 	}
-	return true, p.writeTo(ctx, file)
+	err = p.saveTo(ctx, file)
+	return err == nil, err
 }
 
-// SaveOrRescue is SaveBattery for a console that is about to be switched off. If the save file cannot be
-// written, as on a stick that has been pulled out, battery RAM goes to a new file beside the default one.
+// FreeSavePath returns a name for a save in the default folder that is not taken.
+func (p *Player) FreeSavePath() string { return freeName(p.defaultSave, "") }
+
+// freeName adds a suffix to a file's name, and a number too if that is taken.
+func freeName(path, suffix string) string {
+	extension := filepath.Ext(path)
+	stem := strings.TrimSuffix(path, extension) + suffix
+	for n, name := 2, stem+extension; ; n++ {
+		if _, err := os.Lstat(name); err != nil {
+			return name
+		}
+		name = fmt.Sprintf("%s-%d%s", stem, n, extension)
+	}
+}
+
+// Rescue writes battery RAM to a file of its own in the default folder, for when the save file cannot be written, as on a
+// stick that has been pulled out. Later calls write the same file.
+func (p *Player) Rescue(ctx context.Context) (path string, err error) {
+	if p.rescue == nil {
+		p.rescue = p.save.Spare(p.defaultSave)
+	}
+	return p.rescue.Path(), p.rescue.WriteWithFolder(ctx, p.outputs(), p.settledBattery())
+}
+
+// SaveOrRescue is SaveBattery for a console that is about to be switched off. It fails only if Rescue fails too.
 func (p *Player) SaveOrRescue(ctx context.Context) error {
-	failure := p.SaveBattery(ctx)
+	_, failure := p.SaveBattery(ctx)
 	if failure == nil {
 		return nil
 	}
-	path, _ := outfile.FreeCopyName(p.defaultSave, func(string) bool { return false })
-	err := outfile.Folder(filepath.Dir(path))
-	if err == nil {
-		err = p.writeTo(ctx, p.save.Another(path))
-	}
+	path, err := p.Rescue(ctx)
 	if err != nil {
 		return diag.Join(failure, err)
 	}
-	p.options.Notify(diag.Warnf("%s; what the game saved is in %s instead", diag.From(failure)[0].Text, path).Nextf("to go on from there, name that file as the battery save"))
+	p.options.Notify(battery.Rescued(failure, path))
 	return nil
 }

@@ -1,201 +1,198 @@
-// The Play tab. romgraft runs the frames; this script does the timing, and reads the keyboard and the gamepads.
-
-// Keys are named by their physical position, so that other keyboard layouts use the same two rows.
-const KEYS = {
-  ArrowUp: "Up", ArrowDown: "Down", ArrowLeft: "Left", ArrowRight: "Right",
-  KeyZ: "A", KeyX: "B", KeyC: "C", KeyA: "X", KeyS: "Y", KeyD: "Z", Enter: "Start", KeyM: "Mode",
-};
-// Gamepad buttons are named by their number in the browser's standard layout.
-const GAMEPAD = { 2: "A", 0: "B", 1: "C", 4: "X", 3: "Y", 5: "Z", 9: "Start", 8: "Mode", 12: "Up", 13: "Down", 14: "Left", 15: "Right" };
-const STICK = 0.5, MOST_FRAMES = 10, SAVE_EVERY = 300;
+// The Play tab.
 
 const display = $("#screen");
-const play = { console: null, run: null, naming: null, speaker: null, held: new Set(), tapped: new Set() };
+// console is what romgraft has said of the running game, with the choice that it was started from. It is null while it is off.
+const play = { console: null, clock: null, speaker: null, pads: new Pads(), isStarting: false, crashed: false, counted: null };
 
 const tell = (...messages) => $("#play-messages").replaceChildren(...messages);
-
-function gamepadButtons(pad) {
-  const [x = 0, y = 0] = pad?.axes ?? [];
-  const stick = [x < -STICK && "Left", x > STICK && "Right", y < -STICK && "Up", y > STICK && "Down"];
-  return [...stick, ...(pad?.buttons ?? []).map((button, i) => button.pressed && GAMEPAD[i])].filter(Boolean);
-}
-
-// A key that went down and up between two frames still counts once.
-function pads() {
-  const gamepads = [...navigator.getGamepads?.() ?? []].filter(Boolean);
-  const bits = (names) => names.reduce((all, name) => all | 1 << play.console.buttons.indexOf(name), 0);
-  const first = [...play.held, ...play.tapped, ...gamepadButtons(gamepads[0])];
-  play.tapped.clear();
-  return [bits(first), bits(gamepadButtons(gamepads[1]))];
-}
-
-async function advance(frames) {
-  const response = await post("play/frames", { turn: play.console.turn, frames, pads: pads(), sound: !!play.speaker?.isOn });
-  const frame = JSON.parse(response.headers.get("Frame"));
-  const body = await response.arrayBuffer(), pixelBytes = body.byteLength - frame.samples * Int16Array.BYTES_PER_ELEMENT;
-  const picture = new ImageData(new Uint8ClampedArray(body, 0, pixelBytes), frame.width);
-  if (display.width !== picture.width || display.height !== picture.height) Object.assign(display, { width: picture.width, height: picture.height });
-  display.getContext("2d").putImageData(picture, 0, 0);
-  display.dataset.frame = frame.count;
-  return { crash: frame.crash, sound: new Int16Array(body, pixelBytes) };
-}
-
-const wantsSound = () => !!play.run && $("#sound").checked;
+const isRunning = () => !!play.clock?.isRunning;
+const wantsSound = () => isRunning() && $("#sound").checked;
+const updateSpeaker = () => play.speaker?.turn(wantsSound());
+const playChoice = () => ({ ...($("#use-mods").checked ? withMods() : game()), adaptor: $("#adaptor").value });
 
 // Browsers allow sound only if it is set up during a click or a key press.
 function openSpeaker() {
   if ($("#sound").checked && window.AudioContext) play.speaker ??= new Speaker(new AudioContext({ sampleRate: SAMPLE_RATE }));
-}
-
-const updateSpeaker = () => play.speaker?.turn(wantsSound());
-
-$("#sound").onchange = () => {
-  openSpeaker();
   updateSpeaker();
-  if (play.run) display.focus();
-};
-
-// Shows where the game is saved. Notes about the save, such as where a copy was kept, stay until the next restart.
-function showSaving({ save, messages = [] }) {
-  $("#saved-in").replaceChildren(...(save ? ["This game is saved in ", el("code", {}, save)] : ["This game has no battery RAM, so it saves nothing."]));
-  addSaveMessages(messages);
 }
 
-// An error is shown only until the next try.
-function addSaveMessages(list) {
-  for (const earlier of $$("#save-messages .error")) earlier.remove();
-  $("#save-messages").append(...problems(list));
-}
-
-const saveBattery = () => ask("play/save", { turn: play.console.turn }).then(showSaving, addSaveMessages);
-
-// A name that is given while the game runs takes effect at once. play.naming lets a restart wait for that.
-function nameSave() {
-  $("#battery-messages").replaceChildren();
-  if (!play.console) return;
-  const show = (list) => $("#battery-messages").replaceChildren(...problems(list));
-  play.naming = ask("play/move", { turn: play.console.turn, battery: $("#battery").value }).then(({ save, messages = [] }) => {
-    showSaving({ save });
-    show(messages);
-  }, show);
-}
-
-for (const name of ["change", "picked"]) $("#battery").addEventListener(name, nameSave);
-
-// Adds some seconds' worth to the frames that are due. After a stall, the game catches up by MOST_FRAMES at most.
-const framesDue = (due, seconds, perSecond, speaker) => Math.min(due + seconds * perSecond * (speaker?.pace ?? 1), MOST_FRAMES);
-
-// At each screen refresh, runs the frames that are due. Stops when play.run is replaced.
-async function runConsole(run) {
-  let last = performance.now(), due = 0, since = last, counted = 0, unsaved = 0, crashed = false;
-  while (play.run === run) {
-    await new Promise(requestAnimationFrame);
-    if (play.run !== run) return;
-    const now = performance.now();
-    due = framesDue(due, (now - last) / 1000, play.console.frames_per_second, play.speaker);
-    last = now;
-    const frames = Math.round(due);
-    if (frames < 1) continue;
-    const { crash, sound } = await advance(frames);
-    if (play.run === run && wantsSound()) play.speaker?.play(sound);
-    [due, counted, unsaved] = [due - frames, counted + frames, unsaved + frames];
-    if (crash && !crashed) tell(message({ severity: "warning", text: "The game seems to have crashed: " + crash }));
-    crashed = !!crash;
-    if (unsaved >= SAVE_EVERY) {
-      unsaved = 0;
-      saveBattery();
-    }
-    if (now - since >= 2000) {
-      $("#speed").textContent = Math.round(counted * 1000 / (now - since)) + " frames a second";
-      [since, counted] = [now, 0];
-    }
+function showFrame(frame) {
+  const { picture, sound, crash, count } = frame;
+  if (wantsSound()) play.speaker?.play(sound);
+  if (picture) {
+    if (display.width !== picture.width || display.height !== picture.height) Object.assign(display, { width: picture.width, height: picture.height });
+    display.getContext("2d").putImageData(picture, 0, 0);
+  }
+  display.dataset.frame = count;
+  if (crash && !play.crashed) tell(message({ severity: "warning", text: "The game seems to have crashed: " + crash }));
+  play.crashed = !!crash;
+  if (isRunning()) {
+    showSpeed(count);
+    saveIfDue(frame);
+  } else if (frame.unsaved && !isSaveLost()) {
+    saveBattery(); // The last frames before a pause may have run after its save.
   }
 }
 
+function showSpeed(count) {
+  const COUNTED_OVER = 2000, now = performance.now();
+  play.counted ??= { count, since: now };
+  if (now - play.counted.since < COUNTED_OVER) return;
+  $("#speed").textContent = Math.round((count - play.counted.count) * 1000 / (now - play.counted.since)) + " frames a second";
+  play.counted = null;
+}
+
+function showState() {
+  $("#pause").disabled = $("#keep").disabled = !play.console;
+  $("#power").textContent = play.console ? "Restart" : "Switch on";
+  $("#pause").textContent = play.console && !isRunning() ? "Go on" : "Pause";
+  $("#screen-state").textContent = isRunning() ? "" : play.console ? "Paused" : "Switched off";
+  $("#speed").textContent = "";
+}
+
+// Pauses the game or lets it go on. A pause saves, and returns a promise of that.
 function setRunning(on) {
-  if (!play.console || on === !!play.run) return;
-  play.run = on ? {} : null;
-  play.held.clear();
+  if (!play.console || on === isRunning()) return;
+  if (on && isSaveLost()) return void $("#save-lost").focus();
+  if (on) play.clock.start();
+  else play.clock.stop();
+  play.counted = null;
+  play.pads.releaseAll();
   updateSpeaker();
-  $("#pause").textContent = on ? "Pause" : "Go on";
-  $("#speed").textContent = on ? "" : "paused";
-  if (!on) return saveBattery();
-  display.focus();
-  const run = play.run;
-  runConsole(run).catch((error) => {
-    if (play.run !== run) return; // a restart has overtaken its last frames
-    switchOff();
-    tell(...problems(error));
-  });
+  showState();
+  if (on) display.focus();
+  else if (!isSaveLost()) return saveBattery();
 }
 
 function switchOff() {
-  play.console = play.run = null;
+  play.clock?.close();
+  Object.assign(play, { console: null, clock: null, crashed: false });
   updateSpeaker();
-  $("#pause").disabled = $("#keep").disabled = true;
-  $("#power").textContent = "Switch on";
-  $("#speed").textContent = "";
+  showState();
   display.getContext("2d").clearRect(0, 0, display.width, display.height);
-  for (const line of $$("#saved-in, #save-messages, #battery-messages")) line.replaceChildren();
+  forgetSaving();
   tell();
 }
 
-$("#power").onclick = async () => {
+// Switches on or restarts with the present choices, from power-on or from the position at a path.
+async function playNow(from = "") {
+  if (play.isStarting) return;
+  play.isStarting = true;
   openSpeaker();
-  updateSpeaker();
   // A game that is running stays, paused, if the new one cannot start.
-  await Promise.all([setRunning(false), play.naming]);
-  let started;
+  await Promise.all([setRunning(false), saves.naming]);
+  const choice = playChoice(), edits = chosen.edits;
   try {
-    started = await ask("play/on", { ...withMods(), battery: $("#battery").value });
+    const started = await ask("play/on", { ...choice, battery: pathOf($("#battery")), from });
+    if (choice.image === chosen.image) switchOn({ ...started, choice, edits });
   } catch (error) {
     $("#battery-messages").replaceChildren();
-    return tell(...problems(error));
+    tell(...problems(error));
+    $("#play-messages").scrollIntoView({ block: "nearest" });
   }
+  play.isStarting = false;
+}
+
+function switchOn(started) {
   switchOff();
   play.console = started;
+  play.clock = new FrameClock({
+    perSecond: started.frames_per_second,
+    speaker: () => play.speaker,
+    request: () => ({ turn: started.turn, pads: play.pads.read(started), sound: !!play.speaker?.isOn }),
+    onFrame: showFrame,
+    onError(error) {
+      switchOff();
+      tell(...problems(error));
+    },
+  });
   showSaving(started);
-  $("#pause").disabled = $("#keep").disabled = false;
-  $("#power").textContent = "Restart";
   setRunning(true);
-};
+  if ($("#play").hidden) setRunning(false);
+}
 
-$("#pause").onclick = () => setRunning(!play.run);
+// Says so while the running game is not the one that the controls describe.
+function checkPlayChoice() {
+  $("#use-mods-label").hidden = !chosen.mods.length;
+  $("#play-messages .restart")?.closest(".message").remove();
+  if (!play.console || JSON.stringify(playChoice()) === JSON.stringify(play.console.choice) && chosen.edits === play.console.edits) return;
+  tell(message({ severity: "note", text: "The mods or the adaptor have changed. Restart to play with them." },
+    el("button", { className: "restart", onclick: () => playNow() }, "Restart")));
+}
 
-$("#keep").onclick = async () => {
-  if (play.run) display.focus();
+async function keepPosition() {
+  const folder = pathOf($("#states")), isModded = play.console.choice.mods?.length;
+  if (isRunning()) display.focus();
+  let kept;
   try {
-    const { path, portable } = await ask("play/keep", { turn: play.console.turn, states: $("#states").value });
-    measure.fields.states.value = $("#states").value;
-    measure.preview();
-    tell(portable ? message({ severity: "done", text: `Kept ${path}. Measure now starts from the positions in that folder.` })
-      : message({ severity: "warning", text: `Kept ${path}, but the game is inside a mod's own code, so it suits only this build.` }));
+    kept = await ask("play/keep", { turn: play.console.turn, path: folder });
   } catch (error) {
-    tell(...problems(error));
+    return tell(...problems(error));
   }
+  const name = stem(baseName(kept.path));
+  showNotice("Kept " + name);
+  positionsChanged();
+  if (!isModded) return tell(message({ severity: "done", text: `Kept ${name}.` }));
+  const withoutMods = () => {
+    $("#use-mods").checked = false;
+    playNow();
+  };
+  const notes = [kept.portable ? "" : "The game is inside a mod's own code, so it suits only this build.",
+    chosen.pack?.experiments?.length ? "Measure will leave it out, since the mods have shaped it." : ""];
+  tell(message({ severity: "done", text: [`Kept ${name}.`, ...notes].join(" ") },
+    notes[1] && el("button", { className: "without-mods", onclick: withoutMods }, "Restart without the mods")));
+}
+
+const playPositions = new PositionList($("#play-positions"), {
+  folder: () => pathOf($("#states")),
+  summary: (positions) => positions.length ? "" : "None yet. Press K while you play, and you can come back to that moment.",
+  onPlay: ({ path }) => playNow(path),
+});
+
+$("#power").onclick = () => playNow();
+$("#pause").onclick = () => setRunning(!isRunning());
+$("#keep").onclick = keepPosition;
+$("#use-mods").onchange = checkPlayChoice;
+$("#adaptor").onchange = () => {
+  remember("play.adaptor", $("#adaptor").value);
+  checkPlayChoice();
+};
+$("#sound").onchange = () => {
+  remember("play.sound", $("#sound").checked);
+  openSpeaker();
+  if (isRunning()) display.focus();
+};
+$("#states").onchange = () => {
+  remember("play.positions", pathOf($("#states")));
+  playPositions.refresh();
 };
 
+play.pads.attachTouchPad();
+display.onclick = () => play.console ? setRunning(true) : playNow();
 display.onkeydown = (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || !play.console) return;
-  if (event.code === "Escape") setRunning(!play.run);
-  else if (event.code === "Tab") return void setRunning(false);
-  else if (event.code === "KeyK" && !event.repeat) $("#keep").click();
-  else if (event.code === "KeyO" && !event.repeat) $("#sound").click();
-  else if (KEYS[event.code]) for (const keys of [play.held, play.tapped]) keys.add(KEYS[event.code]);
-  else return;
+  if (event.code === "Tab") return void setRunning(false);
+  const command = { Escape: "#pause", KeyK: "#keep", KeyO: "#sound" }[event.code];
+  if (!command && !KEYS[event.code]) return;
   event.preventDefault();
+  if (command && !event.repeat) $(command).click();
+  else if (!command && isRunning()) play.pads.hold(event.code, [KEYS[event.code]]);
 };
-display.onkeyup = (event) => play.held.delete(KEYS[event.code]);
-display.onblur = () => play.held.clear();
+display.onkeyup = (event) => play.pads.release(event.code);
+display.onblur = () => play.pads.releaseAll();
 
 $("#play").addEventListener("left", () => setRunning(false));
 document.addEventListener("visibilitychange", () => document.hidden && setRunning(false));
-document.addEventListener("mods", () => play.console && tell(message({ severity: "note", text: "The mods have changed. Restart to play with them." })));
+document.addEventListener("mods", checkPlayChoice);
 document.addEventListener("game", () => {
-  setRunning(false);
-  switchOff();
-  $("#states").value = stem(chosen.image) + "-positions";
-  $("#battery").value = "";
+  switchOff(); // romgraft saves when the frames' socket closes.
+  $("#states").value = recall("play.positions", stem(chosen.image) + "-positions");
+  $("#battery").value = recall("play.battery", "");
+  $("#adaptor").value = recall("play.adaptor", "");
+  $("#sound").checked = recall("play.sound", true);
+  $("#use-mods").checked = true;
+  checkPlayChoice();
+  positionsChanged();
 });
 
 offerTab("play", hasConsole);
