@@ -49,7 +49,8 @@ func (b *mainBus) Poll(address uint32) (core.Poll, bool) {
 	}
 	c := (*Console)(b)
 	status := c.peekVideo(address)
-	return core.Poll{Value: status, Toggling: vdp.HBlank, Until: c.vdp.StatusStableUntil(c.now()) / mainClocks}, true
+	until, toggling := c.vdp.StatusStableUntil(c.now())
+	return core.Poll{Value: status, Toggling: toggling, Until: until / mainClocks}, true
 }
 
 func (b *mainBus) Read8(address uint32) uint8 {
@@ -151,7 +152,7 @@ func (c *Console) readVideo(address uint32) uint16 {
 		c.cpu.Cycles = cyclesAt(resume)
 		return word
 	case videoControl:
-		c.vdp.HalfCommand = false
+		return c.vdp.ReadStatus(c.now()) | c.cpu.Prefetch()&^vdp.StatusBits
 	}
 	return c.peekVideo(address)
 }

@@ -40,9 +40,8 @@ func (c *Console) Load(s *State) {
 	c.SetHistory(s.History)
 	c.Adaptor.Kind = cmp.Or(c.Adaptor.Kind, c.options.Adaptor)
 	c.z80.State = s.Z80
-	c.vdp.State = s.VDP
+	c.vdp.Load(&s.VDP)
 	c.Battery = c.cart.blankBattery()
-	c.vdp.Journal = slices.Clone(s.VDP.Journal)
 	copy(c.Battery, s.Board.Battery)
 	c.cpu.SetState(s.CPU)
 	c.mapCartridge()

@@ -54,21 +54,12 @@ type Write struct {
 	Source        uint32 // for a DMA
 }
 
-func (v *VDP) announce(by Writer, source uint32, count int) {
-	w := Write{VRAM, v.Address, uint16(v.reg(regIncrement)), count, by, source}
-	if target := v.Code & targetMask; target == writeCRAM {
-		w.Memory = CRAM
-	} else if target != writeVRAM && (by != ByChip || target == writeVSRAM) {
-		return
-	}
-	v.OnWrite(w)
-}
-
-func (v *VDP) announceDMA(source uint16, length int) {
-	if mode := v.reg(regDMAMode); mode < 0x80 {
-		v.announce(ByDMA, uint32(mode)<<17|uint32(source)<<1, length)
-	} else {
-		v.announce(ByChip, 0, length)
+func (v *VDP) announce(target uint8, by Writer, source uint32, count int) {
+	switch step := uint16(v.reg(regIncrement)); target {
+	case writeVRAM:
+		v.OnWrite(Write{VRAM, v.Address, step, count, by, source})
+	case writeCRAM:
+		v.OnWrite(Write{CRAM, v.Address, step, count, by, source})
 	}
 }
 
@@ -90,12 +81,11 @@ func (s *State) Tables() (Tables, bool) {
 	height := min(cells[s.reg(regPlaneSize)>>4&3], planeCells/width)
 	t := Tables{
 		Planes:  []Plane{{int(s.reg(regPlaneA)&0x38) << 10, width, height}, {int(s.reg(regPlaneB)&0x07) << 13, width, height}},
-		Sprites: int(s.reg(regSprites)&0x7F) << 9, SpriteCount: 2 * s.columns(),
 		HScroll: int(s.reg(regHScroll)&0x3F) << 10, HScrollLength: [4]int{4, 32, 4 * s.height(), 4 * s.height()}[s.reg(regMode3)&3],
 	}
+	t.Sprites, t.SpriteCount = s.spriteTable()
 	window := Plane{int(s.reg(regWindow)&0x3E) << 10, 32, s.height() / 8}
 	if s.wide() {
-		t.Sprites &^= 0x200
 		window.Address, window.Width = window.Address&^0x800, 64
 	}
 	if s.reg(regWindowX)|s.reg(regWindowY) != 0 {

@@ -10,7 +10,7 @@ func (s *State) Color(number int) color.RGBA {
 
 // TileHeight returns the rows of a tile: 16 in the interlaced mode that doubles the lines, and otherwise 8.
 func (s *State) TileHeight() int {
-	if s.reg(regMode4)&mode4DoubleHeight == mode4DoubleHeight {
+	if s.doubled() {
 		return 16
 	}
 	return 8

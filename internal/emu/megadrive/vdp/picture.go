@@ -24,25 +24,31 @@ var levels = [15]uint8{0, 29, 52, 70, 87, 101, 116, 130, 144, 158, 172, 187, 206
 // renderer draws from its own copy of the chip's state.
 type renderer struct {
 	State
-	width          int
-	cellHeight     int  // 16 in the interlaced mode that doubles the lines
-	spriteOverflow bool // the last line ran out of sprite pixels
+	width      int
+	cellHeight int // 16 in the interlaced mode that doubles the lines
+	list       spriteList
 }
 
 // Picture draws the last complete frame. It undoes the journal to get the memory at the top of the frame, and then redoes it
 // line by line. A change made in an interrupt therefore shows from the line at which it was made.
+//
+// In the interlaced mode that doubles the lines, the picture has two rows for each line. Both come from this frame, so that
+// what moves is not torn between two fields.
 func (v *VDP) Picture() *image.RGBA {
 	p := renderer{State: v.State}
-	picture := image.NewRGBA(image.Rect(0, 0, p.columns()*8, p.height()))
+	lines, rowsPerLine := p.height(), p.TileHeight()/8
+	picture := image.NewRGBA(image.Rect(0, 0, p.columns()*8, lines*rowsPerLine))
 	journal := slices.Clone(v.Journal)
 	for i := range slices.Backward(journal) {
 		journal[i].Old, p.Memory[journal[i].At] = p.Memory[journal[i].At], journal[i].Old
 	}
-	for y := range picture.Rect.Dy() {
+	for y := range lines {
 		for ; len(journal) > 0 && int(journal[0].Line) < y; journal = journal[1:] {
 			p.Memory[journal[0].At] = journal[0].Old
 		}
-		p.line(picture, y)
+		for half := range rowsPerLine {
+			p.line(picture, y*rowsPerLine+half, y, half)
+		}
 	}
 	return picture
 }
@@ -54,27 +60,34 @@ func (s *State) columns() int {
 	return 32
 }
 
-func (p *renderer) line(picture *image.RGBA, y int) {
+// line draws line y of the even field (half 0) or the odd one (half 1) as a row of the picture.
+func (p *renderer) line(picture *image.RGBA, pictureRow, y, half int) {
 	var a, b, sprites layer
 	shading := false
 	p.width = p.columns() * 8
-	p.cellHeight = 8
-	if p.reg(regMode4)&mode4DoubleHeight == mode4DoubleHeight {
-		p.cellHeight = 16
-	}
+	p.cellHeight = p.TileHeight()
 	if p.reg(regMode2)&mode2Display != 0 {
-		p.plane(&a, y, 0, int(p.reg(regPlaneA)&0x38)<<10)
-		p.plane(&b, y, 2, int(p.reg(regPlaneB)&0x07)<<13)
-		p.window(&a, y)
-		p.sprites(&sprites, y)
+		row := p.row(y, half)
+		p.plane(&a, y, row, 0, int(p.reg(regPlaneA)&0x38)<<10)
+		p.plane(&b, y, row, 2, int(p.reg(regPlaneB)&0x07)<<13)
+		p.window(&a, y, row)
+		p.sprites(&sprites, row)
 		shading = p.reg(regMode4)&mode4Shadow != 0
 	}
 	for x := range picture.Rect.Dx() {
 		if x < 8 && p.reg(regMode1)&mode1BlankLeft != 0 {
 			a[x], b[x], sprites[x] = priority, 0, 0
 		}
-		picture.SetRGBA(x, y, p.mix(a[x], b[x], sprites[x], shading))
+		picture.SetRGBA(x, pictureRow, p.mix(a[x], b[x], sprites[x], shading))
 	}
+}
+
+// row returns the row of pixels that a line shows, which depends on the field only if the lines are doubled.
+func (s *State) row(line, half int) int {
+	if s.doubled() {
+		return 2*line + half
+	}
+	return line
 }
 
 // covers reports whether a pixel shows in front of one from a layer further back.
@@ -136,9 +149,9 @@ func (p *renderer) pixel(attributes uint16, x, y int) uint8 {
 }
 
 // plane draws a line of a plane. scrollOffset is where the plane has its word in each pair of scroll values: 0 for A, 2 for B.
-func (p *renderer) plane(out *layer, y, scrollOffset, table int) {
-	row := y & [4]int{0, 7, ^7, ^0}[p.reg(regMode3)&3]
-	scrollX := int(p.word((int(p.reg(regHScroll)&0x3F)<<10 + row*4 + scrollOffset) & 0xFFFF))
+func (p *renderer) plane(out *layer, y, row, scrollOffset, table int) {
+	entry := y & [4]int{0, 7, ^7, ^0}[p.reg(regMode3)&3]
+	scrollX := int(p.word((int(p.reg(regHScroll)&0x3F)<<10 + entry*4 + scrollOffset) & 0xFFFF))
 	cells := [4]int{32, 64, 32, 128}
 	width, height := cells[p.reg(regPlaneSize)&3], cells[p.reg(regPlaneSize)>>4&3]
 	for x := range p.width {
@@ -150,7 +163,7 @@ func (p *renderer) plane(out *layer, y, scrollOffset, table int) {
 				scrollY = p.leftEdgeScroll()
 			}
 		}
-		planeX, planeY := x-scrollX, y*p.cellHeight/8+int(scrollY)
+		planeX, planeY := x-scrollX, row+int(scrollY)
 		cell := planeY/p.cellHeight&(height-1)*width + planeX>>3&(width-1)
 		out[x] = p.pixel(p.word(table+cell*2&0x1FFF), planeX, planeY)
 	}
@@ -165,7 +178,7 @@ func (p *renderer) leftEdgeScroll() uint16 {
 }
 
 // window draws the window over plane A.
-func (p *renderer) window(out *layer, y int) {
+func (p *renderer) window(out *layer, y, row int) {
 	const rightOrBelow = 0x80
 	across, down := p.reg(regWindowX), p.reg(regWindowY)
 	wholeLine := y >= int(down&0x1F)*8 == (down&rightOrBelow != 0)
@@ -175,51 +188,26 @@ func (p *renderer) window(out *layer, y int) {
 	}
 	for x := range p.width {
 		if wholeLine || x >= int(across&0x1F)*16 == (across&rightOrBelow != 0) {
-			out[x] = p.pixel(p.word((table+(y/8*width+x/8)*2)&0xFFFF), x, y*p.cellHeight/8)
+			out[x] = p.pixel(p.word((table+(y/8*width+x/8)*2)&0xFFFF), x, row)
 		}
 	}
 }
 
-// sprites draws a line's sprites, within the chip's limits of sprites and pixels for a line.
-func (p *renderer) sprites(out *layer, y int) {
-	const origin = 128
-	table, total := int(p.reg(regSprites)&0x7F)<<9, 2*p.columns()
-	if p.wide() {
-		table &^= 0x200
-	}
-	count, pixels, masked, canMask := total/4, p.width, false, p.spriteOverflow
-	for link, visited := 0, 0; visited < total && link < total && count > 0 && pixels > 0; visited++ {
-		at := table + link*8
-		size, attributes, left := p.Memory[at+2], p.word(at+4), int(p.word(at+6)&0x1FF)
-		width, height := int(size>>2&3+1)*8, int(size&3+1)*p.cellHeight
-		if row := (y+origin)*p.cellHeight/8 - int(p.word(at))&(64*p.cellHeight-1); row >= 0 && row < height {
-			// A sprite at x = 0 hides those after it, unless it is the first on the line.
-			masked = masked || left == 0 && canMask
-			canMask = left != 0
-			for x := 0; x < min(width, pixels) && !masked; x++ {
-				if to := left - origin + x; to >= 0 && to < p.width && !opaque(out[to]) {
-					out[to] = p.spritePixel(attributes, x, row, width, height)
+// sprites draws a row of the sprites. Where they overlap, the first in the list shows.
+func (p *renderer) sprites(out *layer, row int) {
+	var onRow spriteRow
+	p.list.read(&p.State)
+	p.list.onRow(row, &onRow)
+	for _, s := range onRow.shown[:onRow.count] {
+		attributes := p.word(int(s.entry) + 4)
+		colors := uint8(attributes>>8)&priority | uint8(attributes>>9)&0x30
+		for x := int(s.x); x < int(s.x+s.width); x += 8 {
+			pixels := p.spriteCell(&s, x-int(s.x), row)
+			for to := x; pixels != 0; to, pixels = to+1, pixels<<4 {
+				if to >= 0 && to < p.width && !opaque(out[to]) {
+					out[to] = colors | uint8(pixels>>28)
 				}
 			}
-			count--
-			pixels -= width
-		}
-		link = int(p.Memory[at+3] & 0x7F)
-		if link == 0 {
-			break
 		}
 	}
-	p.spriteOverflow = pixels <= 0
-}
-
-// spritePixel returns one pixel of a sprite, whose cells run down its columns.
-func (p *renderer) spritePixel(attributes uint16, x, y, width, height int) uint8 {
-	if attributes&flipX != 0 {
-		x = width - 1 - x
-	}
-	if attributes&flipY != 0 {
-		y = height - 1 - y
-	}
-	tile := attributes + uint16(x/8*(height/p.cellHeight)+y/p.cellHeight)
-	return p.pixel(attributes&^(flipX|flipY|tileMask)|tile&tileMask, x, y)
 }

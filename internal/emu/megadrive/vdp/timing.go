@@ -32,11 +32,37 @@ func (s *State) scan() *scan {
 	return &narrowScan
 }
 
+// field says which half of an interlaced picture a frame is. It changes where the vertical blank begins.
+type field uint8
+
+const (
+	notInterlaced field = iota
+	evenField
+	oddField
+)
+
+// lines returns the length of this frame. An interlaced picture has 525 or 625 lines, of which the odd field gets one more than
+// the even one.
 func (s *State) lines() int {
-	if s.PAL {
+	switch {
+	case s.PAL && s.Field == evenField:
+		return 312
+	case s.PAL:
 		return 313
+	case s.Field == oddField:
+		return 263
 	}
 	return 262
+}
+
+func (s *State) nextField() field {
+	switch {
+	case s.reg(regMode4)&mode4Interlace == 0:
+		return notInterlaced
+	case s.Field == oddField:
+		return evenField
+	}
+	return oddField
 }
 
 func (s *State) height() int {
@@ -45,6 +71,9 @@ func (s *State) height() int {
 	}
 	return shortHeight
 }
+
+// doubled reports whether the chip is in the interlaced mode that gives each field rows of its own.
+func (s *State) doubled() bool { return s.reg(regMode4)&mode4DoubleHeight == mode4DoubleHeight }
 
 // drawing reports whether the chip is busy with the picture. It starts a line ahead.
 func (v *VDP) drawing() bool {
@@ -67,17 +96,45 @@ func (v *VDP) advance(now int64) {
 		if now < v.LineStart+LineClocks {
 			return
 		}
+		if now >= v.LineStart+2*LineClocks && v.FillLeft == 0 {
+			v.skipLines(int((now - v.LineStart) / LineClocks))
+		}
 		v.nextLine()
 	}
 }
 
+// skipLines does at once what nextLine would do for all but the last of some lines. It stops short of the line on which the
+// picture begins or ends.
+func (v *VDP) skipLines(lines int) {
+	boundary := v.height()
+	if v.Blanking {
+		boundary = v.lines()
+	}
+	lines = max(min(lines, boundary-v.Line)-1, 0)
+	v.Line += lines
+	v.LineStart += int64(lines) * LineClocks
+	if v.Blanking {
+		return
+	}
+	v.HCountdown -= lines
+	if v.HCountdown < 0 {
+		interval := uint32(v.reg(regHInterval))
+		v.HCountdown = int(interval - uint32(-v.HCountdown-1)%(interval+1))
+		v.HPending = true
+	}
+}
+
 func (v *VDP) nextLine() {
+	if v.FillLeft != 0 {
+		v.fillUntil(v.LineStart + LineClocks)
+	}
 	v.LineStart += LineClocks
 	v.Line++
 	if v.Line == v.lines() {
 		v.Line = 0
 		v.Blanking = false
 		v.Journal = v.Journal[:0]
+		v.Unexamined = 0
 		v.HCountdown = int(v.reg(regHInterval))
 	}
 	if v.Blanking {
@@ -94,6 +151,9 @@ func (v *VDP) nextLine() {
 		v.VDue = true
 		v.VAt = v.LineStart + v.scan().vInterrupt
 		v.Frames++
+		v.settleSpriteFlags()
+		v.Unexamined = allExamined
+		v.Field = v.nextField()
 	}
 }
 
@@ -131,46 +191,6 @@ func (v *VDP) Acknowledge() {
 	}
 }
 
-// StatusBits are the bits of the status word that the chip drives, and HBlank the one that changes on every line.
-const (
-	StatusBits = 0x03FF
-	HBlank     = 1 << 2
-)
-
-// StatusStableUntil returns a time before which no bit of the status changes by itself, except HBlank.
-func (v *VDP) StatusStableUntil(now int64) int64 {
-	until := v.NextEvent()
-	lastLine := v.LineStart + int64(v.lines()-1-v.Line)*LineClocks
-	for _, change := range [...]int64{lastLine, v.BusyUntil, v.FIFO[0], v.FIFO[3]} {
-		if change > now {
-			until = min(until, change)
-		}
-	}
-	return until
-}
-
-// Status returns the status word, without the effect that reading it has.
-// The sprite overflow and collision bits, which come from drawing, stay clear.
-func (v *VDP) Status(now int64) (status uint16) {
-	v.Advance(now)
-	into, scan := now-v.LineStart, v.scan()
-	return bit(v.PAL, 0) |
-		bit(v.FillArmed || now < v.BusyUntil, 1) |
-		bit(into >= scan.blankOn && into < scan.blankOff, 2) |
-		bit(!v.drawing(), 3) |
-		bit(v.reg(regMode4)&mode4Interlace != 0 && v.Frames&1 != 0, 4) |
-		bit(v.VPending, 7) |
-		bit(now < v.FIFO[0], 8) |
-		bit(now >= v.FIFO[3], 9)
-}
-
-func bit(set bool, number uint) (mask uint16) {
-	if set {
-		mask = 1
-	}
-	return mask << number
-}
-
 // Counter returns the HV counter.
 func (v *VDP) Counter(now int64) uint16 {
 	if v.reg(regMode1)&mode1LatchCounter != 0 {
@@ -201,11 +221,14 @@ func (v *VDP) vCounter() uint16 {
 	case tall:
 		last = 0x1FF
 	}
+	if v.PAL && v.Field != notInterlaced {
+		last--
+	}
 	count := uint16(v.Line)
 	if v.Line > last {
 		count -= uint16(v.lines())
 	}
-	if v.reg(regMode4)&mode4DoubleHeight == mode4DoubleHeight {
+	if v.doubled() {
 		count <<= 1
 	}
 	if v.reg(regMode4)&mode4Interlace != 0 {

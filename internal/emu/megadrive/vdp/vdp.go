@@ -4,12 +4,18 @@
 // Times are in master clocks. A line starts when the V counter increments.
 package vdp
 
+import (
+	"encoding/binary"
+	"slices"
+)
+
 // The chip's memories and registers are one array, so that one journal covers them all.
 const (
 	cramOffset  = 0x10000
 	vsramOffset = cramOffset + 0x80
 	regsOffset  = vsramOffset + 0x80
-	memSize     = regsOffset + 0x20
+	cacheOffset = regsOffset + 0x20
+	memSize     = cacheOffset + cachedBytes*maxSprites
 	vsramSize   = 0x50
 	regCount    = 24
 )
@@ -47,6 +53,7 @@ const (
 	mode1LatchCounter = 0x02
 	mode1HInterrupt   = 0x10
 	mode1BlankLeft    = 0x20
+	mode2Mode5        = 0x04 // the Mega Drive's own mode, as opposed to the Master System's
 	mode2Tall         = 0x08
 	mode2DMA          = 0x10
 	mode2VInterrupt   = 0x20
@@ -58,42 +65,36 @@ const (
 	mode4Shadow       = 0x08
 )
 
-// The access codes that the control port selects.
-const (
-	readVRAM   = 0x00
-	writeVRAM  = 0x01
-	writeCRAM  = 0x03
-	readVSRAM  = 0x04
-	writeVSRAM = 0x05
-	readCRAM   = 0x08
-	readByte   = 0x0C
-	targetMask = 0x0F
-	startDMA   = 0x20
-)
-
 // State is the chip's whole state. Its JSON names are part of the state file.
 type State struct {
-	Memory [memSize]byte `json:"memory"` // VRAM, CRAM, VSRAM, registers
-	PAL    bool          `json:"pal"`
+	Memory   [memSize]byte `json:"memory"`    // VRAM, CRAM, VSRAM, registers, the sprite cache
+	HasCache bool          `json:"has_cache"` // false in a state file that lacks the sprite cache
+	PAL      bool          `json:"pal"`
 
 	Address     uint16   `json:"address"`
 	Code        uint8    `json:"code"`
 	HalfCommand bool     `json:"half_command"` // the control port waits for a second word
 	FillArmed   bool     `json:"fill_armed"`   // the next data word starts a fill
-	LastWrite   uint16   `json:"last_write"`
-	FIFO        [4]int64 `json:"fifo"` // when each of the last writes is done, oldest first
-	BusyUntil   int64    `json:"busy_until"`
+	Words       uint64   `json:"words"`        // the last four words written, the newest lowest; they stay in the FIFO after they are done
+	FIFO        [4]int64 `json:"fifo"`         // when each of them is done, oldest first
+	BusyUntil   int64    `json:"busy_until"`   // when a fill or a copy is done
+	FillLeft    int      `json:"fill_left"`    // the writes that a running fill has still to make
+	FillFrom    int64    `json:"fill_from"`    // the time from which it makes them
 
 	Line       int    `json:"line"`
 	LineStart  int64  `json:"line_start"`
 	Blanking   bool   `json:"blanking"` // between the last line of one picture and the first of the next
 	Frames     int64  `json:"frames"`
+	Field      field  `json:"field"`
 	HCountdown int    `json:"h_countdown"`
 	HPending   bool   `json:"h_pending"`
 	VPending   bool   `json:"v_pending"`
 	VDue       bool   `json:"v_due"`
 	VAt        int64  `json:"v_at"` // when this frame's vertical interrupt is raised
 	Latched    uint16 `json:"latched"`
+
+	SpriteFlags uint16 `json:"sprite_flags"` // Collision and Overflow, since the status was last read
+	Unexamined  int    `json:"unexamined"`   // the first line whose sprites SpriteFlags does not take in yet
 
 	Journal []Change `json:"journal"`
 }
@@ -111,6 +112,7 @@ const maxJournal = 1 << 18
 // VDP is one chip.
 type VDP struct {
 	State
+	survey survey                      // follows from State
 	source func(address uint32) uint16 // the 68000's bus, for DMA
 	// DirectMemory, if set, speeds up DMA. It returns the bytes from an address of the 68000's bus to the end of their 64 KB
 	// page, or nil if the page is not ROM or RAM.
@@ -119,9 +121,21 @@ type VDP struct {
 	OnWrite func(Write)
 }
 
-// New returns a chip at the start of a vertical blank.
+// New returns a chip at the start of a vertical blank. It is in mode 5, in which the boot ROM of most consoles leaves it.
 func New(pal bool, source func(address uint32) uint16) *VDP {
-	return &VDP{State: State{PAL: pal, Line: shortHeight, Blanking: true, VAt: -LineClocks}, source: source}
+	v := &VDP{State: State{PAL: pal, HasCache: true, Line: shortHeight, Blanking: true, Unexamined: allExamined, VAt: -LineClocks}, source: source}
+	v.Memory[regsOffset+regMode2] = mode2Mode5
+	return v
+}
+
+// Load puts the chip into a state.
+func (v *VDP) Load(s *State) {
+	v.State = *s
+	v.Journal = slices.Clone(s.Journal)
+	v.survey.current = false
+	if !v.HasCache {
+		v.fillCache()
+	}
 }
 
 // Valid reports whether a state read from a file is one that the chip can be in at about the time now.
@@ -132,10 +146,13 @@ func (s *State) Valid(now int64) bool {
 			return false
 		}
 	}
-	for _, t := range append(s.FIFO[:], s.BusyUntil, s.VAt, s.LineStart) {
+	for _, t := range append(s.FIFO[:], s.BusyUntil, s.FillFrom, s.VAt, s.LineStart) {
 		if t > now+slack {
 			return false
 		}
+	}
+	if s.Field > oddField || s.FillLeft < 0 || s.FillLeft > longestDMA || s.Unexamined < 0 || s.SpriteFlags&^(Collision|Overflow) != 0 {
+		return false
 	}
 	return s.Line >= 0 && s.Line < s.lines() && s.LineStart > now-slack && s.HCountdown >= 0 && s.HCountdown <= 0xFF
 }
@@ -151,93 +168,11 @@ func (v *VDP) store(at int, value uint8) {
 	v.Memory[at] = value
 }
 
-// WriteControl writes a word to the control port, and returns the time at which the CPU can continue.
-func (v *VDP) WriteControl(now int64, word uint16) (resume int64) {
-	v.Advance(now)
-	if v.HalfCommand {
-		v.HalfCommand = false
-		v.Address = v.Address&0x3FFF | word<<14
-		v.Code = v.Code&3 | uint8(word>>2)&0x3C
-		if v.Code&startDMA != 0 && v.reg(regMode2)&mode2DMA != 0 {
-			return v.dma(now)
-		}
-		return now
+// storeWord is store for the word at an even address.
+func (v *VDP) storeWord(at int, value uint16) {
+	word := v.Memory[at : at+2]
+	if !v.Blanking && binary.BigEndian.Uint16(word) != value && len(v.Journal) < maxJournal {
+		v.Journal = append(v.Journal, Change{uint32(at), uint8(v.Line), word[0]}, Change{uint32(at + 1), uint8(v.Line), word[1]})
 	}
-	// A register write goes through the same latches, and so overwrites the address and the code.
-	v.Address = v.Address&0xC000 | word&0x3FFF
-	v.Code = v.Code&0x3C | uint8(word>>14)
-	v.HalfCommand = word&0xC000 != 0x8000
-	if v.HalfCommand {
-		return now
-	}
-	n := int(word >> 8 & 0x1F)
-	if n == regMode1 {
-		v.Latched = v.Counter(now)
-	}
-	if n < regCount {
-		v.store(regsOffset+n, uint8(word))
-	}
-	return now
-}
-
-// WriteData writes a word to the data port, and returns the time at which the CPU can continue.
-func (v *VDP) WriteData(now int64, word uint16) (resume int64) {
-	v.Advance(now)
-	v.HalfCommand = false
-	resume = now
-	if v.drawing() { // Drawing leaves few access slots, so writes queue in a FIFO of four. A fifth stalls the CPU.
-		slots := int64(1)
-		if v.Code&targetMask == writeVRAM {
-			slots = 2
-		}
-		resume = max(now, v.FIFO[0])
-		v.FIFO = [4]int64{v.FIFO[1], v.FIFO[2], v.FIFO[3], max(now, v.FIFO[3]) + slots*LineClocks/v.slots(true)}
-	}
-	if v.OnWrite != nil {
-		v.announce(ByPort, 0, 1)
-	}
-	v.put(word)
-	if v.FillArmed {
-		v.fill(now, word)
-	}
-	return resume
-}
-
-func (v *VDP) put(word uint16) {
-	switch at := int(v.Address); v.Code & targetMask {
-	case writeVRAM: // at an odd address the bytes swap
-		v.store(at, uint8(word>>8))
-		v.store(at^1, uint8(word))
-	case writeCRAM:
-		v.store(cramOffset+at&0x7E, uint8(word>>8)&0x0E)
-		v.store(cramOffset+at&0x7E+1, uint8(word)&0xEE)
-	case writeVSRAM:
-		v.store(vsramOffset+at&0x7E, uint8(word>>8)&0x07)
-		v.store(vsramOffset+at&0x7E+1, uint8(word))
-	}
-	v.LastWrite = word
-	v.Address += uint16(v.reg(regIncrement))
-}
-
-// ReadData reads a word from the data port, and returns the time at which the CPU can continue. CRAM and VSRAM are narrower
-// than 16 bits; their missing bits come from the last word written.
-func (v *VDP) ReadData(now int64) (word uint16, resume int64) {
-	v.Advance(now)
-	v.HalfCommand = false
-	switch at := int(v.Address); v.Code & targetMask {
-	case readVRAM:
-		word = v.word(at &^ 1)
-	case readCRAM:
-		word = v.word(cramOffset+at&0x7E) | v.LastWrite&^0x0EEE
-	case readVSRAM:
-		at &= 0x7E
-		if at >= vsramSize {
-			at = 0
-		}
-		word = v.word(vsramOffset+at) | v.LastWrite&^0x07FF
-	case readByte:
-		word = uint16(v.Memory[at^1]) | v.LastWrite&0xFF00
-	}
-	v.Address += uint16(v.reg(regIncrement))
-	return word, max(now, v.FIFO[3])
+	binary.BigEndian.PutUint16(word, value)
 }
