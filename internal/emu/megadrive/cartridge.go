@@ -44,11 +44,18 @@ func (cart *Cartridge) banked() bool {
 	return cart.header.Battery != nil && cart.size > int(cart.header.Battery.Range.Start)
 }
 
+// blankBattery returns battery RAM that has never been written. Sega's cartridges were sold with $FF in it, and some games
+// need that. RAM beyond their 64 KiB of addresses exists only in flash cartridges and emulators. Programs that are made for
+// those, such as MD.Tracker, count on finding zeros.
 func (cart *Cartridge) blankBattery() []byte {
-	if cart.saved == nil {
+	const largestSold = 64 << 10
+	switch {
+	case cart.saved == nil:
 		return nil
+	case cart.saved.Range.Len() > largestSold:
+		return make([]byte, cart.saved.Range.Len())
 	}
-	return bytes.Repeat([]byte{0xFF}, cart.saved.Range.Len())
+	return bytes.Repeat([]byte{srm.Blank}, cart.saved.Range.Len())
 }
 
 // mapper is the eight registers at $A130F1-$A130FF. The first controls battery RAM; the others choose banks.

@@ -135,6 +135,16 @@ func TestBatteryRAMIsLoadedAndSavedPacked(t *testing.T) {
 	}
 }
 
+func TestOnlyBatteryRAMOfAFlashCartridgesSizeStartsWithZeros(t *testing.T) {
+	for last, want := range map[string]uint8{"\x00\x38\xFF\xFF": 0xFF, "\x00\x39\xFF\xFF": 0, "\x00\x3F\xFF\xFF": 0} {
+		rom := make([]byte, 0x200)
+		copy(rom[0x1B0:], "RA\xE0\x20\x00\x38\x00\x00"+last)
+		if got := New(NewCartridge(rom), Options{}).Peek(0x381234); got != want {
+			t.Errorf("RAM up to $%X holds %#x, want %#x", last, got, want)
+		}
+	}
+}
+
 // TestAStateOfFormat1Opens holds the promise that stored states stay readable. Its file is never made again.
 func TestAStateOfFormat1Opens(t *testing.T) {
 	file, err := os.ReadFile("testdata/format1.state")
