@@ -1,9 +1,16 @@
 package megadrive
 
 import (
+	"bytes"
 	"image"
+	"image/color"
+	"image/png"
+	"os"
+	"path/filepath"
 	"testing"
 
+	"romgraft/internal/base/fuzztest"
+	"romgraft/internal/base/testenv"
 	"romgraft/internal/emu/megadrive/vdp"
 )
 
@@ -65,5 +72,48 @@ func TestInterlaceMode2HasTwiceTheRows(t *testing.T) {
 	}
 	if console, _ := videoResults(t, "set 12,2", Options{}, 2); console.Picture().Bounds().Dy() != 224 {
 		t.Error("mode 1 shows the same rows in both fields, and has to have 224")
+	}
+}
+
+// noisyScene fills VRAM, the colours and the scroll values with noise, and shows that with a window and 20 sprites.
+// The window is at the side, since MAME counts its height in cells of 8 rows in this mode too.
+const noisyScene = `set 12,$87 | set 0,4 | set 2,$30 | set 3,$2C | set 4,7 | set 5,$50 | set 13,$24 | set 11,3 | set 16,1 | set 17,$90
+noise	macro	; words
+	move.w #\1-1,d1
+.n\@:	mulu #25173,d0
+	add.w #13849,d0
+	move.w d0,d2
+	ror.w #7,d2
+	move.w d2,(a0)
+	dbf d1,.n\@
+	endm
+	set 1,$34 | command VRAM,0 | noise $8000 | command CRAM,0 | noise 64 | command VSRAM,0 | noise 40 | command VRAM,$A000
+n = 0
+	rept 20
+n = n+1
+	put 240+n*23,(n&15)<<8|(n%20),n*$0D37&$FBFF,110+n*15
+	endr
+	set 1,$74`
+
+func TestInterlaceMode2LooksAsInMAME(t *testing.T) {
+	mame, dir := testenv.Peer(t, "mame"), t.TempDir()
+	console, _ := videoResults(t, noisyScene, Options{}, 40)
+	rom := filepath.Join(dir, "scene.bin")
+	if err := os.WriteFile(rom, console.cart.ROM()[:0x10000], 0o600); err != nil {
+		t.Fatal(err)
+	}
+	fuzztest.Must(testenv.RunMAME(t.Context(), mame, rom, `for f = 1, 40 do emu.frameadvance() end client.screenshot("scene.png")`, dir, false))
+	ours, theirs := console.Picture(), fuzztest.Must(png.Decode(bytes.NewReader(fuzztest.Must(os.ReadFile(filepath.Join(dir, "scene.png"))))))
+	if ours.Bounds() != theirs.Bounds() {
+		t.Fatalf("the picture is %v, and MAME's %v", ours.Bounds(), theirs.Bounds())
+	}
+	different := 0
+	for i := range 320 * 448 {
+		if ours.At(i%320, i/320) != color.RGBAModel.Convert(theirs.At(i%320, i/320)) {
+			different++
+		}
+	}
+	if different != 0 {
+		t.Errorf("%d pixels differ", different)
 	}
 }

@@ -160,12 +160,13 @@ func (s *sheet) sprites(at image.Point, tables vdp.Tables) {
 	for number := 0; number < tables.SpriteCount && !seen[number]; {
 		corner := at.Add(image.Pt(len(seen)%columns*boxWidth, len(seen)/columns*(mostCells*s.tileHeight+2*textHeight+4)))
 		entry := tables.Sprites + number*entrySize
-		sizeAndLink, first := int(s.word(entry+2)), cell(s.word(entry+4))
-		s.sprite(corner, first, sizeAndLink>>10&3+1, sizeAndLink>>8&3+1)
-		x, y := int(s.word(entry+6)&0x1FF)-origin, int(s.word(entry))&(64*s.tileHeight-1)-origin*s.tileHeight/8
+		top, sizeAndLink := s.chip.CachedSprite(number)
+		first := cell(s.word(entry + 4))
+		s.sprite(corner, first, int(sizeAndLink>>10&3+1), int(sizeAndLink>>8&3+1))
+		x, y := int(s.word(entry+6)&0x1FF)-origin, int(top)&(64*s.tileHeight-1)-origin*s.tileHeight/8
 		below := s.write(corner.Add(image.Pt(0, mostCells*s.tileHeight)), "%d $%04X", number, s.addressOf(first))
 		s.write(below, "%d,%d", x, y)
-		seen[number], number = true, sizeAndLink&0x7F
+		seen[number], number = true, int(sizeAndLink&0x7F)
 	}
 }
 

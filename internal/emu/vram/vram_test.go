@@ -10,6 +10,13 @@ import (
 
 const registers = 0x10100 // their place in vdp.State.Memory
 
+// withSpriteCache returns a state whose sprite cache holds what its sprite table does.
+func withSpriteCache(state *vdp.State) *vdp.State {
+	chip := vdp.New(false, nil)
+	chip.Load(state)
+	return &chip.State
+}
+
 func pointsOf(sheet image.Image, c color.RGBA) (points []image.Point) {
 	for y := range sheet.Bounds().Dy() {
 		for x := leftWidth + 2*margin; x < sheet.Bounds().Dx(); x++ {
@@ -31,7 +38,7 @@ func TestPlanesAndSpritesShowTheirTiles(t *testing.T) {
 	copy(memory[0xC002:], []byte{0x28, 1})                  // The second cell of plane A shows it mirrored, in palette 1.
 	copy(memory[0xF000:], []byte{0, 0, 0x04, 0, 0x40, 0x0}) // Sprite 0 shows tiles 0 and 1 side by side, in palette 2.
 
-	sheet, left := Draw(&chip), leftWidth+3*margin
+	sheet, left := Draw(withSpriteCache(&chip)), leftWidth+3*margin
 	if red := pointsOf(sheet, color.RGBA{R: 0xFF, A: 0xFF}); len(red) != 1 || red[0] != image.Pt(left+15, margin+textHeight) {
 		t.Errorf("the plane's pixel is at %v", red)
 	}
@@ -48,7 +55,7 @@ func TestTheLargestTablesFit(t *testing.T) {
 		for sprite := range 80 {
 			chip.Memory[8*sprite+3] = byte(sprite + 1)
 		}
-		if bounds := Draw(&chip).Bounds(); bounds.Dx() >= canvasWidth || bounds.Dy() >= canvasHeight {
+		if bounds := Draw(withSpriteCache(&chip)).Bounds(); bounds.Dx() >= canvasWidth || bounds.Dy() >= canvasHeight {
 			t.Errorf("size %02X: the sheet is cut off at %v", size, bounds)
 		}
 	}

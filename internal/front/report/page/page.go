@@ -94,6 +94,9 @@ type Picture struct {
 	Image   image.Image
 }
 
+// Interlaced reports whether the picture has the rows of two fields. A screen shows those at half their height.
+func (p Picture) Interlaced() bool { return p.Image.Bounds().Dy() > p.Image.Bounds().Dx() }
+
 // Source returns the picture as a data URL.
 func (p Picture) Source() (template.URL, error) {
 	var file bytes.Buffer

@@ -86,3 +86,12 @@ func TestAxesCoverTheirValues(t *testing.T) {
 		}
 	}
 }
+
+func TestAnInterlacedPictureIsShownAtHalfHeight(t *testing.T) {
+	for size, want := range map[image.Point]bool{{256, 240}: false, {320, 448}: true} {
+		picture := Picture{"", image.NewGray(image.Rectangle{Max: size})}
+		if got := strings.Contains(outline(t, &Page{Blocks: []Block{picture}}), "<img class"); got != want {
+			t.Errorf("%v is marked as interlaced: %v", size, got)
+		}
+	}
+}
