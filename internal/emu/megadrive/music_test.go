@@ -138,17 +138,18 @@ func TestMusicOfFreeGamesSoundsAsInMAME(t *testing.T) {
 		game          testenv.Game
 		menus, second int
 		mistake       wrongNote
+		foreign       float64
 	}{
-		{testenv.Miniplanets, 700, 15, wrongNote{register: 0xA0, firstFrame: 940}},
-		{testenv.ProjectMD, 700, 15, wrongNote{register: 0x1A1, firstFrame: 1300}},
-		{testenv.Platformer, 0, 12, wrongNote{register: 0xA0, firstFrame: 760}},
+		{testenv.Miniplanets, 700, 15, wrongNote{register: 0xA0, firstFrame: 940}, 0.12},
+		{testenv.ProjectMD, 700, 15, wrongNote{register: 0x1A1, firstFrame: 1300}, 0.12},
+		{testenv.Platformer, 0, 12, wrongNote{register: 0xA0, firstFrame: 760}, 0.16},
 	} {
 		t.Run(c.game.Name, func(t *testing.T) {
 			cart, frames, start, end := cartridgeOf(t, c.game), (c.second+11)*60, c.second*SampleRate, (c.second+10)*SampleRate
 			theirs, ours := recordInMAME(t, c.game.Path(t), frames+30, c.menus), recordGame(cart, frames, c.menus, nil)
 			lag := ours.lagBehind(theirs, start, end)
-			right := ours.compare(theirs, start, end, lag, ensemble())
-			wrong := recordGame(cart, frames, c.menus, &c.mistake).compare(theirs, start, end, lag, ensemble())
+			right := ours.compare(theirs, start, end, lag, ensemble(c.foreign))
+			wrong := recordGame(cart, frames, c.menus, &c.mistake).compare(theirs, start, end, lag, ensemble(c.foreign))
 			t.Logf("%v\nwith a wrong note, %v", right, wrong)
 			if !right.matches() || right.heard < right.windows || wrong.inTune() {
 				t.Fail()

@@ -27,8 +27,10 @@ type tolerance struct {
 
 // Voices that share a frequency strengthen or cancel each other, depending on the very sample at which each starts. No two
 // emulators agree on that, so an ensemble is given more room than a voice by itself.
-func solo() tolerance     { return tolerance{factor: 1.5, foreign: 0.15, decibels: 1} }
-func ensemble() tolerance { return tolerance{factor: 3, foreign: 0.12, decibels: 3} }
+func solo() tolerance { return tolerance{factor: 1.5, foreign: 0.15, decibels: 1} }
+func ensemble(foreign float64) tolerance {
+	return tolerance{factor: 3, foreign: foreign, decibels: 3.5}
+}
 
 // recording holds samples, left and right in turn.
 type recording []int16

@@ -70,14 +70,19 @@ func TestInterlaceMode2HasTwiceTheRows(t *testing.T) {
 			}
 		}
 	}
+	// A window of 20 cells covers 320 rows, and hides the plane.
+	console, _ := videoResults(t, scene+"set 12,6 | set 3,$2C | set 18,20 | command VRAM,$B000+19*64 | put 1,0 | command VRAM,$B000+20*64 | put 1", Options{}, 2)
+	if rows := redRows(console.Picture(), 0); len(rows) != 1 || rows[0] != 19*16+3 {
+		t.Errorf("the window is red in rows %v", rows)
+	}
 	if console, _ := videoResults(t, "set 12,2", Options{}, 2); console.Picture().Bounds().Dy() != 224 {
 		t.Error("mode 1 shows the same rows in both fields, and has to have 224")
 	}
 }
 
-// noisyScene fills VRAM, the colours and the scroll values with noise, and shows that with a window and 20 sprites.
-// The window is at the side, since MAME counts its height in cells of 8 rows in this mode too.
-const noisyScene = `set 12,$87 | set 0,4 | set 2,$30 | set 3,$2C | set 4,7 | set 5,$50 | set 13,$24 | set 11,3 | set 16,1 | set 17,$90
+// noisyScene fills VRAM, the colours and the scroll values with noise, and shows that with 20 sprites.
+// It has no window, which MAME cuts to half its height in this mode.
+const noisyScene = `set 12,$87 | set 0,4 | set 2,$30 | set 4,7 | set 5,$50 | set 13,$24 | set 11,3 | set 16,1
 noise	macro	; words
 	move.w #\1-1,d1
 .n\@:	mulu #25173,d0
