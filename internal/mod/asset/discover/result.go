@@ -143,8 +143,13 @@ func (g *gathering) addPalettes() {
 func (g *gathering) addMaps() {
 	for _, start := range slices.Sorted(maps.Keys(g.maps)) {
 		m := g.maps[start]
+		set, hasTiles := g.find(pack.Tiles, m.sample)
+		// A pack cannot name the tiles of a map that starts deeper in its set than a cell can count.
+		if !hasTiles || m.firstOf(set) <= -tileCount {
+			continue
+		}
 		// Cells that lay out one frame of an animation are no picture of their own.
-		if set, hasTiles := g.find(pack.Tiles, m.sample); !hasTiles || set.Codec != nil && len(set.Codec.Set) > 0 && set.Length < 2*m.width*m.height*tileSize {
+		if set.Codec != nil && len(set.Codec.Set) > 0 && set.Length < 2*m.width*m.height*tileSize {
 			continue
 		}
 		if packed, ok := g.find(pack.Bytes, start); ok && packed.Length%(2*m.stride) == 0 {
@@ -155,6 +160,9 @@ func (g *gathering) addMaps() {
 		}
 	}
 }
+
+// firstOf returns the number by which a map calls the first tile of a set.
+func (m *cellMap) firstOf(set placed) int { return int((int64(set.start) - m.zero) / tileSize) }
 
 // name calls each asset by its kind and its address. One address can give several, with different arguments.
 func (g *gathering) name() {
@@ -181,7 +189,7 @@ func (g *gathering) link(a placed) {
 	case pack.TileMap:
 		m := g.maps[a.start]
 		set, _ := g.find(pack.Tiles, m.sample)
-		a.Tiles, a.First = set.Name, int((int64(set.start)-m.zero)/tileSize)
+		a.Tiles, a.First = set.Name, m.firstOf(set)
 		a.Palette, a.Line = g.paletteAt(m.colors)
 		if colors, _ := g.find(pack.Palette, m.colors); a.Palette != "" && colors.Length > lineBytes {
 			a.Line -= m.line
