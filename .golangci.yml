@@ -23,6 +23,9 @@ linters:
         - fmt.Fprintln
         # These add to a message that is already on a list, and return it only for chaining.
         - (*romgraft/internal/base/diag.Message).Nextf
+        - (*romgraft/internal/base/diag.Message).Commandf
+        - (*romgraft/internal/base/diag.Message).Pagef
+        - (*romgraft/internal/base/diag.Message).TakeSteps
         - (*romgraft/internal/base/diag.Message).Notef
         - (*romgraft/internal/base/diag.Message).Suggest
         - (*romgraft/internal/cpu/asm.Statement).Errorf

@@ -36,7 +36,7 @@ type Map = outline.Outline
 // Map tells a program's code from its data. It needs no pack and no script.
 func (img *Image) Map(ctx context.Context, options MapOptions) (*Map, error) {
 	if options.Frames != nil && (len(options.Scripts) == 0 || *options.Frames < 1) {
-		return nil, diag.Usage(diag.Errorf("a number of frames needs a script to end, and must be 1 or more").Nextf("add --script, or leave out --frames"))
+		return nil, diag.Usage(diag.Errorf("a number of frames needs a script to end, and must be 1 or more").Commandf("add --script, or leave out --frames"))
 	}
 	v, err := img.viewThrough(options.Pack, options.Release)
 	if err != nil {
@@ -48,10 +48,10 @@ func (img *Image) Map(ctx context.Context, options MapOptions) (*Map, error) {
 	}
 	if img.image.ROM == nil && space.Program == nil {
 		return nil, diag.Errorf("%s is not an executable or an overlay, so nothing says where it is loaded or where it starts", space.File).
-			Nextf("if it holds plain code, extract it and list it with dis --raw")
+			Commandf("if it holds plain code, extract it and list it with dis --raw")
 	}
 	if len(options.Scripts) > 0 && !img.image.Platform.Rules().Emulated {
-		return nil, diag.Errorf("romgraft has no console for %s images, so no script can play", img.Platform()).Nextf("leave out --script")
+		return nil, diag.Errorf("romgraft has no console for %s images, so no script can play", img.Platform()).Commandf("leave out --script")
 	}
 	names := view.SpaceNamer(space, view.Namer(v.Symbols))
 	if len(options.Scripts) == 0 {

@@ -13,9 +13,10 @@ import (
 
 // section is one answer of the report, as both the text and the page show it.
 type section struct {
-	title string
-	rows  [][]string
-	notes []string
+	title  string
+	rows   [][]string
+	notes  []string
+	recipe string // a last note that gives a command
 }
 
 func newSection(title string, a Answer) section {
@@ -42,7 +43,11 @@ func (s section) write(w io.Writer) {
 		t.Row(row...)
 	}
 	t.Write(w)
-	for _, note := range s.notes {
+	notes := s.notes
+	if s.recipe != "" {
+		notes = append(slices.Clone(notes), s.recipe)
+	}
+	for _, note := range notes {
 		fmt.Fprintln(w, " ", note)
 	}
 }
@@ -59,6 +64,9 @@ func (s section) blocks() []page.Block {
 	}
 	for _, note := range s.notes {
 		blocks = append(blocks, page.Text(note))
+	}
+	if s.recipe != "" {
+		blocks = append(blocks, page.Advice{Command: page.Text(s.recipe)})
 	}
 	return blocks
 }
@@ -98,7 +106,7 @@ func (r *Injuries) chanceSection(b *Build) section {
 		s.notes = append(s.notes, "Besides those, "+c.Zeros+".")
 	}
 	if recipe := c.Recipe(); recipe != "" {
-		s.notes = append(s.notes, "For every combination: "+recipe)
+		s.recipe = "For every combination: " + recipe
 	}
 	return s
 }

@@ -137,20 +137,13 @@ func (r *Injuries) writeOdds(w io.Writer) {
 	}
 	fmt.Fprintf(w, "\nA new injury, per cent, at age %d and fatigue %d (row %s), %s\n", q.Age, q.Fatigue, r.change(func(b *Build) string { return strconv.Itoa(b.Odds[0].Row) }), state)
 	t := report.Table{Align: "lrrr", Indent: "  "}
-	t.Row("", string(InPractice), string(LightKnock), string(HeavyKnock))
-	add := func(name string, chance func(Odds) float64) {
-		cells := []string{name}
-		for i := range r.Before.Odds {
-			cells = append(cells, r.change(func(b *Build) string { return strconv.FormatFloat(math.Round(chance(b.Odds[i])*1e5)/1e3, 'f', -1, 64) }))
-		}
-		t.Row(cells...)
+	lines := lineOutcomes()
+	for i := range lines {
+		lines[i].name = `reads "` + lines[i].name + `"`
 	}
-	for kind := range Kinds {
-		add("kind "+strconv.Itoa(kind), func(o Odds) float64 { return o.Kinds[kind] })
+	format := func(percent float64) string { return strconv.FormatFloat(math.Round(percent*1e3)/1e3, 'f', -1, 64) }
+	for _, row := range r.oddsRows("", append(kindOutcomes(), lines...), format) {
+		t.Row(row...)
 	}
-	for line, says := range Lines {
-		add(`reads "`+says+`"`, func(o Odds) float64 { return o.Lines[line] })
-	}
-	add("not known", func(o Odds) float64 { return o.Unknown })
 	t.Write(w)
 }

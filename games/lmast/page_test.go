@@ -26,7 +26,7 @@ func TestInjuryOddsAndCheck(t *testing.T) {
 	b.Fill("#injuries [name=fatigue]", "1000"+kb.Enter)
 	b.Sees("#injuries .result", "fatigue 1000")
 	b.Look("injuries")
-	if got, want := b.Eval(`$$("#injuries path.pie").length`), fmt.Sprint(3*10*2); got != want {
+	if got, want := b.Eval(`$$("#injuries path.pie").length`), fmt.Sprint(3*11*2); got != want {
 		t.Errorf("%s bars, not %s", got, want)
 	}
 	b.Click("#tab-check")

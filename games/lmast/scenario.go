@@ -48,9 +48,9 @@ func (s Scenario) Pnach() ([]byte, error) {
 	case s.Kind == neverHeals:
 		s.Value = 0xFFFF
 	case (s.Kind == Unchanged) != (s.Value == Unchanged):
-		return nil, diag.Errorf("an injury needs both a kind and a value").Nextf("give --kind with --value")
+		return nil, diag.Errorf("an injury needs both a kind and a value").Commandf("give --kind with --value")
 	case s.Kind == Unchanged && s.Age == Unchanged && s.Fatigue == Unchanged:
-		return nil, diag.Errorf("the scenario changes nothing").Nextf("give --age, --fatigue, or --kind with --value")
+		return nil, diag.Errorf("the scenario changes nothing").Commandf("give --age, --fatigue, or --kind with --value")
 	case s.Kind < firstHeavy:
 		flags = flagNew | flagLight
 	}

@@ -44,7 +44,7 @@ func (a Jobs) Text(ctx context.Context, imagePath string, category, language int
 	}
 	if texts.Messages == nil {
 		return nil, diag.Errorf("no message matches, in %s", notation.Count(len(files), "message file")).At(diag.Pos{File: imagePath}).
-			Nextf("leave out --category and --lang to see all; only MBB files are read")
+			Commandf("leave out --category and --lang to see all; only MBB files are read")
 	}
 	return texts, nil
 }

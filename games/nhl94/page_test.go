@@ -58,7 +58,7 @@ func TestFromAStandInToTheCommandsImage(t *testing.T) {
 	b.Sees("#mods .messages", "Wrote")
 
 	b.Click("#tab-apply")
-	b.Fill("#apply [name=patches]", byHand+".bps"+kb.Enter)
+	b.Fill("#apply [name=patch]", byHand+".bps"+kb.Enter)
 	b.Sees("#apply .messages", "Wrote")
 	b.Look("apply")
 	if !bytes.Equal(uitest.Read(t, filepath.Join(dir, "rink <b>é-patched.bin")), uitest.Read(t, byHand)) {

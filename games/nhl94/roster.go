@@ -88,7 +88,7 @@ func (a Jobs) CheckRosters(dir string) (*rosterreport.Check, error) {
 // manual teams, and keeps a copy of any other file that differs.
 func (a Jobs) ExportRosters(ctx context.Context, source, dir, csv string) (*rosterreport.Export, error) {
 	if dir == "" && csv == "" {
-		return nil, diag.Usage(diag.Errorf("no output is named").Nextf("add -o DIR for team files, --csv FILE for a spreadsheet, or both"))
+		return nil, diag.Usage(diag.Errorf("no output is named").Commandf("add -o DIR for team files, --csv FILE for a spreadsheet, or both"))
 	}
 	teams, err := a.teamFiles(ctx, source)
 	if err != nil {

@@ -29,12 +29,15 @@ func (a Jobs) ShowSeason(ctx context.Context, job ShowSeasonJob) (*seasonreport.
 	if err != nil {
 		return nil, err
 	}
-	file, err := a.readSeason(job.Save, league, "give the ROM that it was played with; `romgraft nhl94 season migrate` carries it to this one")
+	file, err := a.readSeason(job.Save, league, func(misfit *diag.Message) *diag.Message {
+		return misfit.Commandf("give the ROM that it was played with; `romgraft nhl94 season migrate` carries it to this one").
+			Pagef("choose the game and the mods that it was played with")
+	})
 	if err != nil {
 		return nil, err
 	}
 	if !file.SumHolds() {
-		a.Tell(wrongSum(job.Save).Nextf("keep a copy; `romgraft nhl94 season migrate` with the same ROM twice mends the sum"))
+		a.Tell(wrongSum(job.Save).Commandf("keep a copy; `romgraft nhl94 season migrate` with the same ROM twice mends the sum"))
 	}
 	result := season.Summary(file.Save, league)
 	result.ROM, result.Save, result.StandIn = job.ROM, job.Save, standIn
@@ -111,7 +114,9 @@ func (a Jobs) MigrateSeason(ctx context.Context, oldROM, newROM, save, output st
 	if err != nil {
 		return nil, err
 	}
-	file, err := a.readSeason(save, from, "give first the ROM that it was played with, and then the new one")
+	file, err := a.readSeason(save, from, func(misfit *diag.Message) *diag.Message {
+		return misfit.Nextf("give first the ROM that it was played with, and then the new one")
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -152,14 +157,14 @@ func (a Jobs) readLeague(ctx context.Context, path string) (league *season.Leagu
 	return league, target != nil && target.Release.StandIn, err
 }
 
-// readSeason reads a save file that has to fit a league. next says what to do if it does not.
-func (a Jobs) readSeason(path string, league *season.League, next string) (*season.File, error) {
+// readSeason reads a save file that has to fit a league. advise adds what to do if it does not.
+func (a Jobs) readSeason(path string, league *season.League, advise func(misfit *diag.Message) *diag.Message) (*season.File, error) {
 	file, err := season.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	if misfit := file.Save.Fits(league); misfit != nil {
-		return nil, misfit.At(diag.Pos{File: path}).Nextf("%s", next)
+		return nil, advise(misfit.At(diag.Pos{File: path}))
 	}
 	if file.Cut {
 		a.Tell(diag.Noticef("%s was cut off while the season was being saved; this is the season that the game will go on with", path))

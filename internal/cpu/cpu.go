@@ -36,7 +36,7 @@ func OfSource(path string, text []byte) (isa.CPU, error) {
 	name := asm.DeclaredCPU(text)
 	if name == "" {
 		return nil, diag.Errorf("the source does not say which CPU it is for").At(diag.Pos{File: path}).
-			Nextf("add --cpu with %s, or start the source with a line such as `cpu 68000`", Choices())
+			Commandf("add --cpu with %s, or start the source with a line such as `cpu 68000`", Choices())
 	}
 	return ByName(name)
 }

@@ -47,7 +47,8 @@ func (c Builtin) Load(state State) error {
 func DecodeBuiltin(state State) (*megadrive.State, error) {
 	return Decode(state, func(file []byte) (*megadrive.State, error) {
 		if savestate.IsMAME(file) {
-			return nil, diag.Errorf("this state is from MAME").Nextf("add --emulator mame, or save it again without that")
+			return nil, diag.Errorf("this state is from MAME").Commandf("add --emulator mame, or save it again without that").
+				Pagef("keep the position again under “Play”")
 		}
 		return megadrive.DecodeState(file)
 	})

@@ -99,7 +99,8 @@ func mayBeState(path string) bool {
 func FindStates(dir string) ([]string, error) {
 	paths, err := StatePaths(dir)
 	if err == nil && paths == nil {
-		err = diag.Errorf("the folder %s holds no states", dir).Nextf("save some with savestate.save in `romgraft run --script F --out %s`", dir)
+		err = diag.Errorf("the folder %s holds no states", dir).Commandf("save some with savestate.save in `romgraft run --script F --out %s`", dir).
+			Pagef("press “Keep this position” under “Play”, or choose another folder")
 	}
 	return paths, err
 }

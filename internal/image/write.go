@@ -28,8 +28,14 @@ func namesAForm(extension string) bool {
 
 // ModdedPath returns the default path of a modded image: beside the input, with an extension that suits a plain image.
 func (i *Image) ModdedPath() string {
-	d := cmp.Or(i.Dump, &dump.Dump{})
-	extension := filepath.Ext(i.Path)
+	return filekind.WithExtension(i.Path, "-modded"+plainExtension(i.Path, cmp.Or(i.Dump, &dump.Dump{}), i.ROM != nil))
+}
+
+// PlainExtension returns the extension that suits the dump at a path once it is out of any archive, cue sheet or compression.
+func PlainExtension(path string, d *dump.Dump) string { return plainExtension(path, d, d.ROM != nil) }
+
+func plainExtension(path string, d *dump.Dump, isROM bool) string {
+	extension := filepath.Ext(path)
 	if d.Archive != "" || d.Sheet != nil {
 		extension = filepath.Ext(d.Name)
 	}
@@ -37,11 +43,11 @@ func (i *Image) ModdedPath() string {
 	usual := slices.Contains([]string{".bin", ".md", ".gen", ".iso", ".img", ".mdf", ".elf"}, strings.ToLower(extension))
 	if namesAForm(extension) || !usual && d.IsWrapped() {
 		extension = ".bin"
-		if i.ROM == nil && d.Track == nil {
+		if !isROM && d.Track == nil {
 			extension = ".iso"
 		}
 	}
-	return filekind.WithExtension(i.Path, "-modded"+extension)
+	return extension
 }
 
 // destination says where a modded image is written, and in which form.

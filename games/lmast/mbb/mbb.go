@@ -144,7 +144,7 @@ func (f *File) replace(id uint16, text string) error {
 	}
 	if !found {
 		return diag.Errorf("category %d in %v has no message %d", f.Category, f.Language, id).
-			Nextf("list the messages with `romgraft text IMAGE --category %d --lang %d`", f.Category, int(f.Language))
+			Commandf("list the messages with `romgraft text IMAGE --category %d --lang %d`", f.Category, int(f.Language))
 	}
 	return nil
 }

@@ -86,7 +86,8 @@ func (m *messagesModule) replaceText(L *lua.LState) int {
 	file, id, found := m.message(L)
 	if expected := lua.LString(L.CheckString(4)); found != expected {
 		m.Check(L, diag.Errorf("message %d of category %d in %v holds something else", id, file.category, file.language).
-			Notef("expected %q", expected).Notef("found    %q", found.String()).Nextf("start from a clean dump, or build with --without %s", m.editor.Mod.Name))
+			Notef("expected %q", expected).Notef("found    %q", found.String()).Commandf("start from a clean dump, or build with --without %s", m.editor.Mod.Name).
+			Pagef("start from a clean dump, or untick %s", m.editor.Mod.Name))
 	}
 	edits := m.changes[file]
 	if other, taken := edits[id]; taken {

@@ -112,7 +112,8 @@ func Find(t *disc.Tree, category int, language mbb.Language) (*disc.Node, error)
 	}
 	i := slices.IndexFunc(files, func(f File) bool { return f.Category == category && f.Language == language })
 	if i < 0 {
-		return nil, diag.Errorf("%v has no messages of category %d in %v", t.Root, category, language).Nextf("list them with `romgraft text IMAGE`")
+		return nil, diag.Errorf("%v has no messages of category %d in %v", t.Root, category, language).Commandf("list them with `romgraft text IMAGE`").
+			Pagef("check the category and the language")
 	}
 	return files[i].Node, nil
 }

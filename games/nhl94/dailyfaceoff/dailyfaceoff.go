@@ -77,7 +77,7 @@ func Parse(data []byte) (*Page, error) {
 	}
 	if json.Unmarshal([]byte(text), &document) != nil || document.Props.PageProps == nil {
 		return nil, diag.Errorf("this is not a page of line combinations: it has no __NEXT_DATA__ that can be read").
-			Nextf("open the team's page in a browser, reload it, save it as HTML only, and give the folder as --lines")
+			Commandf("open the team's page in a browser, reload it, save it as HTML only, and give the folder as --lines")
 	}
 	props := document.Props.PageProps
 	page := &Page{Team: team.CodeOf(props.Combinations.TeamAbbreviation)}
@@ -128,7 +128,7 @@ func Fetch(ctx context.Context, site *web.Service, code string) (page *Page, err
 		}
 		page, err = Parse(body)
 		if err == nil && page.Team != code && len(page.Slots) > 0 {
-			err = diag.Errorf("expected the page of %s, found that of %s", code, page.Team).Nextf("check --dailyfaceoff")
+			err = diag.Errorf("expected the page of %s, found that of %s", code, page.Team).Commandf("check --dailyfaceoff")
 		}
 		return err
 	})
@@ -139,7 +139,7 @@ func Fetch(ctx context.Context, site *web.Service, code string) (page *Page, err
 func Saved(dir string) (map[string]*Page, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return nil, diag.File("read the folder", dir, err).Nextf("--lines takes icetime, dailyfaceoff, or a folder of saved pages")
+		return nil, diag.File("read the folder", dir, err).Commandf("--lines takes icetime, dailyfaceoff, or a folder of saved pages")
 	}
 	pages, paths := map[string]*Page{}, map[string]string{}
 	var problems diag.List

@@ -89,7 +89,7 @@ func parsePage(body []byte) (p page, err error) {
 		return page{}, err
 	}
 	if p.Data == nil || slices.ContainsFunc(*p.Data, func(r row) bool { return r.PlayerID <= 0 }) {
-		return page{}, diag.Errorf("the reply is not a table of players").Nextf("check --stats-api; if it is right, the service has changed")
+		return page{}, diag.Errorf("the reply is not a table of players").Commandf("check --stats-api; if it is right, the service has changed")
 	}
 	return p, nil
 }
@@ -158,7 +158,7 @@ func (s Statistics) League(ctx context.Context, season Season) (League, error) {
 	}
 	if len(league) == 0 {
 		s.Notify(diag.Warnf("there are no statistics for the seasons up to %s, so players whom the ROM does not rate count as rookies", season).
-			Nextf("check --season and --stats-api"))
+			Commandf("check --season and --stats-api"))
 	}
 	return league, nil
 }

@@ -7,7 +7,7 @@ local function pointer(site, offset) return memory.read_u32_be(image.site(site) 
 
 local function need(holds, what, address)
   if not holds then
-    refuse(string.format("%s at $%06X is not as expected", what, address), "build the rest with --without fighting, and send us the report of `romgraft check`")
+    refuse(string.format("%s at $%06X is not as expected", what, address), "build the rest without fighting, and send us the report of the owner's check")
   end
 end
 

@@ -62,7 +62,8 @@ func checkEditorLines(rom []byte, teams int) error {
 	return diag.Errorf("this ROM saves lines in battery RAM that a season of %d teams needs, so each would overwrite the other", teams).
 		Notef("it has NOSE4Web's option \"Any skater at any position in Edit Lines\" (anyPosition): $%06X holds %v", routineAt, notation.Hex(start)).
 		Notef("that option uses $%X-$%X of battery RAM, and the season $%X-$%X", linesAt, linesEnd-1, saveOffset, saveEnd-1).
-		Nextf("make the ROM again with that option off, or build the rest with --without season")
+		Commandf("make the ROM again with that option off, or build the rest with --without season").
+		Pagef("make the ROM again with that option off, or untick season")
 }
 
 func defineMenu(e *plan.Editor) {

@@ -58,7 +58,7 @@ func readRows(path string, data []byte) ([]row, diag.List) {
 	})
 	if err == nil && found == nil {
 		err = diag.Errorf("no row has the headings team and name").At(diag.Pos{File: path}).
-			Nextf("start from the file that `romgraft nhl94 roster export --csv` writes, and keep its first row")
+			Commandf("start from the file that `romgraft nhl94 roster export --csv` writes, and keep its first row")
 	}
 	if err != nil {
 		return nil, diag.From(err)

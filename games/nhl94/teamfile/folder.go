@@ -60,7 +60,8 @@ func Read(dir string) (Contents, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		m := diag.File("read the folder", dir, err)
-		m.Steps = []string{"name a folder of team files, such as `romgraft nhl94 roster export` writes"}
+		m.Steps = nil
+		m.Commandf("name a folder of team files, such as `romgraft nhl94 roster export` writes").Pagef("choose a folder of team files")
 		return nil, m
 	}
 	contents := Contents{}
@@ -211,7 +212,8 @@ func (d *Folder) Readable() error {
 		problems = append(problems, b.Problems...)
 	}
 	if len(d.Files)+len(d.Broken) == 0 {
-		problems.Add(diag.Errorf("%s has no team files", d.Dir).Nextf("make them with `romgraft nhl94 roster export` or `romgraft nhl94 roster update`"))
+		problems.Add(diag.Errorf("%s has no team files", d.Dir).Commandf("make them with `romgraft nhl94 roster export` or `romgraft nhl94 roster update`").
+			Pagef("choose a folder of team files"))
 	}
 	return problems.Err()
 }

@@ -20,7 +20,7 @@ func (v *Value) Pos() diag.Pos {
 func (v *Value) Refuse(problem error) {
 	for _, m := range diag.From(problem) {
 		added := v.document.report(v.offset, "%s", m.Text)
-		added.Notes, added.Steps = m.Notes, m.Steps
+		added.TakeSteps(m).Notes = m.Notes
 	}
 }
 

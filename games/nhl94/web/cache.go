@@ -56,7 +56,7 @@ func (c *cache) store(ctx context.Context, address string, body []byte) {
 	}
 	if err != nil && !c.broken {
 		c.broken = true
-		c.notify(diag.Warnf("replies are not being cached: %s", diag.From(err)[0].Text).Nextf("name a folder with --cache"))
+		c.notify(diag.Warnf("replies are not being cached: %s", diag.From(err)[0].Text).Commandf("name a folder with --cache"))
 	}
 	c.used = append(c.used, address)
 }

@@ -65,21 +65,21 @@ func (a *attempts) explain(response *http.Response, err error) *diag.Message {
 	}
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return diag.Errorf("%s timed out after %v%s", a.address, a.options.Timeout, times).Nextf("raise --timeout, or " + later)
+		return diag.Errorf("%s timed out after %v%s", a.address, a.options.Timeout, times).Commandf("raise --timeout, or " + later)
 	case errors.Is(err, errOtherHost):
 		return diag.Errorf("cannot get %s: %v", a.address, err).Nextf("if you trust that host, give its address as the option")
 	case err != nil:
-		return diag.Errorf("cannot get %s: %v%s", a.address, err, times).Nextf("check the address and your connection, or use --offline")
+		return diag.Errorf("cannot get %s: %v%s", a.address, err, times).Commandf("check the address and your connection, or use --offline")
 	}
 	m := diag.Errorf("%s answered %d %s%s", a.address, response.StatusCode, http.StatusText(response.StatusCode), times)
 	switch wait := retryAfter(response); {
 	case response.StatusCode == http.StatusForbidden:
 		a.stopped = m.Notef("the site refuses this program, so it was asked nothing more").
-			Nextf("try it in a browser; pages of lines that are saved from there can be given as --lines FOLDER")
+			Commandf("try it in a browser; pages of lines that are saved from there can be given as --lines FOLDER")
 	case wait > longestAsked:
 		a.stopped = m.Nextf("try again in %v, as it asks; what has been fetched is kept", wait.Round(time.Minute))
 	case response.StatusCode == http.StatusTooManyRequests:
-		m.Nextf("try again later, with a lower --rate; what has been fetched is kept")
+		m.Commandf("try again later, with a lower --rate; what has been fetched is kept")
 	default:
 		m.Nextf(later)
 	}

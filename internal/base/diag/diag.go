@@ -41,7 +41,9 @@ type Message struct {
 	Text     string   `json:"text"`
 	Source   string   `json:"source,omitempty"` // the line at Pos
 	Notes    []string `json:"notes,omitempty"`
-	Steps    []string `json:"next,omitempty"`
+	Steps    []string `json:"next,omitempty"` // as a terminal shows them
+
+	wordings []wording
 }
 
 // Errorf starts an error message.
@@ -71,7 +73,7 @@ func (m *Message) Notef(format string, args ...any) *Message {
 	return m
 }
 
-// Nextf adds a step that the user can take.
+// Nextf adds a step that the user can take. One that names a flag or a command is added with Commandf.
 func (m *Message) Nextf(format string, args ...any) *Message {
 	m.Steps = append(m.Steps, fmt.Sprintf(format, args...))
 	return m

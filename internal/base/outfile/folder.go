@@ -21,7 +21,8 @@ func Folder(path string) error {
 func Inside(folder, name string) (string, error) {
 	folder = cmp.Or(folder, ".")
 	if !filepath.IsLocal(name) {
-		return "", diag.Errorf("%q lies outside the output folder", name).Nextf("give a plain file name, and choose the folder with --out")
+		return "", diag.Errorf("%q lies outside the output folder", name).Commandf("give a plain file name, and choose the folder with --out").
+			Pagef("give a plain file name")
 	}
 	if err := Folder(folder); err != nil {
 		return "", err

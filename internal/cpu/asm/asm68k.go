@@ -56,7 +56,8 @@ func assemblerOptions(s *Statement) {
 		case slices.Contains(inEffect, word), u.IsSet(name) && u.FollowsAsm68k():
 		case word == "ae+":
 			s.Report(option, diag.Warnf("opt %s has no effect on data: it moves only instructions to even addresses", option.S)).
-				Nextf("put `even` before each dc.w and dc.l that gets a warning, or use asm --dialect asm68k")
+				Commandf("put `even` before each dc.w and dc.l that gets a warning, or use asm --dialect asm68k").
+				Pagef("put `even` before each dc.w and dc.l that gets a warning")
 		default:
 			s.Report(option, diag.Warnf("opt %s has no effect: what is written is what is encoded", option.S)).
 				Nextf("remove it, and write the instructions and the `even` lines that you want")

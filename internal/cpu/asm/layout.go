@@ -61,7 +61,8 @@ func declareCPU(s *Statement) {
 	}
 	if names := s.Unit.dialect.Names; !slices.Contains(names, strings.ToLower(s.Rest.S)) {
 		s.Errorf(s.Rest, "this is for the CPU %q, but is being assembled for the %s", s.Rest.S, names[0]).
-			Nextf("check --cpu; assemble code for any other CPU by itself, and bring it in with incbin")
+			Commandf("check --cpu; assemble code for any other CPU by itself, and bring it in with incbin").
+			Pagef("assemble code for any other CPU by itself, and bring it in with incbin")
 		s.Unit.ended = true
 	}
 }

@@ -175,7 +175,7 @@ func (c *Console) fire(triggerName string, address, data, mask uint32) {
 
 // Listen implements emu.Console. MAME runs without sound.
 func (*Console) Listen(func(samples []int16)) error {
-	return diag.Usage(diag.Errorf("sound comes only from our own console").Nextf("leave out --emulator, or record with MAME's own -wavwrite"))
+	return diag.Usage(diag.Errorf("sound comes only from our own console").Commandf("leave out --emulator, or record with MAME's own -wavwrite"))
 }
 
 // SoundIsComplete implements emu.Console.

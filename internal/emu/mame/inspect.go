@@ -56,7 +56,7 @@ func memoryAddress(function string, address uint32) (uint32, error) {
 	case address >= soundStart && address < soundEnd:
 		return soundStart + address%soundSize, nil
 	}
-	return 0, diag.Errorf("%s cannot reach $%06X in MAME, only the cartridge, work RAM and Z80 RAM", function, address).Nextf("leave out --emulator")
+	return 0, diag.Errorf("%s cannot reach $%06X in MAME, only the cartridge, work RAM and Z80 RAM", function, address).Commandf("leave out --emulator")
 }
 
 // Read implements emu.Console.
@@ -217,11 +217,11 @@ func (c *Console) exchangeBattery(data []byte) error {
 	}
 	found, err := hex.DecodeString(text)
 	if err != nil || len(found) == 0 {
-		return diag.Errorf("--sram cannot be served: MAME gives this cartridge no battery RAM").Nextf("leave out --sram or --emulator")
+		return diag.Errorf("--sram cannot be served: MAME gives this cartridge no battery RAM").Commandf("leave out --sram or --emulator")
 	}
 	if len(found) < len(c.shadow.Battery) {
 		return diag.Errorf("--sram cannot be served: MAME gives this cartridge less battery RAM than its header declares").
-			Notef("expected %d addresses", len(c.shadow.Battery)).Notef("found    %d", len(found)).Nextf("leave out --sram or --emulator")
+			Notef("expected %d addresses", len(c.shadow.Battery)).Notef("found    %d", len(found)).Commandf("leave out --sram or --emulator")
 	}
 	copy(c.shadow.Battery, found)
 	return nil

@@ -41,7 +41,7 @@ func Find(ctx context.Context, name string) (*Program, error) {
 		path, err = filepath.Abs(path)
 	}
 	if err != nil {
-		return nil, diag.Errorf("cannot find the program %s", name).Nextf("install MAME 0.%d or later, or give its path to --emulator", minRelease)
+		return nil, diag.Errorf("cannot find the program %s", name).Commandf("install MAME 0.%d or later, or give its path to --emulator", minRelease)
 	}
 	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
@@ -50,7 +50,7 @@ func Find(ctx context.Context, name string) (*Program, error) {
 	if _, err := fmt.Sscanf(string(printed), "0.%d", &release); err != nil || release < minRelease {
 		line, _, _ := strings.Cut(string(printed), "\n")
 		return nil, diag.Errorf("%s is not a MAME that romgraft can drive", path).
-			Notef("expected version 0.%d or later", minRelease).Notef("found    %.60q", line).Nextf("install a newer one, or give its path to --emulator")
+			Notef("expected version 0.%d or later", minRelease).Notef("found    %.60q", line).Commandf("install a newer one, or give its path to --emulator")
 	}
 	return &Program{path, fmt.Sprint("0.", release)}, nil
 }
@@ -171,7 +171,7 @@ func (p *process) fail(why string) error {
 	for line := range strings.Lines(string(p.log)) {
 		m.Notef("it said: %s", strings.TrimSpace(line))
 	}
-	p.err = cmp.Or(p.ctx.Err(), error(m.Nextf("see whether `%s genesis -cart ROM` runs, or leave out --emulator", p.command.Path)))
+	p.err = cmp.Or(p.ctx.Err(), error(m.Commandf("see whether `%s genesis -cart ROM` runs, or leave out --emulator", p.command.Path)))
 	return p.err
 }
 

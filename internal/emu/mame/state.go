@@ -42,7 +42,7 @@ func damaged() error { return diag.Errorf("the state is cut off or damaged").Nex
 
 func decodeState(file []byte) (*State, error) {
 	if savestate.IsBuiltin(file) {
-		return nil, diag.Errorf("this state is from romgraft's own console, and MAME cannot load it").Nextf("save it again with --emulator mame")
+		return nil, diag.Errorf("this state is from romgraft's own console, and MAME cannot load it").Commandf("save it again with --emulator mame")
 	} else if !savestate.IsMAME(file) {
 		return nil, diag.Errorf("this is not a romgraft state").Nextf("make one with savestate.save in a script")
 	}
@@ -89,7 +89,7 @@ func (c *Console) Load(state emu.State) error {
 		return err
 	} else if loaded != "1" {
 		return diag.Errorf("MAME %s cannot load this state, which is from MAME %s", c.version, s.MAME).
-			Nextf("save it again with this MAME, and the same --region, --pad and kind of cartridge")
+			Commandf("save it again with this MAME, and the same --region, --pad and kind of cartridge")
 	}
 	c.frame = s.Frame
 	c.fault = s.Fault

@@ -144,7 +144,7 @@ func (c *Console) batteryForm() srm.Form {
 // LoadBattery fills battery RAM, or the EEPROM, from its start. ram is packed: it has only the bytes that exist.
 func (c *Console) LoadBattery(ram []byte) error {
 	if c.Battery == nil {
-		return diag.Errorf("this ROM's header declares no battery RAM").Nextf("leave out --sram")
+		return diag.Errorf("this ROM's header declares no battery RAM").Commandf("leave out --sram").Pagef("leave “Battery save file” empty")
 	}
 	if size := c.cart.saved.Size(); len(ram) > size {
 		return diag.Errorf("%d bytes do not fit in battery RAM, which has %d", len(ram), size)

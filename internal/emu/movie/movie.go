@@ -145,5 +145,5 @@ func (*Recorder) SetRegister(string, uint32) error { return cannotRecord("a chan
 func (*Recorder) LoadBattery([]byte) error { return cannotRecord("a battery save") }
 
 func cannotRecord(what string) error {
-	return diag.Errorf("a movie holds only the buttons since power-on, so it cannot record %s", what).Nextf("leave that out, or --record")
+	return diag.Errorf("a movie holds only the buttons since power-on, so it cannot record %s", what).Commandf("leave that out, or --record")
 }

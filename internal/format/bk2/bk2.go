@@ -56,7 +56,7 @@ type settings struct {
 func Parse(file []byte) (*Movie, error) {
 	texts, err := unzip(file)
 	if err != nil {
-		return nil, diag.Errorf("this is not a BizHawk movie, or it is damaged").Notef("%v", err).Nextf("give a .bk2 file, as BizHawk or `run --record` writes it")
+		return nil, diag.Errorf("this is not a BizHawk movie, or it is damaged").Notef("%v", err).Commandf("give a .bk2 file, as BizHawk or `run --record` writes it")
 	}
 	header := map[string]string{}
 	for line := range strings.Lines(texts[headerName]) {

@@ -28,7 +28,7 @@ func ReadPnach(path string, file []byte) (codes []Code, crc string, problems dia
 		case len(problems) >= mostProblems:
 		case command.Key == "dpatch":
 			problems.Add(diag.Errorf("dpatch changes code wherever the emulator meets it, which an image cannot do").At(pos).
-				Nextf("find the code with `romgraft find`, and write patch lines for it"))
+				Commandf("find the code with `romgraft find`, and write patch lines for it").Pagef("write patch lines for the code instead"))
 		case command.Key != "patch":
 			problems.Add(diag.Noticef("%s is a setting of PCSX2, and is left out", command.Key).At(pos))
 		case command.Fields[1] != "EE":

@@ -60,7 +60,7 @@ func Create(ctx context.Context, w io.Writer, format *Format, pair match.Pair) e
 		return diag.Errorf("the new file has %d bytes; the limit for a patch is %d GiB", size, fault.MaxSize>>30).Nextf("check that this is the right file")
 	}
 	if format.Create == nil {
-		return diag.Errorf("a %s cannot be made from two files", format.Name).Nextf("write it with `romgraft build --patch`")
+		return diag.Errorf("a %s cannot be made from two files", format.Name).Commandf("write it with `romgraft build --patch`")
 	}
 	return format.Create(ctx, w, pair)
 }

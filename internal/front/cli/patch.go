@@ -33,17 +33,16 @@ func (s *Shell) patchCreate() *cobra.Command {
 func (s *Shell) patchApply() *cobra.Command {
 	var job patcher.ApplyRequest
 	command := s.Command(Help{
-		"apply IMAGE FILE... -o OUT", "Apply " + patch.ApplyNames() + " patches, in order",
+		"apply IMAGE FILE... [-o OUT]", "Apply " + patch.ApplyNames() + " patches, in order",
 		"romgraft patch apply game.bin new.bps -o new.bin\nromgraft patch apply game.zip teams.ips rules.ips --fix-checksum -o new.bin",
 	}, 2, unlimited, func(ctx context.Context, args []string) (report.Report, error) {
 		job.Image, job.Patches = args[0], args[1:]
 		return s.ApplyPatches(ctx, job)
 	})
-	OutputFlag(command, &job.Output, "write the result to `OUT`")
+	OutputFlag(command, &job.Output, "write the result to `OUT` (default: beside the image, as NAME-patched)")
 	formFlag(command, &job.Form, "patch the image in this `FORM`")
 	command.Flags().BoolVar(&job.Merge, "merge", false, "apply each patch to the image itself, and combine their changes")
 	command.Flags().BoolVar(&job.FixChecksum, "fix-checksum", false, "correct the checksum in a Mega Drive ROM's header afterwards")
-	Require(command, "output")
 	return command
 }
 

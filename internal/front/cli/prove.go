@@ -20,6 +20,7 @@ func (s *Shell) prove() *cobra.Command {
 	comparisonFlags(command, &c)
 	command.Flags().StringVar(&c.Require, "require", "tested", "the least `VERDICT` that passes: proved or tested")
 	command.Flags().Float64Var(&c.Effort, "effort", prove.DefaultEffort, "give the solver about `SECONDS` of work for each proof")
+	command.Flags().StringVar(&c.ProofReport, "report", "", "also write the report to `FILE`: .md or .html")
 	command.Flags().BoolVar(&c.Mutate, "mutate", false, "also break each instruction of the mods in turn, and list the changes that no proof notices")
 	return command
 }

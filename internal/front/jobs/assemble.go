@@ -65,9 +65,9 @@ func (job Assembly) run(files asm.Files) (*asm.Program, error) {
 	switch {
 	case job.Dialect == "":
 	case job.Dialect != asm.Asm68k && job.Dialect != asm.AS:
-		return nil, diag.Usage(diag.Errorf("there is no dialect %q", job.Dialect).Nextf("give --dialect %s or %s", asm.Asm68k, asm.AS))
+		return nil, diag.Usage(diag.Errorf("there is no dialect %q", job.Dialect).Commandf("give --dialect %s or %s", asm.Asm68k, asm.AS))
 	case !options.CPU.Dialect().MayBeAS:
-		return nil, diag.Usage(diag.Errorf("the dialect %s is not for the %s", job.Dialect, job.CPU.Name()).Nextf("leave out --dialect"))
+		return nil, diag.Usage(diag.Errorf("the dialect %s is not for the %s", job.Dialect, job.CPU.Name()).Commandf("leave out --dialect"))
 	}
 	for _, define := range job.Defines {
 		name, value, hasValue := strings.Cut(define, "=")
@@ -86,7 +86,7 @@ func (job Assembly) pathOf(output *asm.Output, count int) (string, error) {
 	case job.Output != "" && count == 1:
 		return job.Output, nil
 	case output.File == nil:
-		return "", diag.Usage(diag.Errorf("the source names no output").Nextf("add -o FILE"))
+		return "", diag.Usage(diag.Errorf("the source names no output").Commandf("add -o FILE"))
 	}
 	name := filepath.FromSlash(strings.ReplaceAll(output.Name, `\`, "/"))
 	const next = "add -o with the name of the new file or, if the source opens several, of a folder for them"

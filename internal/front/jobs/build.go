@@ -72,7 +72,7 @@ func (a *App) onlyMod(img *romgraft.Image, p *romgraft.Pack, release string) ([]
 	}
 	mods := p.Mods()
 	if len(mods) != 1 {
-		return nil, diag.Usage(diag.Errorf("no mod is named").Nextf("add --mod").Suggest("", slices.Values(append(mods, p.Bundles()...))))
+		return nil, diag.Usage(diag.Errorf("no mod is named").Commandf("add --mod").Pagef("tick one under “Mods”").Suggest("", slices.Values(append(mods, p.Bundles()...))))
 	}
 	a.Tell(diag.Noticef("building %s, the pack's only mod", mods[0]))
 	return mods, nil

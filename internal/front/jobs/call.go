@@ -45,7 +45,7 @@ func (a *App) prepareCall(ctx context.Context, v *view.View, job CallJob, files 
 			return nil, err
 		}
 		if file.File != space.File && !file.IsOverlay() {
-			return nil, diag.Errorf("%s is neither the boot executable nor an overlay", file.File).Nextf("`romgraft disc ls` shows what each file is")
+			return nil, diag.Errorf("%s is neither the boot executable nor an overlay", file.File).Commandf("`romgraft disc ls` shows what each file is")
 		}
 		ends, overlays = inFile(v, file, ends), []string{file.File + ":0"}
 	}
@@ -102,7 +102,7 @@ func (a *App) Call(ctx context.Context, job CallJob) (*report.Calls, error) {
 		}
 		result.Cases++
 		if rows == nil && result.Cases > maxPrinted {
-			return diag.Errorf("more than %d cases are too many to print", maxPrinted).Nextf("write them to a file with --csv")
+			return diag.Errorf("more than %d cases are too many to print", maxPrinted).Commandf("write them to a file with --csv")
 		}
 		if rows == nil {
 			result.Rows = append(result.Rows, row)

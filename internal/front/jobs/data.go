@@ -71,9 +71,9 @@ func (a *App) placeToDump(ctx context.Context, job DumpJob) (view.Place, error) 
 	case err != nil || job.Memory == Memory{}:
 		return at, err
 	case job.RAM == "":
-		return at, diag.Usage(diag.Errorf("--base says where a dump has an overlay").Nextf("add --ram, or leave out --base"))
+		return at, diag.Usage(diag.Errorf("--base says where a dump has an overlay").Commandf("add --ram, or leave out --base"))
 	case v.Tree != nil && at.Space.Program == nil:
-		return at, diag.Errorf("%s is no program, so it has no place in memory", cmp.Or(at.Space.File, job.Image)).Nextf("leave out --ram or --file")
+		return at, diag.Errorf("%s is no program, so it has no place in memory", cmp.Or(at.Space.File, job.Image)).Commandf("leave out --ram or --file")
 	}
 	ram, start, err := ReadRAM(job.RAM, v.Platform)
 	if err != nil {
@@ -86,7 +86,7 @@ func (a *App) placeToDump(ctx context.Context, job DumpJob) (view.Place, error) 
 	}
 	inDump, err := placeOverlays(v, programs, programs, ram, job.Base)
 	if err == nil && slices.Contains(inDump, false) {
-		err = diag.Errorf("%s does not have %s loaded", job.RAM, at.Space.File).Nextf("take the dump while the game is in that part, or give its address with --base")
+		err = diag.Errorf("%s does not have %s loaded", job.RAM, at.Space.File).Commandf("take the dump while the game is in that part, or give its address with --base")
 	}
 	base, _ := loader.BaseOf(v.Loaded, at.Space.File)
 	at.Address += base
@@ -109,7 +109,7 @@ func placeInBareDump(job DumpJob, whyNoImage error) (view.Place, error) {
 		span.End = span.Start
 	}
 	if err != nil || job.File != "" {
-		return at, diag.Errorf("a dump of memory has only addresses, and no names or files").Nextf("give the game as the image, and the dump with --ram")
+		return at, diag.Errorf("a dump of memory has only addresses, and no names or files").Commandf("give the game as the image, and the dump with --ram")
 	}
 	at.Address, at.Size = span.Start, span.Len()
 	return inRAM(at, job.Image, ram, start), nil

@@ -27,7 +27,8 @@ func (a *App) ExtractAssets(ctx context.Context, game Game, names []string, dir 
 	}
 	if len(names) == 0 {
 		return nil, diag.Errorf("the release %s has no assets", target.Release.Name).At(target.Release.Pos).
-			Nextf("describe them under [release.%s.assets]; `romgraft assets` prints such lines", target.Release.Name)
+			Commandf("describe them under [release.%s.assets]; `romgraft assets` prints such lines", target.Release.Name).
+			Pagef("describe them under [release.%s.assets]", target.Release.Name)
 	}
 	result, reader := &report.ExtractedAssets{Written: report.Written{Outputs: []report.Output{}}}, target.Assets()
 	var contents [][]byte

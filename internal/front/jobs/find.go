@@ -26,9 +26,9 @@ func (a *App) Find(ctx context.Context, job FindJob) (*report.Found, error) {
 	case err != nil:
 		return nil, diag.Usage(err)
 	case query.Empty() && job.Writes == nil:
-		return nil, diag.Usage(diag.Errorf("there is nothing to look for").Nextf("add --equal, --went or --writes"))
+		return nil, diag.Usage(diag.Errorf("there is nothing to look for").Commandf("add --equal, --went or --writes"))
 	case job.Script == "" && job.States == "":
-		return nil, diag.Usage(diag.Errorf("there are no states to search").Nextf("add --script, or --states"))
+		return nil, diag.Usage(diag.Errorf("there are no states to search").Commandf("add --script, or --states"))
 	}
 	valueType, err := notation.ParseValueType(job.As)
 	if err != nil {

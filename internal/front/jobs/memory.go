@@ -85,7 +85,7 @@ func placeOverlays(v *view.View, clean, modded view.Programs, ram []byte, baseTe
 		files = append(files, overlay.File)
 	}
 	if files == nil && baseText != "" {
-		return nil, diag.Usage(diag.Errorf("--base is the load address of an overlay, and no place is in one").Nextf("name the overlay with --file, or leave out --base"))
+		return nil, diag.Usage(diag.Errorf("--base is the load address of an overlay, and no place is in one").Commandf("name the overlay with --file, or leave out --base"))
 	}
 	if files == nil {
 		return nil, nil

@@ -23,7 +23,7 @@ func (a *App) New(ctx context.Context, dir, imagePath string) (written report.Wr
 	}
 	err = Commit(ctx, files, &written)
 	if err == nil {
-		a.Tell(diag.Noticef("the pack is ready").Nextf("romgraft build %s --pack %s --mod hello --dry-run", notation.CommandLine(imagePath), notation.CommandLine(dir)))
+		a.Tell(diag.Noticef("the pack is ready").Commandf("romgraft build %s --pack %s --mod hello --dry-run", notation.CommandLine(imagePath), notation.CommandLine(dir)))
 	}
 	return written, err
 }

@@ -42,10 +42,10 @@ func (a *App) Port(ctx context.Context, job PortJob) (report.Report, error) {
 	}
 	notice := diag.Noticef("%s", report.PortSummary(release))
 	if _, isBundled := a.packLoader().Bundled[p.Name()]; isBundled && (job.Pack == p.Name() || job.Pack == "" && !hasLocalPack()) {
-		notice.Nextf("save the table as pack.toml in a new folder, below the lines format = 1 and extends = %q, and give that folder as --pack", p.Name())
+		notice.Commandf("save the table as pack.toml in a new folder, below the lines format = 1 and extends = %q, and give that folder as --pack", p.Name())
 	} else {
 		notice.Nextf("add the table to the end of the pack's pack.toml")
 	}
-	a.Tell(notice.Nextf("then run `romgraft check` on the new image, which proves the mods and watches the RAM"))
+	a.Tell(notice.Commandf("then run `romgraft check` on the new image, which proves the mods and watches the RAM"))
 	return &report.PortedRelease{Release: release}, nil
 }

@@ -83,7 +83,7 @@ func (a *App) Run(ctx context.Context, job RunJob) (*report.Run, error) {
 		}
 	}
 	if debugger != nil {
-		a.Tell(diag.Noticef("waiting for GDB").Nextf("in gdb-multiarch, with the file from `build --symbols F.elf`: target remote %v", debugger.Addr()))
+		a.Tell(diag.Noticef("waiting for GDB").Commandf("in gdb-multiarch, with the file from `build --symbols F.elf`: target remote %v", debugger.Addr()))
 	}
 	if job.Trace != nil && job.Frames == nil && job.Script == "" {
 		job.Frames = new(max(job.Trace.Last+1-console.FrameCount(), 0))

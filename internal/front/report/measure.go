@@ -120,3 +120,7 @@ func (m *Measurement) targetAnswer() string {
 func failureText(failed measure.Failed) string {
 	return fmt.Sprintf("Trial %d on %s, %s (run it again with --replay %[1]d):\n%[4]v", failed.Trial, failed.Build, failed.Failure, failed.Why)
 }
+
+func failureOnPage(failed measure.Failed) string {
+	return fmt.Sprintf("Trial %d on %s, %s:\n%v", failed.Trial, failed.Build, failed.Failure, failed.Why.ForPage())
+}

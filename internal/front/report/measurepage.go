@@ -29,11 +29,11 @@ func (m *Measurement) Page() *page.Page {
 		p.Add(page.Warning(note))
 	}
 	for _, message := range slices.Concat(m.Warnings, m.Unmeasured()) {
-		p.Add(page.Code(message.Error()))
+		p.Add(page.Message(message))
 	}
 	charted := m.Metrics[:min(len(m.Metrics), maxCharts)]
 	if m.Target != nil && m.Target.Refusal != nil {
-		p.Add(page.Heading("Target"), page.Code(m.Target.Refusal.Error()))
+		p.Add(page.Heading("Target"), page.Message(m.Target.Refusal))
 	} else if metric, ok := m.targetMetric(); ok {
 		p.Add(page.Heading("Target"), page.Text(m.targetAnswer()), m.curve(metric))
 	}
@@ -57,7 +57,7 @@ func (m *Measurement) Page() *page.Page {
 		if i == 0 {
 			p.Add(page.Heading("Failures"))
 		}
-		p.Add(page.Code(failureText(failed)))
+		p.Add(page.Advice{Command: page.Code(failureText(failed)), OnPage: page.Code(failureOnPage(failed))})
 	}
 	hashes := page.Table{Align: "lcr", Header: []string{"ROM", "SHA-1", "frames played"}}
 	hashes.Row(m.Image, m.ImageSHA1, "")
@@ -201,9 +201,10 @@ func (m *Measurement) example() page.Visual {
 	if e == nil {
 		return nil
 	}
+	trial := fmt.Sprintf("state=%s %s repeat=%d.", e.State, script.FieldsText(e.Factors), e.Repeat)
 	blocks := page.Visual{
 		page.Heading("Trial " + strconv.Itoa(e.Number)),
-		page.Text(fmt.Sprintf("state=%s %s repeat=%d. For more pictures, add --replay %d.", e.State, script.FieldsText(e.Factors), e.Repeat, e.Number)),
+		page.Advice{Command: page.Text(fmt.Sprintf("%s For more pictures, add --replay %d.", trial, e.Number)), OnPage: page.Text(trial)},
 	}
 	for i, film := range e.Films {
 		var row page.Row

@@ -48,6 +48,7 @@ type Mod struct {
 // Param is one parameter of a mod.
 type Param struct {
 	Name    string        `json:"name"`
+	Label   string        `json:"label,omitempty"`
 	About   string        `json:"about"`
 	Type    pack.Kind     `json:"type"`
 	Default script.Scalar `json:"default"`
@@ -88,7 +89,7 @@ func NewPack(p *pack.Pack) *Pack {
 			}
 		}
 		for _, param := range pack.Sorted(m.Params) {
-			described := Param{param.Name, param.About, param.Kind, param.Default.Scalar(), nil, nil, param.Choices, param.Allowed()}
+			described := Param{param.Name, param.Label, param.About, param.Kind, param.Default.Scalar(), nil, nil, param.Choices, param.Allowed()}
 			if param.Kind == pack.Integer {
 				described.Min, described.Max = &param.Min, &param.Max
 			}

@@ -22,6 +22,9 @@ func (a *Applied) WriteText(w io.Writer) {
 		if p.Checked {
 			check = "checked"
 		}
+		if p.Fit == patcher.Doubtful {
+			fmt.Fprintf(w, "the result may not work: %s may be for another game\n", p.Path)
+		}
 		fmt.Fprintf(w, "applied %s (%s, %s)\n", p.Path, p.Format, check)
 	}
 	if a.Checksum != nil {

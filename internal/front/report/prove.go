@@ -66,6 +66,11 @@ func (p *Proofs) Page() *page.Page {
 	out.Add(coverageBlocks(p.Coverage)...)
 	out.Add(hookBlocks(p.Hooks)...)
 	out.Add(details...)
+	if p.Mutation != nil {
+		var text strings.Builder
+		writeMutation(&text, p.Mutation)
+		out.Add(page.Heading("Broken on purpose"), page.Code(strings.TrimSpace(text.String())))
+	}
 	return out
 }
 

@@ -66,7 +66,10 @@ func verdictBlocks(r *prove.Result) (blocks []page.Block) {
 		return nil
 	}
 	if why := r.NotProved; why != nil {
-		blocks = append(blocks, page.Warning(fmt.Sprintf("Not proved: %v: %s. Next: %s.", why.Pos, why.Text, strings.Join(why.Steps, "; "))))
+		warning := func(steps []string) page.Block {
+			return page.Warning(fmt.Sprintf("Not proved: %v: %s. Next: %s.", why.Pos, why.Text, strings.Join(steps, "; ")))
+		}
+		blocks = append(blocks, page.Advice{Command: warning(why.Steps), OnPage: warning(why.ForPage().Steps)})
 	}
 	assumes, touches := page.Table{Header: []string{claim(r)}}, page.Table{Header: []string{touchesHeading}}
 	for _, assumption := range r.Assumes {

@@ -20,9 +20,9 @@ type Choice struct {
 	Mods    []string `json:"mods"`
 	Without []string `json:"without"`
 	Set     []string `json:"set"`
-	// Name is an experiment, a proof or a stand-in.
+	// Name is an experiment or a stand-in.
 	Name    string   `json:"name"`
-	Patches []string `json:"patches"` // to apply, or to write
+	Patches []string `json:"patches"` // to write
 	Output  string   `json:"output"`  // an image or a report
 	Replace []string `json:"replace"` // the files that the user has agreed to replace
 	States  string   `json:"states"`
@@ -76,8 +76,10 @@ func (c Choice) Command(words ...string) CommandLine {
 
 // commandLine returns the command line of the chosen job.
 func (s *Server) commandLine(c Choice) (CommandLine, error) {
-	if strings.HasPrefix(c.Name, "-") {
-		return nil, diag.Errorf("the name %s looks like a flag", c.Name).Nextf("rename it")
+	for _, name := range []string{c.Name, c.Fields["name"]} {
+		if strings.HasPrefix(name, "-") {
+			return nil, diag.Errorf("the name %s looks like a flag", name).Nextf("rename it")
+		}
 	}
 	for _, tab := range s.tabs {
 		if job, ok := tab.Jobs[c.Job]; ok {

@@ -19,15 +19,19 @@ func buildJob(c Choice) CommandLine {
 }
 
 func applyJob(c Choice) CommandLine {
-	return append(c.Command("patch", "apply"), c.patches()...).Flag("-o", Absolute(c.Output))
+	w := append(c.Command("patch", "apply"), Absolute(c.Fields["patch"])).Flag("--form", c.Fields["form"])
+	if c.Fields["checksum"] != "" {
+		w = append(w, "--fix-checksum")
+	}
+	return w.Flag("-o", Absolute(c.Fields["output"]))
 }
 
 func proveJob(c Choice) CommandLine {
 	w := c.Command("prove")
-	if c.Name != "" {
-		w = append(w, c.Name)
+	if name := c.Fields["name"]; name != "" {
+		w = append(w, name)
 	}
-	return w.Mods(c)
+	return w.Mods(c).Flag("--effort", c.Fields["effort"])
 }
 
 func checkJob(c Choice) CommandLine {

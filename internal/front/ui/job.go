@@ -87,7 +87,7 @@ func (s *Server) job(w http.ResponseWriter, r *http.Request) {
 	agreed := &consent{given: c.Replace, missing: map[*diag.Message]string{}}
 	result, err := s.run(r.Context(), &jobs.App{
 		Games:  s.games,
-		Stderr: io.Discard, Notify: func(m *diag.Message) { events.send(event{Message: m}) }, Progress: events.progress, Confirm: agreed.confirm,
+		Stderr: io.Discard, Notify: func(m *diag.Message) { events.send(event{Message: m.ForPage()}) }, Progress: events.progress, Confirm: agreed.confirm,
 	}, args)
 	if err == nil {
 		err = events.finish(r.Context(), result)
@@ -126,7 +126,7 @@ func (c *consent) refusal(err error) event {
 	if e.Exists != nil && e.Errors.Err() == nil {
 		return event{Exists: e.Exists}
 	}
-	return event{Errors: e.Errors}
+	return event{Errors: ForPage(e.Errors)}
 }
 
 func (s *stream) finish(ctx context.Context, result report.Report) error {

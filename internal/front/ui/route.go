@@ -77,4 +77,9 @@ func fail(w http.ResponseWriter, err error) {
 
 // ForPage words messages for the page. Errors that a Route returns and a job's messages go through it already;
 // a list that is part of a Route's answer has to be passed through it.
-func ForPage(messages diag.List) diag.List { return messages }
+func ForPage(messages diag.List) (shown diag.List) {
+	for _, m := range messages {
+		shown = append(shown, m.ForPage())
+	}
+	return shown
+}

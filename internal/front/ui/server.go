@@ -46,7 +46,7 @@ type Server struct {
 func Listen(port int, start Start, run Runner, games ...game.Game) (*Server, error) {
 	listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", port))
 	if err != nil {
-		return nil, diag.Errorf("cannot listen on port %d: %v", port, err).Nextf("leave out --port, and a free one is chosen")
+		return nil, diag.Errorf("cannot listen on port %d: %v", port, err).Commandf("leave out --port, and a free one is chosen")
 	}
 	s := &Server{Notify: func(*diag.Message) {}, run: run, games: games, start: start, listener: listener, token: rand.Text()}
 	s.tabs = s.allTabs()

@@ -211,7 +211,7 @@ func (n *Node) child(name string) (*Node, error) {
 	}
 	m := diag.Errorf("%v has no %s", n, name).Suggest(name, slices.Values(names))
 	if len(m.Steps) == 0 {
-		return nil, m.Nextf("list it with `%s`", strings.TrimSpace("romgraft disc ls IMAGE "+n.Path()))
+		return nil, m.Commandf("list it with `%s`", strings.TrimSpace("romgraft disc ls IMAGE "+n.Path())).Pagef("check the path")
 	}
 	return nil, m
 }

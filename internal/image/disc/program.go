@@ -58,7 +58,8 @@ func (n *Node) Program() (*Program, error) {
 		if start := head(r); elf.Is(start) {
 			return nil, elf.Foreign(n.String(), start)
 		}
-		return nil, diag.Errorf("%v is not a PlayStation 2 executable or overlay", n).Nextf("`romgraft disc ls` shows what each file is")
+		return nil, diag.Errorf("%v is not a PlayStation 2 executable or overlay", n).Commandf("`romgraft disc ls` shows what each file is").
+			Pagef("check the file's path")
 	}
 	p.Bytes, err = n.Bytes()
 	if err != nil {

@@ -86,7 +86,8 @@ func storeArchive(archive *part.Draft, members []member) (*part.Draft, error) {
 	for _, m := range members {
 		change := binpac.Change{Index: binpac.Added, Name: m.Path[0], Content: m.Content}
 		if len(m.Path) > 1 {
-			return nil, diag.Errorf("an archive has no folders, so it cannot hold %s", strings.Join(m.Path, "/")).Nextf("check the path with `romgraft disc ls`")
+			return nil, diag.Errorf("an archive has no folders, so it cannot hold %s", strings.Join(m.Path, "/")).Commandf("check the path with `romgraft disc ls`").
+				Pagef("check the path")
 		}
 		if m.node != nil {
 			entries, _ := m.node.parent.Children() // The node is one of them.

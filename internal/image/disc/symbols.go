@@ -76,7 +76,7 @@ func (p *Program) Resolve(name string) (Symbol, error) {
 		if near := diag.Nearest(name, slices.Values(names)); near != "" {
 			return Symbol{}, m.Nextf("did you mean %s?", near)
 		}
-		return Symbol{}, m.Nextf("give an address, or search with `romgraft symbols IMAGE PATTERN`")
+		return Symbol{}, m.Commandf("give an address, or search with `romgraft symbols IMAGE PATTERN`").Pagef("give an address")
 	}
 	if found[0].Address == found[len(found)-1].Address {
 		return found[0], nil

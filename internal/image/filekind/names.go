@@ -24,7 +24,7 @@ const (
 )
 
 // CheckImageName refuses to write an image, or other plain bytes, under a name that promises something else.
-// patchStep is the next step for a name that belongs to a patch.
+// patchStep is the terminal's next step for a name that belongs to a patch.
 func CheckImageName(path string, own Content, patchStep string) error {
 	wrong := archiveExtensions + " " + strings.Join(slices.Concat(patch.Extensions(), compressed.Extensions()), " ") + " " + pictureExtensions + " " + discFormExtensions + " " + SaveExtensions + " .png .state .smd .cue"
 	suits := ".bin"
@@ -42,7 +42,7 @@ func CheckImageName(path string, own Content, patchStep string) error {
 	extension := strings.ToLower(filepath.Ext(path))
 	m := diag.Errorf("cannot write %s as a %s file", own, extension).At(diag.Pos{File: path})
 	if patch.FormatByExtension(path) != nil {
-		m.Nextf("%s", patchStep)
+		m.Commandf("%s", patchStep).Pagef("a patch is written by “Build”, as “And a patch to share”")
 		return m.Nextf("or name the output %s", WithExtension(path, suits))
 	}
 	return m.Nextf("name the output %s", WithExtension(path, suits))

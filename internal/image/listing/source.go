@@ -37,7 +37,7 @@ func (l *Listing) Source(title string) ([]byte, error) {
 		if err != nil {
 			m.Notef("%s: %s", diag.From(err)[0].Text, diag.From(err)[0].Source)
 		}
-		return nil, m.Nextf("please report it; `dis --raw --source` lists the file without labels")
+		return nil, m.Commandf("please report it; `dis --raw --source` lists the file without labels")
 	}
 	return w.out, nil
 }

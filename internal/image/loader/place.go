@@ -59,7 +59,7 @@ func Find(ram []byte, versions ...*image.Space) (base uint32, found bool, err er
 	bases = slices.Compact(slices.Sorted(slices.Values(bases)))
 	if len(bases) > 1 {
 		return 0, false, diag.Errorf("the dump holds %s at both $%06X and $%06X, and one of those is left over", versions[0].File, bases[0], bases[1]).
-			Nextf("give the one that is in use with --base")
+			Commandf("give the one that is in use with --base")
 	}
 	if len(bases) == 0 {
 		return 0, false, nil

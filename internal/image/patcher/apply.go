@@ -19,7 +19,7 @@ import (
 	"romgraft/internal/image/filekind"
 )
 
-// ApplyRequest names an image, the patches to apply to it in order, and the output.
+// ApplyRequest names an image, the patches to apply to it in order, and the output, which may be left to DefaultOutput.
 type ApplyRequest struct {
 	Image, Output string
 	Patches       []string
@@ -39,32 +39,21 @@ type chain struct {
 	current *draft            // the result of the patches so far
 	touched []stream.Spans    // the bytes that each patch so far has changed, if there are several patches
 	result  Result
-
-	suspectsOtherGame bool // a patch seems to be for another game
 }
 
 // Apply applies patches to an image, and stages the result. The caller commits or discards it.
 func (pt Patcher) Apply(ctx context.Context, request ApplyRequest) (Result, *outfile.Set, error) {
 	c := &chain{Patcher: pt, ApplyRequest: request, ctx: ctx}
-	var problems diag.List
-	var patches []patchFile
-	for _, path := range request.Patches {
-		p, err := pt.openPatch(ctx, path)
-		problems.Add(err)
-		if err == nil {
-			defer p.Close()
-			patches = append(patches, p)
+	patches, err := c.open()
+	defer c.close(patches)
+	if c.in != nil {
+		if c.Output == "" {
+			c.Output = c.defaultOutput(patches)
 		}
+		err = diag.Join(err, c.checkOutput())
 	}
-	var err error
-	c.in, err = pt.openInput(ctx, request.Image, request.Form)
-	if err == nil {
-		defer c.in.close()
-		err = c.checkOutput()
-	}
-	problems.Add(err)
-	if problems.Err() != nil {
-		return Result{}, nil, problems
+	if err != nil {
+		return Result{}, nil, err
 	}
 	if err := c.applyAll(patches); err != nil {
 		c.current.discard()
@@ -72,6 +61,29 @@ func (pt Patcher) Apply(ctx context.Context, request ApplyRequest) (Result, *out
 	}
 	c.current.Close()
 	return c.result, c.current.files, nil
+}
+
+// open opens the patches and the image, and reports all that fail. The caller defers close, even then.
+func (c *chain) open() (patches []patchFile, err error) {
+	var problems diag.List
+	for _, path := range c.Patches {
+		p, err := c.openPatch(c.ctx, path)
+		problems.Add(err)
+		if err == nil {
+			patches = append(patches, p)
+		}
+	}
+	c.in, err = c.openInput(c.ctx, c.Image, c.Form)
+	return patches, diag.Join(problems.Err(), err)
+}
+
+func (c *chain) close(patches []patchFile) {
+	for _, p := range patches {
+		p.Close()
+	}
+	if c.in != nil {
+		c.in.close()
+	}
 }
 
 func (c *chain) applyAll(patches []patchFile) error {
@@ -135,7 +147,8 @@ func (c *chain) checkOutput() error {
 		}
 	} else if c.in.isWrapped() && dump.IsWrapperExtension(extension) {
 		return diag.Errorf("the result is a plain image, and not a %s file", extension).At(diag.Pos{File: c.Output}).
-			Nextf("end its name in .bin or .iso; or, if the patch is for this very file, add --form stored")
+			Commandf("end its name in .bin or .iso; or, if the patch is for this very file, add --form stored").
+			Pagef("end its name in .bin or .iso; or, if the patch is for this very file, set “The patch is for” to “This very file”")
 	}
 	return c.outputs().Check(c.outputKind(), c.Output)
 }
@@ -176,13 +189,14 @@ func (c *chain) apply(p patchFile) (err error) {
 		made, err = c.applyTo(p, source)
 		if mismatch, ok := errors.AsType[fault.Mismatch](err); ok && !mismatch.Patched {
 			mismatch.Notef("that is the result of %s", c.result.Patches[len(c.result.Patches)-1].Path).
-				Nextf("or, if the patches were each made for the clean dump, add --merge")
+				Commandf("or, if the patches were each made for the clean dump, add --merge")
 		}
 	}
 	if err != nil {
 		return err
 	}
-	err = c.review(p, source, made.Inner)
+	applied := AppliedPatch{Path: p.path, Format: p.Format, Checked: p.Checked}
+	err = c.review(p, &applied, source, made.Inner)
 	if err == nil && c.Merge && c.current != nil {
 		alone := made
 		defer alone.discard()
@@ -193,7 +207,7 @@ func (c *chain) apply(p patchFile) (err error) {
 		return err
 	}
 	c.keep(made)
-	c.result.Patches = append(c.result.Patches, AppliedPatch{Path: p.path, Format: p.Format, Checked: p.Checked})
+	c.result.Patches = append(c.result.Patches, applied)
 	return nil
 }
 
@@ -213,7 +227,7 @@ func (c *chain) applyFirst(p patchFile) (*draft, error) {
 		switch {
 		case err == nil && form.name != "":
 			c.Notify(diag.Noticef("using %s, and writing the result in that form", form.name).At(diag.Pos{File: c.Image}).
-				Nextf("to patch the file's own bytes, add --form stored"))
+				Commandf("to patch the file's own bytes, add --form stored").Pagef("to patch the file's own bytes, set “The patch is for” to “This very file”"))
 			fallthrough
 		case !wrong || mismatch.Patched:
 			c.base, c.result.Form = source, form.name
@@ -240,6 +254,7 @@ func (c *chain) guessForm(p patchFile) candidate {
 		return plain
 	}
 	c.Notify(diag.Warnf("this %v is patched as it is, since %s does not say which form it is for", c.in.dump.ROMForm, p.path).At(diag.Pos{File: c.Image}).
-		Nextf("most patches are for the plain ROM: if the result does not work, add --form plain"))
+		Commandf("most patches are for the plain ROM: if the result does not work, add --form plain").
+		Pagef("most patches are for the plain ROM: if the result does not work, set “The patch is for” to “The plain ROM”"))
 	return c.in.candidates[0]
 }

@@ -58,10 +58,10 @@ func (pt Patcher) bytesToCompare(in *input) (*io.SectionReader, error) {
 	}
 	chosen, place := in.candidates[0], diag.Pos{File: in.path}
 	if chosen.name != "" {
-		pt.Notify(diag.Noticef("using %s", chosen.name).At(place).Nextf("to compare the file's own bytes, add --form stored"))
+		pt.Notify(diag.Noticef("using %s", chosen.name).At(place).Commandf("to compare the file's own bytes, add --form stored"))
 	}
 	if in.form == AutoForm && in.isNonPlainROM() {
-		pt.Notify(diag.Noticef("comparing this %v as it is", in.dump.ROMForm).At(place).Nextf("for a patch that others can use on the plain ROM, add --form plain"))
+		pt.Notify(diag.Noticef("comparing this %v as it is", in.dump.ROMForm).At(place).Commandf("for a patch that others can use on the plain ROM, add --form plain"))
 	}
 	return chosen.open(), nil
 }

@@ -81,10 +81,12 @@ func (pt Patcher) openInput(ctx context.Context, path string, form Form) (in *in
 			in.candidates = []candidate{in.unwrapped()}
 		}
 	case err == nil:
-		err = diag.Errorf("this is not a Mega Drive ROM, so it has no form %s", form).At(diag.Pos{File: path}).Nextf("leave out --form")
+		err = diag.Errorf("this is not a Mega Drive ROM, so it has no form %s", form).At(diag.Pos{File: path}).Commandf("leave out --form").
+			Pagef("set “The patch is for” to “Whichever form fits”")
 	case form == AutoForm && ctx.Err() == nil:
 		// The file is no readable dump, but a patch may still be for its own bytes.
-		in.unreadable = diag.From(err)[0].Nextf("or, if the patch is for this very file, add --form stored")
+		in.unreadable = diag.From(err)[0].Commandf("or, if the patch is for this very file, add --form stored").
+			Pagef("or, if the patch is for this very file, set “The patch is for” to “This very file”")
 		err = nil
 	}
 	if err != nil {

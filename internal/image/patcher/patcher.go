@@ -6,6 +6,8 @@
 package patcher
 
 import (
+	"context"
+
 	"romgraft/internal/base/diag"
 	"romgraft/internal/base/outfile"
 	"romgraft/internal/format/srm"
@@ -22,4 +24,6 @@ type Patcher struct {
 	NewOutputs func(inputs ...string) *outfile.Set
 	// Saves recognises the games' battery saves, so that a result does not replace one.
 	Saves srm.GameSaves
+	// Crash starts a ROM in a console, and says how it crashes in its first seconds, or returns "".
+	Crash func(ctx context.Context, rom []byte) string
 }

@@ -35,6 +35,7 @@ func (d *fixture) patcher() Patcher {
 		Notify:     func(messages ...*diag.Message) { d.said += diag.List(messages).Error() + "\n" },
 		Progress:   func(string, int64) (func(int64), func()) { return func(int64) {}, func() {} },
 		NewOutputs: outfile.NewSet,
+		Crash:      func(context.Context, []byte) string { return "" },
 	}
 }
 

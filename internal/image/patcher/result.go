@@ -1,5 +1,7 @@
 package patcher
 
+import "slices"
+
 // Result says what Apply did.
 type Result struct {
 	// Form says what was patched, if that is not the image's own bytes.
@@ -16,6 +18,24 @@ type AppliedPatch struct {
 	Path    string `json:"path"`
 	Format  string `json:"format"`
 	Checked bool   `json:"checks_source"`
+	Fit     Fit    `json:"fit"`
+}
+
+// Fit is what is known of whether a patch was made for the file that it was applied to.
+type Fit string
+
+// The fits.
+const (
+	Verified  Fit = "verified"  // the patch has checked the file or the result
+	Confirmed Fit = "confirmed" // the patch cannot check, but it writes a new checksum, and that is right
+	Unknown   Fit = "unknown"   // nothing speaks for it or against it
+	Doubtful  Fit = "doubtful"  // there is a sign that it is for another game
+	Unchanged Fit = "unchanged" // the file already held what the patch writes
+)
+
+// IsInDoubt reports whether any of the patches seems to be for another game.
+func (r Result) IsInDoubt() bool {
+	return slices.ContainsFunc(r.Patches, func(p AppliedPatch) bool { return p.Fit == Doubtful })
 }
 
 // Overlap counts the bytes that two patches both change.

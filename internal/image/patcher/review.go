@@ -15,9 +15,10 @@ import (
 )
 
 // review warns of a patch that did nothing, that does not fit the file, or that changed what an earlier one had.
-func (c *chain) review(p patchFile, before, after *io.SectionReader) (err error) {
+// It records what is known of the fit.
+func (c *chain) review(p patchFile, applied *AppliedPatch, before, after *io.SectionReader) (err error) {
 	place := diag.Pos{File: p.path}
-	if err := c.checkFit(p, before, after); err != nil {
+	if applied.Fit, err = c.checkFit(p, before, after); err != nil {
 		return diag.Place(err, place)
 	}
 	if !p.Checked || p.Writes != nil {
@@ -26,6 +27,7 @@ func (c *chain) review(p patchFile, before, after *io.SectionReader) (err error)
 			return err
 		}
 		if same && (p.Writes == nil || p.Records > 0) {
+			applied.Fit = Unchanged
 			c.Notify(diag.Warnf("the file is already patched: this patch changes nothing in it").At(place))
 		}
 	}

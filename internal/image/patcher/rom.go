@@ -50,7 +50,8 @@ func hasPlausibleChecksum(rom, unpatched []byte) bool {
 func (c *chain) settleChecksum() error {
 	rom, form := readROM(c.current.Inner)
 	if rom == nil && c.FixChecksum {
-		return diag.Errorf("--fix-checksum is for Mega Drive ROMs, and the result is not one").At(diag.Pos{File: c.Image}).Nextf("leave out --fix-checksum")
+		return diag.Errorf("only a Mega Drive ROM has a checksum to correct, and the result is not one").At(diag.Pos{File: c.Image}).Commandf("leave out --fix-checksum").
+			Pagef("untick “Correct the checksum”")
 	}
 	if rom == nil || hasRightChecksum(rom) {
 		return nil
@@ -63,9 +64,10 @@ func (c *chain) settleChecksum() error {
 	sum := mdrom.Checksum(rom[:summed])
 	if !c.FixChecksum {
 		// After a patch for another game, the advice would only hide the mistake.
-		if hasRightChecksum(old) && !c.suspectsOtherGame && !hasSGDKChecksum(rom) {
+		if hasRightChecksum(old) && !c.result.IsInDoubt() && !hasSGDKChecksum(rom) {
 			c.Notify(diag.Noticef("the result's header has the checksum $%04X, and its contents sum to $%04X", header.Checksum, sum).
-				Nextf("if the game stops at a red screen, add --fix-checksum"))
+				Commandf("if the game stops at a red screen, add --fix-checksum").
+				Pagef("if the game stops at a red screen, apply it again with “Correct the checksum”"))
 		}
 		return nil
 	}

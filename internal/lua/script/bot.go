@@ -202,7 +202,8 @@ func (b *Bot) watch(trigger megadrive.Trigger) lua.LGFunction {
 		}
 		flags := wantsFlags(callback)
 		if trigger == megadrive.OnExecute && address&1 != 0 {
-			b.Check(L, diag.Errorf("no instruction can start at the odd address $%06X", address).Nextf("check it with `romgraft dis`"))
+			b.Check(L, diag.Errorf("no instruction can start at the odd address $%06X", address).Commandf("check it with `romgraft dis`").
+				Pagef("check the address"))
 		}
 		remove := b.console.Break(trigger, address, func(hit megadrive.Hit) {
 			// An error has to wait for the end of the frame, which cannot be abandoned half way.

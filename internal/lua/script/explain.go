@@ -21,7 +21,7 @@ func (s *Sandbox) explain(err error, function *lua.LFunction) error {
 	m, stopped := s.locate(err, function), s.watchdog.stopped
 	if limit, ok := errors.AsType[limitError](stopped); ok {
 		m.Text = limit.Text
-		m.Steps = limit.Steps
+		m.TakeSteps(limit.Message)
 		return m
 	}
 	switch {
@@ -36,7 +36,7 @@ func (s *Sandbox) explain(err error, function *lua.LFunction) error {
 		return s.raised.Notef("reached from %v", m.Pos)
 	case s.raised != nil && s.raised.Text == m.Text:
 		m.Notes = s.raised.Notes
-		m.Steps = s.raised.Steps
+		m.TakeSteps(s.raised)
 	case s.explainUndefined(m):
 	case s.missing != "" && strings.Contains(m.Source, s.missing):
 		s.explainMissing(m)

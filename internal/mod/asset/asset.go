@@ -69,7 +69,8 @@ func (r *Reader) Find(name string) (*pack.Asset, error) {
 	}
 	m := diag.Errorf("the release %s has no asset %s", r.Release.Name, name)
 	if len(r.Release.Assets) == 0 {
-		return nil, m.Nextf("describe it under [release.%s.assets]; `romgraft assets` prints such lines", r.Release.Name)
+		return nil, m.Commandf("describe it under [release.%s.assets]; `romgraft assets` prints such lines", r.Release.Name).
+			Pagef("describe it under [release.%s.assets]", r.Release.Name)
 	}
 	return nil, m.Suggest(name, maps.Keys(r.Release.Assets))
 }

@@ -27,7 +27,7 @@ func (r *ROM) Record(ctx context.Context, scripts []Script, maxFrames *int, noti
 		}
 		// A game that has crashed runs data as code, and writes anywhere.
 		if crash, isFatal := console.Crash(); isFatal {
-			return nil, 0, diag.Errorf("the game crashed, so its play cannot be trusted: %s", crash).At(place).Nextf("end the script earlier, as with --frames")
+			return nil, 0, diag.Errorf("the game crashed, so its play cannot be trusted: %s", crash).At(place).Commandf("end the script earlier, as with --frames")
 		} else if crash != "" {
 			notify(diag.Warnf("the game seems to have crashed, so what play adds may be wrong: %s", crash).At(place))
 		}

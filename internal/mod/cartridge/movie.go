@@ -17,7 +17,7 @@ import (
 // Record makes the session note the buttons of each frame. Call it before the first frame, and before Play.
 func (s *Session) Record() error {
 	if s.debugger != nil {
-		return diag.Usage(diag.Errorf("a movie cannot record what GDB changes").Nextf("record it first, and then debug it with --movie"))
+		return diag.Usage(diag.Errorf("a movie cannot record what GDB changes").Commandf("record it first, and then debug it with --movie"))
 	}
 	s.recorder = movie.Record(s.Console)
 	s.Console = s.recorder

@@ -32,7 +32,7 @@ type ROM struct {
 // Load builds the mods of a request into an image, and prepares it for running. If the request builds anything, the view must have a target.
 func Load(ctx context.Context, v *view.View, request pack.Request, options Options) (*ROM, error) {
 	if len(request.Words) > 0 && len(request.Mods) == 0 {
-		return nil, diag.Usage(diag.Errorf("there is no mod for the word %s to set", request.Words[0]).Nextf("name one with --mod, or leave the word out"))
+		return nil, diag.Usage(diag.Errorf("there is no mod for the word %s to set", request.Words[0]).Commandf("name one with --mod, or leave the word out"))
 	}
 	if err := CheckPlatform(v.Image); err != nil {
 		return nil, err

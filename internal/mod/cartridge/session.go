@@ -51,9 +51,9 @@ func (r *ROM) SwitchOn(ctx context.Context, probes Probes) (*Session, error) {
 	case r.Emulator.IsBuiltin():
 		return r.switchOnBuiltin(ctx, probes)
 	case probes.Trace != nil:
-		return nil, diag.Usage(diag.Errorf("--trace works only on our own console").Nextf("leave out --emulator, or use the trace command of MAME's debugger"))
+		return nil, diag.Usage(diag.Errorf("--trace works only on our own console").Commandf("leave out --emulator, or use the trace command of MAME's debugger"))
 	case probes.GDB != nil:
-		return nil, diag.Usage(diag.Errorf("--gdb works only on our own console").Nextf("leave out --emulator"))
+		return nil, diag.Usage(diag.Errorf("--gdb works only on our own console").Commandf("leave out --emulator"))
 	}
 	console, err := r.Open(ctx, r.Cartridge)
 	if err != nil {
@@ -124,7 +124,7 @@ func (s *Session) Picture() (image.Image, error) {
 // VideoSheet draws the video chip's memories.
 func (s *Session) VideoSheet() (image.Image, error) {
 	if s.builtin == nil {
-		return nil, diag.Usage(diag.Errorf("--vram works only on our own console").Nextf("leave out --emulator"))
+		return nil, diag.Usage(diag.Errorf("--vram works only on our own console").Commandf("leave out --emulator"))
 	}
 	return vram.Draw(s.builtin.VideoState()), nil
 }

@@ -116,7 +116,8 @@ func memoryChanges(p *plan.Plan, format *patch.Format, path string) (spec.Memory
 	if len(modsOutside) > 0 {
 		return changes, diag.Errorf("a %s changes only the executable, so it cannot carry %s", format.Name, strings.Join(modsOutside, ", ")).At(diag.Pos{File: path}).
 			Notef("%s outside it, the first in %s", notation.Count(len(filesOutside), "edit"), filesOutside[0]).
-			Nextf("write an .xdelta patch, or add --without %s", strings.Join(modsOutside, ","))
+			Commandf("write an .xdelta patch, or add --without %s", strings.Join(modsOutside, ",")).
+			Pagef("end the patch's name in .xdelta, or untick %s", strings.Join(modsOutside, " and "))
 	}
 	// The mods share one label, because they were planned together and may not work apart.
 	changes.Label = fmt.Sprintf("%s: %s", p.Pack.Name, cmp.Or(strings.Join(sortedSet(mods), ", "), "no changes"))

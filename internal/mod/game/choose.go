@@ -65,8 +65,9 @@ func FindPack(img *image.Image, games ...Game) (*pack.Pack, error) {
 	if len(games) > 0 {
 		m.Notef("expected a dump for %s", strings.Join(Loader(games...).Names(), " or "))
 	}
-	return nil, NoPackError{m.Notef("found    sha1 %s", found.SHA1).Nextf("name a pack with --pack, or start one with `romgraft new`").
-		Nextf("or, if this is another version of a game that a pack knows, get a release's table for it from a dump of that:\n"+
+	return nil, NoPackError{m.Notef("found    sha1 %s", found.SHA1).Commandf("name a pack with --pack, or start one with `romgraft new`").
+		Pagef("if you have a pack for it, choose that as “A pack of your own”").
+		Commandf("or, if this is another version of a game that a pack knows, get a release's table for it from a dump of that:\n"+
 			"        romgraft port KNOWN %s", notation.CommandLine(img.Path))}
 }
 

@@ -49,9 +49,9 @@ func (s *selection) expandAliases(request Request) Request {
 		name, value, hasValue := strings.Cut(word, "=")
 		switch alias := s.pack.Aliases[name]; {
 		case alias == nil && (s.pack.Mods[word] != nil || s.pack.Bundles[word] != nil):
-			s.messages.Add(diag.Errorf("%s is not an option word", word).Nextf("to build it, write --mod %s", word))
+			s.messages.Add(diag.Errorf("%s is not an option word", word).Commandf("to build it, write --mod %s", word))
 		case alias == nil:
-			s.messages.Add(diag.Errorf("the pack %s has no option word %q", s.pack.Name, name).Suggest(name, maps.Keys(s.pack.Aliases)).Nextf("`romgraft mods` lists them"))
+			s.messages.Add(diag.Errorf("the pack %s has no option word %q", s.pack.Name, name).Suggest(name, maps.Keys(s.pack.Aliases)).Commandf("`romgraft mods` lists them"))
 		case alias.Set != "" && !hasValue:
 			s.messages.Add(diag.Errorf("the option word %s has no value", name).Nextf("write %s=VALUE", name))
 		case alias.Set != "":

@@ -192,7 +192,8 @@ func (r *reader) assetCodec(a *Asset, n *node) {
 		a.Codec = codec.Named(strings.ToLower(r.text(n)))
 		if a.Codec == nil && n.kind == unstable.String {
 			r.errorf(n, "there is no codec %q", n.text).Suggest(n.text, slices.Values(codec.Names())).
-				Nextf(`or name the game's own unpacker: codec = { routine = 0x5C44, from = "a0", to = "a1" }; ` + "`romgraft assets` finds it")
+				Commandf(`or name the game's own unpacker: codec = { routine = 0x5C44, from = "a0", to = "a1" }; ` + "`romgraft assets` finds it").
+				Pagef(`or name the game's own unpacker: codec = { routine = 0x5C44, from = "a0", to = "a1" }`)
 		}
 		return
 	}

@@ -147,7 +147,7 @@ func findParam(mods map[string]*Mod, key string) (*Param, error) {
 	}
 	m := diag.Errorf("there is no parameter %s", key).Suggest(key, slices.Values(known))
 	if len(m.Steps) == 0 {
-		m.Nextf("`romgraft mods` lists the parameters")
+		m.Commandf("`romgraft mods` lists the parameters").Pagef("“Mods” lists the parameters")
 	}
 	return nil, m
 }

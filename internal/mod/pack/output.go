@@ -14,7 +14,8 @@ func (r *reader) output(n, root *node) *Output {
 	}
 	output := &Output{r.names(n.get("mods"), "mod or bundle", root.get("mod"), root.get("bundle")), r.digests(n)}
 	if output.Digests == (image.Digests{}) {
-		r.errorf(n, "this output has no digest").Nextf("add the sha1 or the pcsx2_crc that `romgraft build` prints")
+		r.errorf(n, "this output has no digest").Commandf("add the sha1 or the pcsx2_crc that `romgraft build` prints").
+			Pagef("add the sha1 or the pcsx2_crc that “Build” shows")
 	}
 	return output
 }

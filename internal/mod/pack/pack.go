@@ -123,7 +123,8 @@ func (l Loader) inherit(p *Pack, name, base string) (*node, error) {
 	}
 	data, err := fs.ReadFile(source.FS, ManifestName)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, diag.Errorf("the folder %s has no %s", name, ManifestName).Nextf("start a pack with `romgraft new`")
+		return nil, diag.Errorf("the folder %s has no %s", name, ManifestName).Commandf("start a pack with `romgraft new`").
+			Pagef("choose the folder that holds the pack's %s", ManifestName)
 	} else if err != nil {
 		return nil, diag.File("read", source.Prefix+ManifestName, err)
 	}
@@ -174,7 +175,8 @@ func (r *reader) pack(p *Pack, root *node) {
 		p.Releases[name] = r.release(name, root)
 	}
 	if len(p.Releases) == 0 {
-		r.errorf(root, "the pack has no release").Nextf("add [release.NAME] with the sha1 that `romgraft info` shows")
+		r.errorf(root, "the pack has no release").Commandf("add [release.NAME] with the sha1 that `romgraft info` shows").
+			Pagef("add [release.NAME] with the SHA-1 that “Game” shows")
 	}
 	for name, n := range r.table(root.get("mod")).entries() {
 		p.Mods[name] = r.mod(name, n, root)

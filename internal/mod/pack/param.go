@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -28,6 +29,7 @@ const (
 // Param is a setting of a mod.
 type Param struct {
 	Name     string
+	Label    string // what the page calls it, if not by its name
 	About    string
 	Kind     Kind
 	Default  Value
@@ -57,6 +59,9 @@ func (v Value) Scalar() script.Scalar {
 	}
 	return script.Scalar{Kind: script.String, Text: v.Text}
 }
+
+// Title returns the parameter's label, or else its name.
+func (p *Param) Title() string { return cmp.Or(p.Label, p.Name) }
 
 // Allowed describes the values that the parameter takes.
 func (p *Param) Allowed() string {
@@ -134,9 +139,9 @@ func (r *reader) value(p *Param, n *node) Value {
 }
 
 func (r *reader) param(name string, n *node) *Param {
-	r.table(n, "about", "default", "min", "max", "choices", "type")
+	r.table(n, "label", "about", "default", "min", "max", "choices", "type")
 	fallback := n.get("default")
-	p := &Param{Name: name, About: r.text(n.get("about")), Min: math.MinInt32, Max: math.MaxUint32, Pos: n.pos}
+	p := &Param{Name: name, Label: r.text(n.get("label")), About: r.text(n.get("about")), Min: math.MinInt32, Max: math.MaxUint32, Pos: n.pos}
 	p.Choices = each(n.get("choices"), r.text)
 	if n.get("min") != nil {
 		p.Min = r.number(n.get("min"))

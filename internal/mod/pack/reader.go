@@ -144,7 +144,7 @@ func (r *reader) digest(n *node, digits int) string {
 	}
 	text := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(r.text(n))), "0x")
 	if _, err := hex.DecodeString(text); n != nil && n.kind == unstable.String && (err != nil || len(text) != digits) {
-		r.errorf(n, "%s is not %d hex digits", n.name, digits).Nextf("copy it from `romgraft info`")
+		r.errorf(n, "%s is not %d hex digits", n.name, digits).Commandf("copy it from `romgraft info`").Pagef("copy it from the facts under “Game”")
 	}
 	return text
 }

@@ -246,7 +246,8 @@ func (r *reader) site(name string, n *node) *Site {
 	case site.At == nil && site.Find == nil && n.get("within") == nil:
 		r.errorf(n, "%s has no place", n.name).Nextf("give at, or find with within and count")
 	case guard.Size == 0 || len(guard.Patterns) == 0 && guard.Digests == (image.Digests{}):
-		r.errorf(n, "%s has no guard", n.name).Nextf("give bytes, or size with sha1 or crc32; `romgraft dis` shows the bytes")
+		r.errorf(n, "%s has no guard", n.name).Commandf("give bytes, or size with sha1 or crc32; `romgraft dis` shows the bytes").
+			Pagef("give bytes, or size with sha1 or crc32")
 	case slices.ContainsFunc(guard.Patterns, func(p *notation.Pattern) bool { return p.Len() != guard.Size }):
 		r.errorf(n.get("bytes"), "the guard of %s has more than one length", n.name).Nextf("make each alternative %d bytes, with ?? where any will do", guard.Size)
 	}

@@ -58,7 +58,8 @@ func (p *Pack) Select(release *Release, exact bool, request Request) ([]Chosen, 
 	}
 	for _, name := range release.Always {
 		if s.dropped[name] {
-			s.messages.Add(diag.Errorf("%s always applies to %s", name, release.Name).At(release.Pos).Nextf("remove --without %s", name))
+			s.messages.Add(diag.Errorf("%s always applies to %s", name, release.Name).At(release.Pos).Commandf("remove --without %s", name).
+				Pagef("tick %s again", name))
 		}
 		s.add(p.Mods[name], "")
 	}
@@ -85,7 +86,7 @@ func (s *selection) knownNames(names []string) []string {
 		}
 		all := slices.AppendSeq(slices.Collect(maps.Keys(s.pack.Mods)), maps.Keys(s.pack.Bundles))
 		m := diag.Errorf("the pack %s has no mod or bundle %q", s.pack.Name, name).At(diag.Pos{File: s.pack.Sources[0].Prefix + ManifestName})
-		s.messages.Add(m.Suggest(name, slices.Values(all)).Nextf("`romgraft mods` lists them"))
+		s.messages.Add(m.Suggest(name, slices.Values(all)).Commandf("`romgraft mods` lists them"))
 		return true
 	})
 }
@@ -149,7 +150,8 @@ func (s *selection) addRequired() {
 			switch _, have := s.chosen[name]; {
 			case have:
 			case s.dropped[name]:
-				s.messages.Add(diag.Errorf("%s requires %s", mod.Name, name).At(mod.Pos).Nextf("keep %s, or add --without %s", name, mod.Name))
+				s.messages.Add(diag.Errorf("%s requires %s", mod.Name, name).At(mod.Pos).Commandf("keep %s, or add --without %s", name, mod.Name).
+					Pagef("tick %s, or untick %s", name, mod.Name))
 			default:
 				s.messages.Add(diag.Noticef("adding %s, which %s requires", name, mod.Name))
 				s.add(s.pack.Mods[name], mod.Name)
@@ -162,7 +164,8 @@ func (s *selection) addRequired() {
 func (s *selection) checkConflicts(mod *Mod) {
 	for _, name := range mod.Conflicts {
 		if other, ok := s.chosen[name]; ok && (mod.Name < name || !slices.Contains(other.Conflicts, mod.Name)) {
-			s.messages.Add(diag.Errorf("%s conflicts with %s", mod.Name, name).At(mod.Pos).Nextf("drop one of them, with --without if it is in a bundle"))
+			s.messages.Add(diag.Errorf("%s conflicts with %s", mod.Name, name).At(mod.Pos).Commandf("drop one of them, with --without if it is in a bundle").
+				Pagef("untick one of them"))
 		}
 	}
 }
@@ -200,7 +203,7 @@ func (s *selection) setValues(names []string, request Request) {
 		name, param, _ := strings.Cut(key, ".")
 		if mod, ok := s.chosen[name]; ok && len(values[key]) > 1 {
 			s.messages.Add(diag.Errorf("%s give %s different values", strings.Join(slices.Sorted(maps.Values(values[key])), " and "), key).
-				Nextf("choose one, with a single --set %s=VALUE", key))
+				Commandf("choose one, with a single --set %s=VALUE", key).Pagef("set it yourself under %s, or untick one of the bundles", name))
 		} else if ok {
 			mod.Values[param] = slices.Collect(maps.Keys(values[key]))[0]
 		}
@@ -208,7 +211,8 @@ func (s *selection) setValues(names []string, request Request) {
 	for _, name := range slices.Sorted(maps.Keys(s.chosen)) {
 		for _, param := range Sorted(s.chosen[name].Params) {
 			if value := s.chosen[name].Values[param.Name]; value.Kind == Path && value.Text == "" {
-				s.messages.Add(diag.Errorf("%s needs a path for %s", name, param.Name).At(param.Pos).Nextf("add --set %s.%s=PATH", name, param.Name))
+				s.messages.Add(diag.Errorf("%s needs a path for %s", name, param.Name).At(param.Pos).Commandf("add --set %s.%s=PATH", name, param.Name).
+					Pagef("choose it as “%s”, under %s", param.Title(), name))
 			}
 		}
 	}
@@ -221,13 +225,13 @@ func (s *selection) userValues(request Request) map[string]candidates {
 		param, err := findParam(s.pack.Mods, key)
 		var value Value
 		if err == nil && !hasValue {
-			err = diag.Errorf("--set %s has no value", key).Nextf("write --set %s=VALUE", key)
+			err = diag.Errorf("%s is set without a value", key).Commandf("write --set %s=VALUE", key).Pagef("fill it in")
 		} else if err == nil {
 			value, err = param.parse(key, text)
 		}
 		name, _, _ := strings.Cut(key, ".")
 		if _, built := s.chosen[name]; err == nil && !built && !request.Shared && !s.requested[name] && s.messages.Err() == nil {
-			err = diag.Errorf("--set %s is for %s, which is not in this build", setting, name).Nextf("add --mod %s", name)
+			err = diag.Errorf("the setting %s is for %s, which is not in this build", setting, name).Commandf("add --mod %s", name).Pagef("tick %s", name)
 		}
 		s.messages.Add(err)
 		if err != nil {

@@ -18,7 +18,8 @@ import (
 func (p *planner) describeBase(b *base) (err error) {
 	if size := b.Result.Reader().Size(); size < b.Source.Size() {
 		return diag.Errorf("the patch of %s cuts the image from %d to %d bytes, which no edit can", b.mod, b.Source.Size(), size).
-			Nextf("apply it with `romgraft patch apply`, and build the other mods on the result")
+			Commandf("apply it with `romgraft patch apply`, and build the other mods on the result").
+			Pagef("apply it under “Apply a patch”, and open the result for the other mods")
 	}
 	if b.changes, err = b.Result.Changes(sameGap); err != nil {
 		return err

@@ -58,7 +58,7 @@ func (p *planner) checkDestinations() {
 		case guarded[to.space].covers(notation.Span(to.address, 1)) || to.linker.fromProgram[place]: // A symbol table moves with its code.
 		case !inImage && isMain && p.rules.Overlays && p.Exact: // An overlay may be loaded there.
 		case !holdsCode(to.space, to.address):
-			p.refuseDestination(to, "where the image has no code").Nextf("check the address with `romgraft dis`")
+			p.refuseDestination(to, "where the image has no code").Commandf("check the address with `romgraft dis`").Pagef("check the address")
 		case !p.Exact:
 			p.refuseUnguarded(to)
 		}
@@ -167,9 +167,9 @@ func (p *planner) refuseUnguarded(to destination) {
 	m := p.refuseDestination(to, "which has no guard").
 		Notef("this is not the known dump of %s, so the code there may have moved or changed", p.Release.Name).Nextf("start from a clean dump")
 	if mod := to.linker.Mod.Name; !slices.Contains(p.Release.Always, mod) {
-		m.Nextf("or build the rest with --without %s", p.withoutList(mod))
+		p.suggestWithout(m, mod)
 	}
-	m.Nextf("or guard it in the pack, with the first bytes that `romgraft dis` shows there in the clean dump:\n"+
+	m.Nextf("or guard it in the pack, with the first bytes that the clean dump has there:\n"+
 		"        [release.%s.symbols]\n        %s = { at = 0x%X%s, bytes = \"...\" }", tomlKey(p.Release.Name), name, to.address, file)
 }
 

@@ -92,7 +92,8 @@ func (e *Editor) Folder(param string) (string, error) {
 	}
 	if value.Home == "" {
 		return "", diag.Errorf("%s.%s names the folder %s, and its pack is not a folder on disk", e.Mod.Name, param, value.Text).
-			Nextf("unpack the pack, or add --set %s.%s=FOLDER", e.Mod.Name, param)
+			Commandf("unpack the pack, or add --set %s.%s=FOLDER", e.Mod.Name, param).
+			Pagef("unpack the pack, or choose a folder for %s under “Mods”", e.Mod.Name)
 	}
 	root, err := os.OpenRoot(value.Home)
 	if err == nil {
@@ -106,7 +107,7 @@ func (e *Editor) Folder(param string) (string, error) {
 	}
 	if err != nil {
 		return "", diag.Errorf("%s.%s names %s, which is not a folder inside its pack", e.Mod.Name, param, value.Text).Notef("%v", err).
-			Nextf("move it there, or add --set %s.%s=FOLDER", e.Mod.Name, param)
+			Commandf("move it there, or add --set %s.%s=FOLDER", e.Mod.Name, param).Pagef("move it there, or choose a folder for %s under “Mods”", e.Mod.Name)
 	}
 	return filepath.Join(value.Home, value.Text), nil
 }

@@ -80,13 +80,20 @@ func (p *planner) requireGuard(site *pack.Site, mod string) (location, bool) {
 		p.suggestOtherPlace(m, site, l)
 	}
 	if !slices.Contains(p.Release.Always, mod) {
-		step := "or build the rest with --without " + p.withoutList(mod)
 		m = p.failedGuards[key]
-		if !slices.Contains(m.Steps, step) {
+		// The new step goes in second place, and only once.
+		earlier := len(m.Steps)
+		step := p.suggestWithout(m, mod).Steps[earlier]
+		if m.Steps = m.Steps[:earlier]; !slices.Contains(m.Steps, step) {
 			m.Steps = slices.Insert(m.Steps, 1, step)
 		}
 	}
 	return l, false
+}
+
+// suggestWithout adds the step of leaving a mod out of this build.
+func (p *planner) suggestWithout(m *diag.Message, mod string) *diag.Message {
+	return m.Commandf("or build the rest with --without %s", p.withoutList(mod)).Pagef("or untick %s", strings.Join(p.dependents(mod), " and "))
 }
 
 // withoutList returns what --without has to name to leave a mod out of this build.
@@ -112,7 +119,7 @@ func (p *planner) suggestOtherPlace(m *diag.Message, site *pack.Site, l location
 		m.Notef("%s", note)
 	}
 	if !p.Exact {
-		m.Nextf("%s", portStep(p.Image, p.Pack, "the known dump of "+p.Release.Name))
+		m.Commandf("%s", portStep(p.Image, p.Pack, "the known dump of "+p.Release.Name))
 	}
 	if isLikely { // To accept the bytes at the old address would be to patch other code.
 		l.addresses = []uint32{address}

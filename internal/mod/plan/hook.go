@@ -78,7 +78,7 @@ func hookEntry(cpu isa.CPU, site notation.Range, body uint32) []byte {
 // before the text.
 func checkWholeInstructions(code isa.Code, site notation.Range) *diag.Message {
 	if site.Start%uint32(len(code.CPU.Nop())) != 0 {
-		return diag.Errorf("starts at $%06X, where no instruction can", site.Start).Nextf("check its address with `romgraft dis`")
+		return diag.Errorf("starts at $%06X, where no instruction can", site.Start).Commandf("check its address with `romgraft dis`").Pagef("check its address")
 	}
 	last, end, delayed := site.Start, site.Start, false
 	for address, in := range code.Run(site.Start, site.End) {
@@ -90,7 +90,8 @@ func checkWholeInstructions(code isa.Code, site notation.Range) *diag.Message {
 	case delayed && end == site.End:
 		return diag.Errorf("splits a branch from its delay slot").Notef("%v", image.LineAt(code, last)).Nextf("take in the next instruction too")
 	case end < site.End:
-		return diag.Errorf("holds no valid instruction at $%06X", end).Nextf("check its address with `romgraft dis`; for data, use .patch")
+		return diag.Errorf("holds no valid instruction at $%06X", end).Commandf("check its address with `romgraft dis`; for data, use .patch").
+			Pagef("check its address; for data, use .patch")
 	case end > site.End:
 		return diag.Errorf("ends inside an instruction").Notef("%v", image.LineAt(code, last)).
 			Nextf("make its guard %d bytes long", end-site.Start)

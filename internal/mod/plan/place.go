@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"romgraft/internal/base/diag"
 	"romgraft/internal/base/notation"
@@ -120,7 +121,8 @@ func (p *planner) placeAlone(try *placement, b *Block) {
 		m.Notef("it has to lie in %v, for its below= or because its site has room only for a short branch", b.window)
 	}
 	if !slices.Contains(p.Release.Always, b.linker.Mod.Name) {
-		m.Nextf("build the rest with --without %s", p.withoutList(b.linker.Mod.Name))
+		m.Commandf("build the rest with --without %s", p.withoutList(b.linker.Mod.Name)).
+			Pagef("untick %s", strings.Join(p.dependents(b.linker.Mod.Name), " and "))
 	}
 	try.problems.Add(p.explainFreeSpace(m))
 }

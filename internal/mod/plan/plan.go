@@ -122,6 +122,8 @@ type Plan struct {
 	Inputs       []string          // the files that the mods have read, apart from their sources
 	Repacked     []Repacked        // the edits that hold the game's own data in another packing
 	Messages     diag.List         // warnings and notices
+	// Limits holds, by mod and parameter, the ranges that the mods have narrowed for this image.
+	Limits map[string]map[string]Limit
 
 	patched *image.Image // the image with the mods' patch files, or nil
 }

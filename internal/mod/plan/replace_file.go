@@ -99,7 +99,7 @@ func (p *planner) checkFileGuard(r Replacement, sha1s []string) error {
 		m.Notef("expected sha1 %s", digest)
 	}
 	return m.Notef("found    sha1 %s", found).Nextf("start from a clean dump").
-		Nextf("or build the rest with --without %s", p.withoutList(r.Owners[0])).
+		Commandf("or build the rest with --without %s", p.withoutList(r.Owners[0])).Pagef("or untick %s", strings.Join(p.dependents(r.Owners[0]), " and ")).
 		Nextf("or, if you know that this file may be replaced, give it that digest in the pack: { from = \"FILE\", sha1 = %q }", found)
 }
 
@@ -154,7 +154,7 @@ func (p *planner) noticeAdditions() {
 		m.Notef("%s, from %s", r.File, r.Owner())
 	}
 	if len(added) > maxListed {
-		m.Notef("and %d more, which --dry-run lists", len(added)-maxListed)
+		m.Notef("and %d more, which the plan lists", len(added)-maxListed)
 	}
 	p.Messages.Add(m)
 }

@@ -109,7 +109,7 @@ func (t *Target) checkProbes() (failed diag.List, total int) {
 func Identify(img *image.Image, p *pack.Pack, release string) (*Target, error) {
 	if p.Platform != img.Platform {
 		return nil, diag.Errorf("this is a %s image, and the pack %s is for %s", img.Platform, p.Name, p.Platform).
-			At(diag.Pos{File: img.Path}).Nextf("check the image and --pack")
+			At(diag.Pos{File: img.Path}).Commandf("check the image and --pack").Pagef("open another game, or change “A pack of your own”")
 	}
 	found, err := img.Identity()
 	if err != nil {
@@ -132,7 +132,7 @@ func Identify(img *image.Image, p *pack.Pack, release string) (*Target, error) {
 			names = append(names, t.Release.Name)
 		}
 		return nil, diag.Errorf("the image fits several releases of %s: %s", p.Name, strings.Join(names, ", ")).
-			At(diag.Pos{File: img.Path}).Nextf("choose one with --release")
+			At(diag.Pos{File: img.Path}).Commandf("choose one with --release").Pagef("choose one in “Treat it as”")
 	}
 	return fits[0], nil
 }
@@ -159,10 +159,11 @@ func wrongImage(img *image.Image, p *pack.Pack, found image.Digests) error {
 		}
 		t.noteMovedProbes(m, probesShown)
 		if len(failed) < total {
-			m.Nextf("if it is a hack of %s, add --release %[1]s: mods whose own guards hold will build, and --without drops the others", release.Name)
+			m.Commandf("if it is a hack of %s, add --release %[1]s: mods whose own guards hold will build, and --without drops the others", release.Name).
+				Pagef("if it is a hack of %s, choose that in “Treat it as”: mods whose own guards hold will build", release.Name)
 		}
 	}
-	return m.Nextf("%s", portStep(img, p, "a dump that the pack knows"))
+	return m.Commandf("%s", portStep(img, p, "a dump that the pack knows"))
 }
 
 // SiteAt returns the size and the file of a site, or the file of a symbol that has one. For any other name it returns zero values.

@@ -59,7 +59,7 @@ func (p *Porter) match(ctx context.Context, space *image.Space) (*match.Match, e
 		return nil, err
 	}
 	if !match.CanMatch(space.CPU) {
-		return nil, diag.Errorf("romgraft cannot compare code for the %s", space.CPU.Name()).Nextf("look for the places with `romgraft search`")
+		return nil, diag.Errorf("romgraft cannot compare code for the %s", space.CPU.Name()).Commandf("look for the places with `romgraft search`")
 	}
 	m, err := match.New(ctx, space, other, p.old.Platform.Rules())
 	p.matches[space] = m

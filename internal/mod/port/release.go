@@ -54,7 +54,7 @@ type porting struct {
 // is added to the old release later, and on a dump that is known by its digest nothing would check those.
 func (p *Porter) NewRelease(ctx context.Context, from *plan.Target, name string) (*Release, error) {
 	if from.Pack.Releases[name] != nil {
-		return nil, diag.Errorf("the pack %s already has a release %s", from.Pack.Name, name).Nextf("choose another with --name")
+		return nil, diag.Errorf("the pack %s already has a release %s", from.Pack.Name, name).Commandf("choose another with --name")
 	} else if name == "" {
 		name = releaseName(p.new.Path, from.Pack)
 	}

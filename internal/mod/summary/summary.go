@@ -34,6 +34,8 @@ type Mod struct {
 	Name     string                   `json:"name"`
 	Params   map[string]script.Scalar `json:"params"`
 	Evidence pack.Evidence            `json:"evidence"`
+	// Limits holds the ranges of the parameters that the mod has narrowed for this image.
+	Limits map[string]plan.Limit `json:"limits,omitempty"`
 }
 
 // Change is bytes that differ, with both sides listed.
@@ -60,7 +62,7 @@ type Edit struct {
 func Of(p *plan.Plan) Plan {
 	b := Plan{Subject: SubjectOf(p.Target), Edits: []Edit{}, Files: filesOf(p), RAM: p.RAM, Size: p.Size, Digests: p.Digests()}
 	for _, mod := range p.Mods {
-		built := Mod{mod.Name, map[string]script.Scalar{}, mod.Evidence(p.Release)}
+		built := Mod{mod.Name, map[string]script.Scalar{}, mod.Evidence(p.Release), p.Limits[mod.Name]}
 		for name, value := range mod.Values {
 			built.Params[name] = value.Scalar()
 		}

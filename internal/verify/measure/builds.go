@@ -95,7 +95,8 @@ func sweepSettings(sweep string) (settings []string, err error) {
 	}
 	key, values, _ := strings.Cut(sweep, "=")
 	if values == "" {
-		return nil, diag.Usage(diag.Errorf("--sweep %s has no values", sweep).Nextf("write --sweep MOD.PARAM=A,B,C"))
+		return nil, diag.Usage(diag.Errorf("the sweep %s has no values", sweep).Commandf("write --sweep MOD.PARAM=A,B,C").
+			Pagef("write “Try several values” as MOD.PARAM=A,B,C"))
 	}
 	for value := range strings.SplitSeq(values, ",") {
 		setting := key + "=" + strings.TrimSpace(value)

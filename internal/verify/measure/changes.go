@@ -114,7 +114,8 @@ func (j *Job) warnOfChangesInSetup(build Build, totals Totals) *diag.Message {
 			Notef("setup ran on the base alone, so the figures leave out what that does").Nextf("give the experiment setup_each = true")
 	case j.States != nil && totals.PlayedAsBase && !build.sameAs(j.Builds[0]):
 		return diag.Warnf("every trial played out on %s just as on the base", build.Name).At(here).
-			Notef("if it acts before the states of --states, they cannot show that").Nextf("then leave out --states, and give the experiment a setup and setup_each = true")
+			Notef("if it acts before the given states, they cannot show that").Commandf("then leave out --states, and give the experiment a setup and setup_each = true").
+			Pagef("then leave “Start from the positions in” empty, and give the experiment a setup and setup_each = true")
 	}
 	return nil
 }

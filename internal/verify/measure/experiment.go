@@ -86,7 +86,7 @@ func Load(ctx context.Context, name string, chunk *script.Chunk, library *script
 	var problem *diag.Message
 	e.By, problem = ParseAxes(spec.Strings("by"))
 	if problem != nil {
-		spec.Errorf("by", "%s", problem.Text).Steps = problem.Steps
+		spec.Errorf("by", "%s", problem.Text).TakeSteps(problem)
 	}
 	about, _ := script.Get[lua.LString](spec, "about", `"what it measures"`)
 	each, _ := script.Get[lua.LBool](spec, "setup_each", "true")

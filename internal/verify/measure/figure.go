@@ -91,10 +91,10 @@ func Remedy(why stats.Reason, unit Unit) (cause, next string) {
 	switch {
 	case why == stats.TooFew && unit == StateUnit:
 		return fmt.Sprintf("it takes results from %d different start states, and repeats do not make up for states", stats.MinUnits),
-			fmt.Sprintf("keep more states; or give --by state and %d repeats, for figures about each state alone", stats.MinUnits)
+			fmt.Sprintf("keep more states; or group the results by state, with %d repeats, for figures about each state alone", stats.MinUnits)
 	case why == stats.TooFew:
 		return fmt.Sprintf("from a single start state it takes %d repeats that give the result", stats.MinUnits),
-			"raise --repeats, and vary them with t.seed or math.random"
+			"raise the repeats, and vary them with t.seed or math.random"
 	case why == stats.NoSpread:
 		return fmt.Sprintf("every %s gave the same mean, so nothing shows how far off a rare exception would be", unit),
 			fmt.Sprintf("add %ss until some differ, or return a boolean, whose share has an interval even then", unit)

@@ -84,7 +84,7 @@ func (j *Job) checkFairness(console emu.Console) error {
 	m := diag.Errorf("the position was reached on %v, so it would not show the game as it is without that", other).
 		Nextf("keep positions in the game without mods")
 	if other.Mods != "" {
-		m.Nextf("or put those mods, with the same parameters, on every side with --base-mod")
+		m.Commandf("or put those mods, with the same parameters, on every side with --base-mod")
 	}
 	return m
 }
@@ -101,7 +101,8 @@ func (d stateDoubts) aboutLeftOut(severity diag.Severity, outcome string) (messa
 	}
 	for _, why := range reasons {
 		m := diag.Errorf("%s %s: %s", strings.Join(files[why.Text], ", "), outcome, why.Text)
-		m.Severity, m.Notes, m.Steps = severity, slices.Clone(why.Notes), slices.Clone(why.Steps)
+		m.Severity, m.Notes = severity, slices.Clone(why.Notes)
+		m.TakeSteps(why)
 		messages = append(messages, m)
 	}
 	return messages

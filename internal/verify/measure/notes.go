@@ -58,7 +58,7 @@ func (r *Result) Caveats() []string {
 		notes = append(notes, fmt.Sprintf("Some trials gave %s on one build only. A difference counts just the trials that gave the result on both.", joinFirstFew(names)))
 	}
 	for _, field := range r.Unsummed {
-		notes = append(notes, fmt.Sprintf("The events' field %s has too many values for a column each; see --by %[1]s.", field))
+		notes = append(notes, fmt.Sprintf("The events' field %s has too many values for a column each; group the results by it to see them.", field))
 	}
 	return notes
 }

@@ -99,7 +99,8 @@ func (j *Job) newPlayer(ctx context.Context, build Build, console emu.Console, o
 	p.Before = func() error {
 		if p.frames == maxFrames {
 			return &trialFailure{Hang, diag.Errorf("the script was still running after %d frames", maxFrames).At(p.Running()).
-				Nextf("if it needs longer, raise max_frames in the experiment, or give --max-frames")}
+				Commandf("if it needs longer, raise max_frames in the experiment, or give --max-frames").
+				Pagef("if it needs longer, raise max_frames in the experiment")}
 		}
 		p.frames++
 		return nil
@@ -107,7 +108,7 @@ func (j *Job) newPlayer(ctx context.Context, build Build, console emu.Console, o
 	p.After = func() error {
 		if what, fatal := console.Crash(); fatal || what != "" && !e.HandlesExceptions {
 			return &trialFailure{Crash, diag.Errorf("the game crashed in frame %d: %s", console.FrameCount(), what).
-				Nextf("look at that address with `romgraft dis`")}
+				Commandf("look at that address with `romgraft dis`").Pagef("look at the code at that address")}
 		}
 		return film.observeFrame(p.frames, console)
 	}

@@ -101,7 +101,8 @@ func (j *Job) addQuestions(options Options) (problem *diag.Message) {
 		return problem
 	}
 	if j.Sweep == nil {
-		return diag.Errorf("--target needs a sweep over two or more numbers").Nextf("add --sweep MOD.PARAM=A,B,C")
+		return diag.Errorf("a target needs a sweep over two or more numbers").Commandf("add --sweep MOD.PARAM=A,B,C").
+			Pagef("fill in “Try several values”, as MOD.PARAM=A,B,C")
 	}
 	j.Target, problem = ParseTarget(options.Target)
 	return problem

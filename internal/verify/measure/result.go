@@ -211,7 +211,7 @@ func (s *summary) result(states []string) (*Result, error) {
 	// Only the user's names are checked. The experiment's own may be fields of events that did not occur in this run.
 	for _, axis := range s.job.By {
 		if name := axis.Name; !s.knownNames[name] {
-			return nil, diag.Errorf("--by %s is neither a factor nor a field of a recorded event", name).Suggest(name, maps.Keys(s.knownNames))
+			return nil, diag.Errorf("the results cannot be grouped by %s, which is neither a factor nor a field of a recorded event", name).Suggest(name, maps.Keys(s.knownNames))
 		}
 	}
 	s.States, s.Cells = states, s.Trials/s.Repeats
@@ -241,7 +241,7 @@ func (r *Result) Unmeasured() (problems diag.List) {
 	for _, build := range r.Builds {
 		if build.Failed == r.Trials {
 			problems = append(problems, diag.Errorf("every trial failed on %s, so nothing was measured there", build.Name).
-				Nextf("mend the cause that the report names; --replay 1 saves pictures of the first trial"))
+				Commandf("mend the cause that the report names; --replay 1 saves pictures of the first trial").Pagef("mend the cause that the report names"))
 		}
 	}
 	return problems

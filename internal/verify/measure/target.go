@@ -58,7 +58,8 @@ func ParseTarget(text string) (*Target, *diag.Message) {
 	number, percent := strings.CutSuffix(text[i+1:], "%")
 	level, ok := script.ParseScalar(script.Number, strings.TrimSpace(number))
 	if i < 1 || !ok {
-		return nil, diag.Errorf("--target %s is not METRIC=VALUE", text).Nextf("write it as --target lives=4, or --target shot.goal=3%%")
+		return nil, diag.Errorf("the target %s is not METRIC=VALUE", text).Commandf("write it as --target lives=4, or --target shot.goal=3%%").
+			Pagef("write “Find the one that gives” as lives=4, or as shot.goal=3%%")
 	}
 	if percent {
 		level.Number /= 100
@@ -101,7 +102,8 @@ func (t *Target) find(r *Result) (*stats.Crossing, *diag.Message) {
 	for _, step := range r.Sweep.Steps {
 		figure := metric.Builds[step.Build]
 		if figure.Estimate == nil {
-			return nil, diag.Errorf("no trial gave the result %s on %s", t.Metric, figure.Build).Nextf("leave that value out of --sweep")
+			return nil, diag.Errorf("no trial gave the result %s on %s", t.Metric, figure.Build).Commandf("leave that value out of --sweep").
+				Pagef("leave that value out of “Try several values”")
 		}
 		if figure.Estimate.Interval == nil {
 			cause, next := Remedy(figure.Estimate.Withheld, r.Unit)
@@ -124,7 +126,8 @@ func (t *Target) find(r *Result) (*stats.Crossing, *diag.Message) {
 		if rises := points[len(points)-1].Value > points[0].Value; rises == (t.Level > points[0].Value) {
 			side = "higher"
 		}
-		m = diag.Errorf("%s does not reach %s within the sweep", t.Metric, metric.Text(t.Level)).Nextf("add %s values of %s to --sweep", side, name)
+		m = diag.Errorf("%s does not reach %s within the sweep", t.Metric, metric.Text(t.Level)).Commandf("add %s values of %s to --sweep", side, name).
+			Pagef("add %s values of %s to “Try several values”", side, name)
 	}
 	return nil, m.Notef("found %s", strings.Join(found, ", "))
 }

@@ -202,7 +202,7 @@ func (c *Call) Run(ctx context.Context, row func([]script.Field) error) (*diag.M
 	}
 	names := slices.Sorted(maps.Keys(unset))
 	return diag.Warnf("the routine read memory that nothing set, and found zeros: %s", strings.Join(names[:min(len(names), 12)], ", ")).
-		Nextf("give those values with --mem, or all memory with --ram"), err
+		Commandf("give those values with --mem, or all memory with --ram"), err
 }
 
 func (r *callRun) runCase() ([]script.Field, error) {
@@ -217,11 +217,11 @@ func (r *callRun) runCase() ([]script.Field, error) {
 	// An overlay may lie over the address that stands for the caller. A routine that gets there with its frame open has not returned.
 	if at := r.Position(); at.PC == interp.ReturnAddress && at.Stack < r.entryStack && r.memory.Program(at.PC) != nil {
 		return nil, diag.Errorf("the routine runs through $%06X, which romgraft uses as its return address", at.PC).
-			Nextf("load the overlay elsewhere with --base, or stop before that place with --exit")
+			Commandf("load the overlay elsewhere with --base, or stop before that place with --exit")
 	}
 	if end.fault != nil {
 		return nil, diag.Errorf("the routine cannot be run with %s: %v", script.FieldsText(fields), end.fault).
-			Nextf("give it what it needs with --in, --mem or --ram, stand in for what it calls with --stub, or load an overlay with --file")
+			Commandf("give it what it needs with --in, --mem or --ram, stand in for what it calls with --stub, or load an overlay with --file")
 	}
 	for i, output := range r.outputs {
 		fields = append(fields, script.Field{Name: output.name, Value: shownValue(output.read(r.machine, places[i]), output.float)})

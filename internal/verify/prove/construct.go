@@ -13,7 +13,7 @@ func Construct(space *image.Space, entry uint32, file string) *diag.Message {
 	end, _ := m.execute(&route{entry: entry}, false) // Only stubs and ports can fail.
 	if end.fault != nil {
 		return diag.Warnf("the constructors of %s cannot be run, so the tables that they fill hold zeros: %v", file, end.fault).
-			Nextf("if the routine needs those, take all memory from a dump with --ram")
+			Commandf("if the routine needs those, take all memory from a dump with --ram").Pagef("if the routine needs those, give them in the proof")
 	}
 	overlay, _ := space.Around(entry)
 	for address, run := range m.memory.written.Runs() {

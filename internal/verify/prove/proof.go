@@ -111,7 +111,7 @@ func (r *run) read(spec *script.Spec) error {
 			r.scratchRanges = append(r.scratchRanges, span)
 		} else if slots == nil {
 			unknown := r.old.unknownRegister(name)
-			spec.Errorf("scratch", "%s", unknown.Text).Steps = unknown.Steps
+			spec.Errorf("scratch", "%s", unknown.Text).TakeSteps(unknown)
 		}
 	}
 	r.scratchRanges = subtractRanges(r.scratchRanges, r.sides.modsROM())
@@ -152,7 +152,7 @@ func (r *run) readUnchecked(spec *script.Spec) {
 func addProblems(spec *script.Spec, key string, err error) {
 	for _, m := range diag.From(err) {
 		problem := spec.Errorf(key, "%s", m.Text)
-		problem.Notes, problem.Steps = m.Notes, m.Steps
+		problem.TakeSteps(m).Notes = m.Notes
 	}
 }
 

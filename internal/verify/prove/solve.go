@@ -256,7 +256,7 @@ func (s *solver) scaled(limit int) int {
 func (s *solver) checkLimits(waiting int) error {
 	const (
 		workPerStep, mostWaiting = 12, 1000
-		fewer                    = "stub the routines that it calls, end it sooner with exits, narrow the inputs with given, or allow more work with --effort"
+		fewer                    = "stub the routines that it calls, end it sooner with exits, narrow the inputs with given, or allow more work"
 	)
 	s.Solver.Spend(workPerStep + s.addresses.Looked/4)
 	s.addresses.Looked %= 4
@@ -266,9 +266,11 @@ func (s *solver) checkLimits(waiting int) error {
 	case s.mustReturn:
 		return errReturns
 	case s.ctx.Err() != nil:
-		s.noteDoubt(tooMuchWork, s.r.atEntry(diag.Warnf("the solver ran out of time")).Nextf("give it more with --effort"))
+		s.noteDoubt(tooMuchWork, s.r.atEntry(diag.Warnf("the solver ran out of time")).Commandf("give it more with --effort").
+			Pagef("give it more with “Effort”"))
 	case waiting > s.scaled(mostWaiting) || isSpent && s.forks > manyForks:
-		s.noteDoubt(tooManyPaths, s.r.atEntry(diag.Warnf("the code has more paths than the solver can follow")).Nextf(fewer))
+		s.noteDoubt(tooManyPaths, s.r.atEntry(diag.Warnf("the code has more paths than the solver can follow")).
+			Commandf(fewer+" with --effort").Pagef(fewer+" with “Effort”"))
 	case s.Err() != nil:
 		s.noteUnsolved(symbolic.ErrTooLarge)
 	case isSpent:
@@ -301,7 +303,7 @@ func (s *solver) noteUnsolved(err error) {
 		m.Text = "the solver ran out of time"
 		fallthrough
 	default:
-		m.Nextf("narrow the inputs with given, or allow more work with --effort")
+		m.Commandf("narrow the inputs with given, or allow more work with --effort").Pagef("narrow the inputs with given, or allow more work with “Effort”")
 	}
 	s.noteDoubt(tooMuchWork, m)
 }

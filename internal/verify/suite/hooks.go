@@ -68,7 +68,8 @@ func (s *Suite) describeHooks(ctx context.Context, mods []string) (hooks []Hook,
 		if ctx.Err() != nil {
 			return hooks, ctx.Err()
 		} else if err != nil {
-			c.Notify(diag.Noticef("the hooks of %s are not listed, since it cannot be built", mod).Nextf("see why with build --dry-run --mod %s", mod))
+			c.Notify(diag.Noticef("the hooks of %s are not listed, since it cannot be built", mod).Commandf("see why with build --dry-run --mod %s", mod).
+				Pagef("tick it under “Mods”, and the plan says why"))
 			continue
 		}
 		described, err := s.describeHooksOf(ctx, mod, modded)

@@ -10,7 +10,7 @@ import (
 // RunAndMutate is like Run. If the proofs pass, it then breaks each instruction of their mods in turn, and runs them again.
 func (s *Suite) RunAndMutate(ctx context.Context, names []string) (Outcome, error) {
 	if s.asked.Against != "" {
-		return Outcome{}, diag.Usage(diag.Errorf("an image that was built by other means has no lines of source to break").Nextf("leave out --mutate or --against"))
+		return Outcome{}, diag.Usage(diag.Errorf("an image that was built by other means has no lines of source to break").Commandf("leave out --mutate or --against"))
 	}
 	s.keepsSubjects = true
 	outcome, err := s.Run(ctx, names)

@@ -15,7 +15,7 @@ return {
   setup = function()
     game.to_menu()
     local menu, numbers, games = memorysavestate.savecorestate(), game.teams(), 0
-    if not numbers[param.team] then error("the ROM has no team " .. param.team .. "; `romgraft nhl94 roster show` lists them") end
+    if not numbers[param.team] then error("the ROM has no team " .. param.team .. "; give a team's code as its roster has it") end
     for _, host in ipairs(HOSTS) do
       if numbers[host] and host ~= param.team and games < param.games then
         memorysavestate.loadcorestate(menu)

@@ -218,7 +218,7 @@ func (w *parser) staysLong(option string) bool {
 func (w *parser) checkTable() {
 	if w.Suffix == "" && w.size == m68k.Unsized && !w.Unit.IsAS() && w.PlaceInRow() == 2 {
 		w.Report(w.Op, diag.Warnf("this bra is an entry of a table, and takes two bytes where asm68k gives it four")).
-			Nextf("write bra.w or bra.s in the whole table, or use asm --dialect asm68k")
+			Commandf("write bra.w or bra.s in the whole table, or use asm --dialect asm68k").Pagef("write bra.w or bra.s in the whole table")
 	}
 }
 

@@ -53,7 +53,8 @@ func (l Layout) Read(path string, file, old []byte) ([]byte, diag.List) {
 			names = append(names, c.Name)
 		}
 		err = diag.Errorf("no row has the headings %s", strings.Join(names, ", ")).At(diag.Pos{File: path}).
-			Nextf("start from the file that `romgraft extract` writes, and keep its first row")
+			Commandf("start from the file that `romgraft extract` writes, and keep its first row").
+			Pagef("start from the extracted file, and keep its first row")
 	}
 	if err != nil {
 		return nil, diag.From(err)
@@ -112,7 +113,8 @@ func checkHeader(columns []column, header csvfile.Row) (messages diag.List) {
 	positions := positionsOf(columns, header.Cells)
 	for i, c := range columns {
 		if positions[i] < 0 {
-			messages.Add(diag.Errorf("the column %s is missing", c.Name).At(header.Pos).Nextf("copy it from the file that `romgraft extract` writes"))
+			messages.Add(diag.Errorf("the column %s is missing", c.Name).At(header.Pos).Commandf("copy it from the file that `romgraft extract` writes").
+				Pagef("copy it from the extracted file"))
 		}
 	}
 	for i, cell := range header.Cells {

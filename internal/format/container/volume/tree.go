@@ -156,7 +156,7 @@ func (r *rewriter) addEntry(folder int, name string, isFolder bool) (int, error)
 		}
 		if len(other.byName[key{parent, name}]) > 0 {
 			return missing, diag.Errorf("the disc's %s file system already has %s, which has another name in ISO 9660", other.kind, name).
-				Nextf("use the name that `romgraft disc ls` shows")
+				Commandf("use the name that `romgraft disc ls` shows").Pagef("use the name that the disc has for it")
 		}
 		other.twins[entry] = other.Add(parent, name, isFolder)
 	}

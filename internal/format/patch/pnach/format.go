@@ -46,7 +46,8 @@ func open(_ context.Context, path string, file *io.SectionReader) (*spec.Patch, 
 	parsed := &spec.Patch{Info: spec.Info{Details: info}, Apply: refuseToApply, Warnings: problems}
 	if info.CRC == "" {
 		parsed.Advice = diag.Noticef("PCSX2 will not find the file under this name").
-			Nextf("name it SERIAL_CRC.pnach, such as SLES-54151_3CB245D5.pnach; `romgraft info` gives both for a disc")
+			Commandf("name it SERIAL_CRC.pnach, such as SLES-54151_3CB245D5.pnach; `romgraft info` gives both for a disc").
+			Pagef("name it SERIAL_CRC.pnach, such as SLES-54151_3CB245D5.pnach; “Game” shows both for a disc")
 	}
 	return parsed, problems.Err()
 }

@@ -123,18 +123,23 @@ var (
 )
 
 // Body writes the blocks alone, for a page that has its own frame.
-func (p *Page) Body(w io.Writer) error { return p.execute(w, "body") }
+func (p *Page) Body(w io.Writer) error { return p.execute(w, "body", viewOnPage) }
 
 // WriteHTML writes the whole page.
-func (p *Page) WriteHTML(w io.Writer) error { return p.execute(w, "page") }
+func (p *Page) WriteHTML(w io.Writer) error {
+	return p.execute(w, "page", func(b Block) (view, bool) { return b.view(), true })
+}
 
-func (p *Page) execute(w io.Writer, name string) error {
+func (p *Page) execute(w io.Writer, name string, viewOf func(Block) (view, bool)) error {
 	t := template.New("")
 	t.Funcs(template.FuncMap{
 		"style": func() template.CSS { return template.CSS(Style) },
 		"show": func(b Block) (template.HTML, error) {
 			var html strings.Builder
-			v := b.view()
+			v, shown := viewOf(b)
+			if !shown {
+				return "", nil
+			}
 			err := t.ExecuteTemplate(&html, v.Template, v.Data)
 			return template.HTML(html.String()), err // the block's own template has escaped it
 		},

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"testing"
 
 	"github.com/adrg/xdg"
@@ -69,4 +70,11 @@ func StandIn(t *testing.T, g game.Game, name, file string) string {
 	path := filepath.Join(t.TempDir(), file)
 	Command(t, g, "standin", name, "-o", path)
 	return path
+}
+
+// NamesACommand reports whether a text names a flag or a command of romgraft. Other programs' commands do not count, and
+// neither does the one that starts the page.
+func NamesACommand(text string) bool {
+	text = regexp.MustCompile("`(romgraft ui|chdman |maxcso )[^`]*`").ReplaceAllString(text, "")
+	return regexp.MustCompile("(^|[\\s(`\"])--[a-z]{2}|\\s-o\\b|`romgraft ").MatchString(text)
 }

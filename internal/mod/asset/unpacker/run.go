@@ -57,7 +57,8 @@ type trial struct {
 // on anything else, and what becomes of each register.
 func Unpack(ctx context.Context, job Job) (*Result, error) {
 	if !holdsInstruction(job.Program, job.Routine) {
-		return nil, diag.Errorf("there is no code at $%06X", job.Routine).Nextf("check the routine's address with `romgraft dis`")
+		return nil, diag.Errorf("there is no code at $%06X", job.Routine).Commandf("check the routine's address with `romgraft dis`").
+			Pagef("check the routine's address")
 	}
 	var trials []*trial
 	for n := range 3 {
@@ -73,7 +74,7 @@ func Unpack(ctx context.Context, job Job) (*Result, error) {
 		}
 		if m != nil {
 			m.Text = "the routine at " + hexAddress(job.Routine) + " " + m.Text
-			return nil, m.Nextf("check routine, from, to and at; `romgraft assets` finds them by playing the game")
+			return nil, m.Commandf("check routine, from, to and at; `romgraft assets` finds them by playing the game").Pagef("check routine, from, to and at")
 		}
 		trials = append(trials, t)
 	}

@@ -144,5 +144,6 @@ func checkGuard(e *plan.Editor, s *asset.Stored) error {
 		return nil
 	}
 	guard := fmt.Sprintf("sha1 = %q", s.Digest())
-	return m.Nextf("start from a clean dump").Nextf("or, if `romgraft extract` shows the right thing in this image, give the asset %s", guard)
+	return m.Nextf("start from a clean dump").Commandf("or, if `romgraft extract` shows the right thing in this image, give the asset %s", guard).
+		Pagef("or, if this image has the right thing there, give the asset %s", guard)
 }

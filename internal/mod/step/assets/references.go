@@ -100,7 +100,8 @@ func (w *writer) referencesTo(s *asset.Stored, starts map[uint32]int) ([]flow.Re
 		if len(sure) > 0 {
 			m.Notef("these refer to it: %s", describe(sure))
 		}
-		return nil, m.Nextf("look at them with `romgraft dis` and `dump`, and give the asset the real ones, as references = [0x%X]", slices.Concat(sure, likely, flagged)[0].From)
+		return nil, m.Commandf("look at them with `romgraft dis` and `dump`, and give the asset the real ones, as references = [0x%X]", slices.Concat(sure, likely, flagged)[0].From).
+			Pagef("look at them, and list the real ones as the asset's references")
 	case len(flagged) > 0:
 		w.Notify(diag.Warnf("%s moves, and these longs, whose low three bytes are its old address, do not follow: %s", s.Name, describe(flagged)).At(s.Pos).
 			Nextf("if the game uses them, give the asset all its references, which are otherwise [%s]", strings.ReplaceAll(describe(append(sure, likely...)), "$", "0x")))
@@ -122,7 +123,8 @@ func (w *writer) declaredReferences(s *asset.Stored, starts map[uint32]int) (fou
 		}
 		i := slices.IndexFunc(candidates, func(r flow.Reference) bool { _, isStart := starts[r.Address]; return isStart && r.Via != flow.Register })
 		if i < 0 {
-			return nil, diag.Errorf("there is no instruction or pointer at $%06X that holds the address of %s", from, s.Name).At(s.Pos).Nextf("correct its references; `romgraft xref` lists them")
+			return nil, diag.Errorf("there is no instruction or pointer at $%06X that holds the address of %s", from, s.Name).At(s.Pos).Commandf("correct its references; `romgraft xref` lists them").
+				Pagef("correct its references")
 		}
 		found = append(found, candidates[i])
 	}

@@ -38,7 +38,8 @@ type file struct {
 func readFile(path string, value pack.Setting) file {
 	f := file{path: path}
 	if slices.Contains(strings.Split(strings.ReplaceAll(path, `\`, "/"), "/"), "..") || strings.TrimRight(path, `/\`) != path || path == "" {
-		value.Errorf("%q is not the path of a file on a disc", path).Nextf("write it as `romgraft disc ls` does, from the root of the disc")
+		value.Errorf("%q is not the path of a file on a disc", path).Commandf("write it as `romgraft disc ls` does, from the root of the disc").
+			Pagef("write it from the root of the disc")
 	}
 	if !value.IsTable() {
 		f.from = readName(value)

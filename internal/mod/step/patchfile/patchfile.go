@@ -71,7 +71,8 @@ func apply(ctx context.Context, path string, file *io.SectionReader, clean *plan
 		}
 		if errors.Is(err, stream.ErrFull) {
 			err = diag.Errorf("the patch changes, adds or moves more than %d MiB", limit>>20).
-				Nextf("apply it with `romgraft patch apply`, and build the other mods on the result")
+				Commandf("apply it with `romgraft patch apply`, and build the other mods on the result").
+				Pagef("apply it under “Apply a patch”, and open the result for the other mods")
 		}
 		applied := plan.Applied{Path: path, Source: source, Result: result, IsVerified: parsed.ChecksResult, Warnings: parsed.Warnings}
 		if warning != nil {

@@ -3,6 +3,7 @@ package script
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
@@ -79,7 +80,7 @@ func (r *run) defineFunctions() {
 	r.Function("refuse", r.refuse)
 	image := r.Module("image", map[string]lua.LGFunction{
 		"site": r.site, "expect": r.expect, "alloc": r.alloc, "read": r.readString, "write": r.writeString, "file": r.file,
-		"holds": r.holds, "define": r.define, "is": r.isRelease,
+		"holds": r.holds, "define": r.define, "is": r.isRelease, "limit": r.limit,
 	})
 	image.RawSetString("size", lua.LNumber(r.editor.Target().Image.Size))
 }
@@ -98,6 +99,18 @@ func (r *run) holds(L *lua.LState) int {
 // define is image.define(name, value).
 func (r *run) define(L *lua.LState) int {
 	r.editor.Define(L.CheckString(1), script.Word(L, 2))
+	return 0
+}
+
+// limit is image.limit(param, least, most). Like refuse, it stops the build with an error for the mod's user.
+func (r *run) limit(L *lua.LState) int {
+	const far = 1 << 40 // beyond any parameter's range, so that math.huge can stand for no limit
+	end := func(n int, round func(float64) float64) int64 {
+		return int64(max(-far, min(far, round(float64(L.CheckNumber(n))))))
+	}
+	if err := r.editor.Limit(L.CheckString(1), plan.Limit{Min: end(2, math.Ceil), Max: end(3, math.Floor)}); err != nil {
+		r.Stop(L, diag.Place(err, script.Caller(L)))
+	}
 	return 0
 }
 

@@ -72,7 +72,8 @@ func (u *unit) outputs() (outputs []*output) {
 			u.tell(diag.Errorf("%s is written for another release: it opens %s, and this disc starts %s", u.linker.Mod.Name, file.From, u.spaceOf(nil).File).
 				Nextf("build it on that release's disc; if its addresses do suit this one, change the name after .open"), file.Pos)
 		case space == nil && file.From != "":
-			u.tell(diag.Errorf("the image has no file %s", file.From).Nextf("end the name with a path that `romgraft disc ls` shows"), file.Pos)
+			u.tell(diag.Errorf("the image has no file %s", file.From).Commandf("end the name with a path that `romgraft disc ls` shows").
+				Pagef("end the name with the path of a file on the disc"), file.Pos)
 		default:
 			outputs = append(outputs, &output{space, file, []*asm.Section{section}})
 		}

@@ -1,6 +1,6 @@
 // The tab that applies a patch file.
 
-const apply = jobForm("apply", { base: () => ({ image: chosen.image }) });
+const apply = jobForm("apply", { base: () => ({ image: chosen.image }), ownFields: true });
 
 offerTab("apply", () => chosen.image);
 document.addEventListener("game", () => {

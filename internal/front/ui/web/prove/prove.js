@@ -1,6 +1,6 @@
 // The Prove tab.
 
-const prove = jobForm("prove");
+const prove = jobForm("prove", { ownFields: true });
 
 offerTab("prove", () => chosen.pack?.proofs?.length);
 document.addEventListener("game", () => {
