@@ -25,6 +25,15 @@ var signZero, signZeroParity = func() (sz, szp [256]uint8) {
 	return sz, szp
 }()
 
+// fromCarries has the flags H, PV and C of an addition or a subtraction. Its index has the carries into bits 0 to 8, which are
+// the exclusive or of both operands and the result.
+var fromCarries = func() (flags [512]uint8) {
+	for i := range flags {
+		flags[i] = uint8(i&flagH | (i>>7^i>>8)&1*flagPV | i>>8)
+	}
+	return flags
+}()
+
 func (c *CPU) add(value, carry uint8) {
 	a := c.R[A]
 	wide := uint16(a) + uint16(value) + uint16(carry)

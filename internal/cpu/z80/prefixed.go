@@ -45,7 +45,7 @@ func (c *CPU) indexed(index *uint16) {
 	y, z := op>>3&7, op&7
 	switch {
 	case op == 0xDD || op == 0xFD || op == 0xED || op == 0xEB || op == 0xD9: // the prefix is lost
-		c.Defers, c.limit = true, 0
+		c.Defers = true
 	case op == 0xCB:
 		address := c.indexedAddress(index, 12)
 		c.bitsInMemory(c.fetch(), address)
@@ -64,12 +64,9 @@ func (c *CPU) indexed(index *uint16) {
 	case op>>6 == 2 && z == inMemory:
 		c.arithmetic(op, c.read(c.indexedAddress(index, 15)))
 	default:
-		hl, limit := c.pair(H), c.limit
+		hl := c.pair(H)
 		c.setPair(H, *index)
-		c.execute(c.Cycles + 1)
-		if c.limit != 0 {
-			c.limit = limit
-		}
+		c.step()
 		*index = c.pair(H)
 		c.setPair(H, hl)
 	}
@@ -87,7 +84,7 @@ func (c *CPU) indexedAddress(index *uint16, cycles int64) uint16 {
 func (c *CPU) extended() {
 	op := c.fetchOpcode()
 	if op&0xE4 == 0xA0 {
-		c.block(op)
+		c.repeatable(op)
 	}
 	if op>>6 != 1 {
 		return
@@ -120,7 +117,7 @@ func (c *CPU) extended() {
 		c.R[A] = 0
 		c.R[A] = c.sub(value, 0)
 	case 5: // retn, reti
-		c.PC, c.IFF1, c.limit = c.pop(), c.IFF2, 0
+		c.PC, c.IFF1 = c.pop(), c.IFF2
 	case 6: // im
 		c.Mode = [4]uint8{0, 0, 1, 2}[y&3]
 	default:
@@ -150,8 +147,8 @@ func (c *CPU) special(y uint8) {
 	}
 }
 
-// block runs one round of ldi, cpi, ini or outi. Bit 3 of op counts down, and bit 4 repeats.
-func (c *CPU) block(op uint8) {
+// repeatable runs one round of ldi, cpi, ini or outi. Bit 3 of op counts down, and bit 4 repeats.
+func (c *CPU) repeatable(op uint8) {
 	step, hl := 1-uint16(op&8>>2), c.pair(H)
 	c.setPair(H, hl+step)
 	c.Cycles += 8

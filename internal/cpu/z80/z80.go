@@ -1,19 +1,23 @@
 // Package z80 executes Z80 code and counts its cycles. Undocumented
 // instructions work; the two undocumented flags are exact only after arithmetic.
 //
-// The inner loop in execute.go is generated from gen/table.go. It is one function
-// because a call for each instruction would cost more than most of them do.
+// There are two ways to run code. step, which is generated from gen/table.go, runs any one instruction and defines what it does.
+// Code in RAM is also decoded into blocks, which give the same results in less time; block.go describes them.
 package z80
 
-//go:generate go run ./gen execute.go
+//go:generate go run ./gen
 
-// Bus serves what lies outside the CPU's direct RAM.
+// Bus serves what lies outside the CPU's direct RAM. Read and Write may add up to MaxWait to the CPU's Cycles, and must leave the
+// rest of its State alone.
 type Bus interface {
 	Read(address uint16) uint8
 	Write(address uint16, value uint8)
 	In(port uint16) uint8
 	Out(port uint16, value uint8)
 }
+
+// MaxWait is the most cycles by which a Bus may delay an access.
+const MaxWait = 3
 
 // Positions in State.R: the order of the instruction encoding, with F in the slot of (hl).
 const (
@@ -52,18 +56,22 @@ type State struct {
 // CPU is one Z80.
 type CPU struct {
 	State
-	// NoIdleSkip makes the CPU run every iteration of an idle loop.
-	NoIdleSkip bool
+	// NoShortcuts makes the CPU run one instruction at a time, through every iteration of an idle loop.
+	NoShortcuts bool
+	// Window and Chip are for the Bus to set, if it wants to be called less often.
+	Window Window
+	Chip   Chip
 
-	asked  bool  // The interrupt line is held.
-	limit  int64 // execute runs until this cycle. Lowering it makes execute return early.
+	asked  bool // The interrupt line is held.
 	ram    *[RAMSize]byte
 	ramEnd uint16
 	bus    Bus
 	trial  trial
+	cache
 }
 
 // New returns a CPU whose addresses below ramEnd are ram, mirrored. ramEnd is a multiple of RAMSize.
+// Once the CPU has run, others may change ram only through WriteRAM and LoadRAM.
 func New(bus Bus, ram *[RAMSize]byte, ramEnd uint16) *CPU {
 	c := &CPU{bus: bus, ram: ram, ramEnd: ramEnd}
 	c.Reset()
@@ -80,22 +88,23 @@ func (c *CPU) Reset() {
 // Run executes until Cycles reaches until, with the interrupt line held as given.
 func (c *CPU) Run(until int64, interrupt bool) {
 	c.asked = interrupt
-	if !interrupt {
-		c.skipIdle(until)
-	}
 	for c.Cycles < until {
 		switch {
 		case c.Defers:
 			c.Defers = false
-			c.execute(c.Cycles + 1)
+			c.step()
 		case interrupt && c.IFF1:
 			c.interrupt()
 		case c.Halted:
-			idle := (until - c.Cycles + 3) / 4
-			c.Cycles += 4 * idle
-			c.Fetches += uint8(idle)
+			c.spin(until, 4)
+		case c.NoShortcuts || c.PC >= min(c.ramEnd, codeEnd):
+			c.step()
+		case c.jumpsToItself():
+			c.spinOnJump(until)
+		case !interrupt && c.trial.isDue(c.Cycles, until):
+			c.skipIdle(until)
 		default:
-			c.execute(until)
+			c.runFromRAM(until)
 		}
 	}
 }
@@ -121,7 +130,11 @@ func (c *CPU) read(address uint16) uint8 {
 
 func (c *CPU) write(address uint16, value uint8) {
 	if address < c.ramEnd {
-		c.ram[address%RAMSize] = value
+		c.trial.noteWrite(c.ram, address%RAMSize)
+		if address %= RAMSize; c.isCode[address] && c.ram[address] != value {
+			c.forget(address)
+		}
+		c.ram[address] = value
 		return
 	}
 	c.bus.Write(address, value)
@@ -167,6 +180,12 @@ func (c *CPU) pair(high uint8) uint16 { return uint16(c.R[high&6])<<8 | uint16(c
 
 func (c *CPU) setPair(high uint8, value uint16) {
 	c.R[high&6], c.R[high&6+1] = uint8(value>>8), uint8(value)
+}
+
+// exchangeBanks does what exx does.
+func (c *CPU) exchangeBanks() {
+	main, shadow := (*[F]uint8)(c.R[:]), (*[F]uint8)(c.Shadow[:])
+	*main, *shadow = *shadow, *main
 }
 
 // wide returns the register that bits 5-4 of op name: bc, de, hl or sp.

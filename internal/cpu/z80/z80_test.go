@@ -1,6 +1,7 @@
 package z80
 
 import (
+	"bytes"
 	"compress/gzip"
 	"encoding/json"
 	"fmt"
@@ -81,27 +82,30 @@ type vector struct {
 // The manual calls H and PV unknown after inir, indr, otir and otdr.
 var repeatedIO = regexp.MustCompile(`^ED B[23AB]`)
 
-func (v vector) run(ramEnd uint16) (problem string) {
-	bus, ram, final := &testBus{ram: v.Initial.memory()}, new([RAMSize]byte), v.Final.memory()
+// run runs the case on a CPU that is used again, as a new one would take most of the time.
+func (v vector) run(c *CPU) (problem string) {
+	bus, final := &testBus{ram: v.Initial.memory()}, v.Final.memory()
+	// $ED $ED has no micro-operation, so the case's instruction is a block of its own.
+	ram := (*[RAMSize]byte)(bytes.Repeat([]byte{0xED}, RAMSize))
 	if len(v.Ports) > 0 {
 		bus.input = v.Ports[0].Value
 	}
 	inRAM := map[uint16]uint16{}
 	for address := range final {
-		if _, mirrored := inRAM[address%RAMSize]; address < ramEnd && mirrored {
+		if _, mirrored := inRAM[address%RAMSize]; address < c.ramEnd && mirrored {
 			return "" // the case needs two bytes that are one here
-		} else if address < ramEnd {
+		} else if address < c.ramEnd {
 			inRAM[address%RAMSize], ram[address%RAMSize] = address, bus.ram[address]
 		}
 	}
-	c := New(bus, ram, ramEnd)
-	c.State = v.Initial.state()
+	c.LoadRAM(ram)
+	c.bus, c.State = bus, v.Initial.state()
 	c.Run(1, false)
 	if c.Defers && c.Cycles < v.Cycles { // a lost prefix is a step of its own
 		c.Run(c.Cycles+1, false)
 	}
 	for at, address := range inRAM {
-		bus.ram[address] = ram[at]
+		bus.ram[address] = c.ram[at]
 	}
 
 	got, want := c.State, v.Final.state()
@@ -128,17 +132,18 @@ func TestVectors(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	// Code in RAM takes another way through the core than code on the bus.
+	cpus := []*CPU{New(nil, new([RAMSize]byte), 0), New(nil, new([RAMSize]byte), 7*RAMSize)}
 	total, failed := 0, 0
 	for cases := json.NewDecoder(unzipped); cases.More() && failed < 20; total++ {
 		var v vector
 		if err := cases.Decode(&v); err != nil {
 			t.Fatal(err)
 		}
-		// Code in RAM takes another way through the core than code on the bus.
-		for _, ramEnd := range []uint16{0, 7 * RAMSize} {
-			if problem := v.run(ramEnd); problem != "" {
+		for _, c := range cpus {
+			if problem := v.run(c); problem != "" {
 				failed++
-				t.Errorf("%s, with RAM up to %#x:\n%s", v.Name, ramEnd, problem)
+				t.Errorf("%s, with RAM up to %#x:\n%s", v.Name, c.ramEnd, problem)
 			}
 		}
 	}

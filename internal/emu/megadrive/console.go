@@ -106,6 +106,7 @@ func New(cart *Cartridge, options Options) *Console {
 	c.cpu.OnExecute = c.onExecute
 	c.cpu.OnAccess = c.onAccess
 	c.z80 = z80.New((*z80Bus)(c), &c.SoundRAM, fmStart)
+	c.z80.Chip = (*z80Bus)(c).newChip()
 	c.vdp = vdp.New(c.Region == Europe, c.dmaSource)
 	c.vdp.DirectMemory = c.directMemory
 	for page := ramStart >> 16; page < core.Pages; page++ {

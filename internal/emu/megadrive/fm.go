@@ -44,26 +44,26 @@ func (f *fmChip) period(timer int) int64 {
 	return int64(256-f.Timers[1].Value&255) * 16 * fmSampleClocks
 }
 
+// advance reloads the timers that are due, and sets their flags.
 func (f *fmChip) advance(now int64) {
-	if a, b := &f.Timers[0], &f.Timers[1]; a.Running && now >= a.Due || b.Running && now >= b.Due {
-		f.overflow(now)
+	if a := &f.Timers[0]; a.Running && now >= a.Due {
+		f.Flags |= a.overflow(now, f.period(0))
+	}
+	if b := &f.Timers[1]; b.Running && now >= b.Due {
+		f.Flags |= b.overflow(now, f.period(1)) << 1
 	}
 }
 
-// overflow reloads the timers that are due, and sets their flags.
-func (f *fmChip) overflow(now int64) {
-	for i := range f.Timers {
-		if t := &f.Timers[i]; t.Running && now >= t.Due {
-			period := f.period(i)
-			t.Due += period
-			if now >= t.Due {
-				t.Due += period * ((now-t.Due)/period + 1)
-			}
-			if t.Flags {
-				f.Flags |= 1 << i
-			}
-		}
+// overflow reloads a timer that is due. It returns 1 if that sets the timer's flag.
+func (t *fmTimer) overflow(now, period int64) uint8 {
+	t.Due += period
+	if now >= t.Due {
+		t.Due += period * ((now-t.Due)/period + 1)
 	}
+	if t.Flags {
+		return 1
+	}
+	return 0
 }
 
 func (f *fmChip) status(now int64) uint8 {
@@ -74,9 +74,20 @@ func (f *fmChip) status(now int64) uint8 {
 	return f.Flags
 }
 
-// stableUntil returns a time before which the status does not change unless the chip is written to.
+// never is a time that no game reaches.
+const never = math.MaxInt64 / 2
+
+// flagTime returns when a timer will set its flag, unless the chip is written to.
+func (f *fmChip) flagTime(timer int) int64 {
+	if t := &f.Timers[timer]; t.Running && t.Flags && f.Flags>>timer&1 == 0 {
+		return t.Due
+	}
+	return never
+}
+
+// stableUntil returns a time before which a read of the status changes nothing and gives the same, unless the chip is written to.
 func (f *fmChip) stableUntil(now int64) int64 {
-	until := int64(math.MaxInt64)
+	until := int64(never)
 	if now < f.BusyUntil {
 		until = f.BusyUntil
 	}
@@ -88,6 +99,9 @@ func (f *fmChip) stableUntil(now int64) int64 {
 	return until
 }
 
+// choose selects a register through port 0 or 2.
+func (f *fmChip) choose(port uint16, register uint8) { f.Register = port<<7 | uint16(register) }
+
 // writeTimers sets the selected register, if it is one of the timers'.
 func (f *fmChip) writeTimers(now int64, value uint8) {
 	switch a := &f.Timers[0].Value; f.Register {
@@ -98,14 +112,16 @@ func (f *fmChip) writeTimers(now int64, value uint8) {
 	case fmTimerB:
 		f.Timers[1].Value = uint16(value)
 	case fmTimerControl:
-		for i := range f.Timers {
-			t, running := &f.Timers[i], value>>i&1 != 0
-			if running && !t.Running {
-				t.Due = now - now%fmSampleClocks + f.period(i)
-			}
-			t.Running = running
-			t.Flags = value>>(2+i)&1 != 0
-		}
+		f.Timers[0].control(now, f.period(0), value)
+		f.Timers[1].control(now, f.period(1), value>>1)
 		f.Flags &^= value >> 4 & 3
 	}
+}
+
+// control starts or stops a timer by bit 0. Bit 2 lets it set its flag.
+func (t *fmTimer) control(now, period int64, bits uint8) {
+	if bits&1 != 0 && !t.Running {
+		t.Due = now - now%fmSampleClocks + period
+	}
+	t.Running, t.Flags = bits&1 != 0, bits&4 != 0
 }

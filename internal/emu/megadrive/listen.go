@@ -64,15 +64,15 @@ func (c *Console) SoundIsComplete() bool { return c.Voices.Complete }
 // writeFM gives a byte to one of the FM chip's four ports. The even ones select a register, and the odd ones set it.
 func (c *Console) writeFM(now int64, port uint16, value uint8) {
 	if port&1 == 0 {
-		c.FM.Register = port<<7 | uint16(value)
-		return
+		c.FM.choose(port, value)
+	} else {
+		c.setFMRegister(now, value)
 	}
+}
+
+func (c *Console) setFMRegister(now int64, value uint8) {
 	c.FM.advance(now)
 	c.FM.BusyUntil = now + fmBusyClocks
-	if c.FM.Register == ym2612.DAC && c.listener == nil { // Nearly all writes go here, thousands in a second.
-		c.Voices.FM.Bytes[ym2612.DAC] = value
-		return
-	}
 	c.FM.writeTimers(now, value)
 	c.Voices.FM.Write(now/fmSampleClocks, c.FM.Register, value)
 	if c.listener != nil {

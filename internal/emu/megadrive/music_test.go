@@ -37,13 +37,16 @@ func (b hastyBus) Read(address uint16) uint8 {
 	if address >= windowStart {
 		b.z80.Cycles -= windowZ80Wait
 	}
-	return b.z80Bus.Read(address)
+	value := b.z80Bus.Read(address)
+	b.z80.Window.Wait = 0
+	return value
 }
 
 // recordGame is like recordInMAME, on this console. With a mistake, the chips hear the game through that.
 func recordGame(cart *Cartridge, frames, menus int, mistake *wrongNote) (r recording) {
 	c := New(cart, Options{ThreeButtons: true})
 	c.z80 = z80.New(hastyBus{(*z80Bus)(c)}, &c.SoundRAM, fmStart)
+	c.z80.Chip = (*z80Bus)(c).newChip()
 	c.Listen(func(samples []int16) { r = append(r, samples...) })
 	if mistake != nil {
 		mistake.soundChips, mistake.console, c.listener.soundChips = c.listener.soundChips, c, mistake

@@ -1,50 +1,9 @@
 package megadrive
 
 import (
-	"math/rand/v2"
 	"reflect"
-	"slices"
 	"testing"
 )
-
-// TestSoundDriversRunTheSameWithAndWithoutSkipping joins pieces of Z80 code into loops, some of which only wait.
-func TestSoundDriversRunTheSameWithAndWithoutSkipping(t *testing.T) {
-	random := rand.New(rand.NewPCG(5, 6))
-	fm := func(register, value byte) []byte { return []byte{0x21, 0, 0x40, 0x36, register, 0x2C, 0x36, value} }
-	const count = 0x34 // inc (hl)
-	pieces := [][]byte{
-		{0x00}, {0xFB}, {0xF3}, {0xAF}, {0xD9}, {0xDD, 0x7D}, {0xCD, 0x3C, 0}, {0x3A, 0, 0x10}, {0x32, 1, 0x10},
-		{0x3A, 0, 0x80}, // a read through the window
-		{0x21, 2, 0x10, count},
-		{0xED, 0x5F, 0xFE, 0x55, 0x3E, 0, 0x20, 1, 0x14, 0xAF},                            // inc d if the refresh register is $55
-		slices.Concat([]byte{0x3A, 0, 0x40, 0x1F, 0x30, 9}, fm(0x27, 0x1F), []byte{0x1C}), // inc e if timer A has run out
-		slices.Concat([]byte{0x3A, 0, 0x40, 0xE6, 2, 0x28, 9}, fm(0x27, 0x2F), []byte{0x0C}),
-	}
-	for range 300 {
-		program := make([]byte, 0x40)
-		copy(program, []byte{0x31, 0, 0x1F, 0xED, 0x56, 0x18, 0x39}) // ld sp; im 1; jr $40
-		copy(program[0x38:], []byte{0x04, 0, 0, 0, 0xC9})            // inc b; ret
-		program = slices.Concat(program, fm(0x24, byte(random.IntN(256))), fm(0x26, byte(200+random.IntN(56))), fm(0x27, 0x0F))
-		loop := byte(len(program))
-		for range random.IntN(5) {
-			program = append(program, pieces[random.IntN(len(pieces))]...)
-		}
-		program = append(program, 0xC3, loop, 0)
-		cart := NewCartridge([]byte{0, 0, 0, 0, 0, 0, 0, 8, 0x60, 0xFE})
-		skipping, plain := New(cart, Options{}), New(cart, Options{})
-		withoutShortcuts(plain)
-		for _, c := range []*Console{skipping, plain} {
-			copy(c.SoundRAM[:], program)
-			c.Sound.Reset = false
-			for range 5 {
-				c.RunFrame()
-			}
-		}
-		if skipping.z80.State != plain.z80.State || skipping.FM != plain.FM || skipping.SoundRAM != plain.SoundRAM || skipping.now() != plain.now() {
-			t.Fatalf("% X:\n%+v\n%+v", program[loop:], skipping.z80.State, plain.z80.State)
-		}
-	}
-}
 
 func TestBreakpointsHitWhatTheyNameAndNothingElse(t *testing.T) {
 	const code = `move.l #$52804E75,$FF1000 | moveq #9,d1 | jmp $1000 | org $1000

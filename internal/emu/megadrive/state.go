@@ -36,6 +36,7 @@ func (c *Console) Save() *State {
 
 // Load puts the console into a state. Breakpoints stay, and so does a listener.
 func (c *Console) Load(s *State) {
+	c.z80.LoadRAM(&s.Board.SoundRAM)
 	c.board = s.Board
 	c.SetHistory(s.History)
 	c.Adaptor.Kind = cmp.Or(c.Adaptor.Kind, c.options.Adaptor)

@@ -3,19 +3,22 @@ package main
 import (
 	"bytes"
 	"os"
+	"path/filepath"
 	"testing"
 )
 
-func TestExecuteIsUpToDate(t *testing.T) {
-	want, err := generate()
+func TestGeneratedFilesAreUpToDate(t *testing.T) {
+	files, err := generate()
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := os.ReadFile("../execute.go")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if !bytes.Equal(got, want) {
-		t.Error("execute.go is out of date; run go generate ./...")
+	for name, want := range files {
+		got, err := os.ReadFile(filepath.Join("..", name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !bytes.Equal(got, want) {
+			t.Errorf("%s is out of date; run go generate ./...", name)
+		}
 	}
 }
