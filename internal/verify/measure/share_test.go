@@ -256,3 +256,19 @@ func FuzzSharing(f *testing.F) {
 		runBothWays(t, experiment, variants, workers)
 	})
 }
+
+// BenchmarkShortTrial shows what a trial costs apart from its frames.
+func BenchmarkShortTrial(b *testing.B) {
+	for _, name := range []string{"shared", "apart"} {
+		b.Run(name, func(b *testing.B) {
+			j := jobFor(b, `return { trial = function() return { score = memory.read_u16_be(sym.Score) } end }`, nil)
+			if j.Experiment.Repeats = b.N; name == "apart" {
+				j.OpenGuarded = nil
+			}
+			b.ReportAllocs()
+			if _, err := j.Run(b.Context()); err != nil {
+				b.Fatal(err)
+			}
+		})
+	}
+}
