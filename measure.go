@@ -18,6 +18,8 @@ type MeasureOptions struct {
 	Sweep string
 	// Target asks which value of the swept parameter gives a result. It is written "metric=value".
 	Target string
+	// Precision asks for repeats until some intervals are narrow enough. Each is written "figure=halfwidth". Repeats is then the first stage.
+	Precision []string
 	// By breaks the results down by factors, by "state", or by fields of recorded events.
 	By []string
 	// Repeats and MaxFrames replace the experiment's own values, unless they are zero.
@@ -47,7 +49,7 @@ type Results struct {
 }
 
 // Figures holds the totals of the Builds, and the Metrics: each result on each build, with its 95 % interval and
-// its difference from the base. Its method Passed reports whether every build was measured, and any target was found.
+// its difference from the base. Its method Passed reports whether every build was measured, any target was found and any precision was reached.
 type Figures = measure.Result
 
 // Trial is one combination of start state, factors and repeat, with its Outcomes on each build.
@@ -101,7 +103,7 @@ func (p *Pack) prepareExperiment(ctx context.Context, img *Image, o MeasureOptio
 		return nil, Subject{}, err
 	}
 	job, err := measure.Prepare(ctx, c, measure.Options{
-		Experiment: o.Experiment, Sweep: o.Sweep, Target: o.Target, By: o.By, Repeats: o.Repeats, MaxFrames: o.MaxFrames,
+		Experiment: o.Experiment, Sweep: o.Sweep, Target: o.Target, Precision: o.Precision, By: o.By, Repeats: o.Repeats, MaxFrames: o.MaxFrames,
 		States: o.States, Workers: o.Workers, NoShare: o.NoShare, Folder: o.Folder, Consoles: consoles,
 	})
 	if err != nil {

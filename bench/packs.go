@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"strings"
+
+	"romgraft/internal/base/testenv"
 )
 
 func measure(b *bench) error {
@@ -21,6 +23,40 @@ func measure(b *bench) error {
 	two, one, tenth := costs[0], costs[1], costs[2]
 	faster("`measure`, 5,760 shots on each of two builds of a stand-in, two cores", two, "one core", one, 1.8).
 		and(mib(two), "a tenth of the trials: "+mib(tenth), "memory flat", 4*two.peak <= 5*tenth.peak).print()
+	return sharedPlay(b)
+}
+
+//go:embed late.lua
+var late string
+
+// sharedPlay compares ten builds with two, under a mod that first acts late in each trial.
+func sharedPlay(b *bench) error {
+	const (
+		two       = "romgraft measure game.bin late.lua --pack pack"
+		ten       = two + " --sweep more-lives.lives=1,2,3,4,6,7,8,9,10"
+		mostTimes = 1.5
+	)
+	rom, ok := testenv.Miniplanets.Find()
+	if !ok {
+		return errors.New("the game Miniplanets is not in the folder ROMGRAFT_TEST_ROMS; see docs/testing.md")
+	}
+	if err := errors.Join(b.link(rom, "game.bin"), b.link("examples/miniplanets", "pack"), b.write("late.lua", strings.NewReader(late))); err != nil {
+		return err
+	}
+	for _, variant := range []struct{ job, flags string }{
+		{"`measure`, ten builds of Miniplanets that part after 95 % of a trial", ""},
+		{"... with a script that reads 300 bytes in each frame", " --set reads=300"},
+	} {
+		costs, err := b.race(b.rounds, ten+variant.flags, two+variant.flags)
+		if err != nil {
+			return err
+		}
+		times := costs[0].cpu / costs[1].cpu
+		row{
+			variant.job, seconds(costs[0].cpu), "two builds: " + seconds(costs[1].cpu),
+			fmt.Sprintf("%.2f times as long", times), fmt.Sprint("at most ", mostTimes), times <= mostTimes,
+		}.print()
+	}
 	return nil
 }
 

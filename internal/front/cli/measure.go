@@ -37,6 +37,7 @@ would give an interval.`
 	flags := command.Flags()
 	flags.StringVar(&job.Sweep, "sweep", "", "make a build for each value, as `MOD.PARAM=A,B,C`")
 	flags.StringVar(&job.Target, "target", "", "find the value of the swept parameter that gives `METRIC=VALUE`")
+	flags.StringArrayVar(&job.Precision, "precision", nil, "add repeats until a result's intervals are narrow enough, as `FIGURE=HALFWIDTH`: lives=0.1, shot.goal=2%, or difference:lives=0.1")
 	flags.StringVar(&job.States, "states", "", "start from the states in `DIR`, in place of the experiment's setup")
 	flags.StringSliceVar(&job.By, "by", nil, "break the results down by these `NAMES`: factors, state, or fields of recorded events; NAME:40 makes bands of 40")
 	flags.StringVar(&job.CSV, "csv", "", "write a row for each trial and build to `FILE`")

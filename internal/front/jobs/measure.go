@@ -23,9 +23,10 @@ import (
 type MeasureJob struct {
 	Comparison
 	Experiment                  string
-	Sweep                       string // mod.param=A,B,C
-	Target                      string // metric=value
-	Repeats, MaxFrames, Workers int    // 0 for the experiment's own, or all cores
+	Sweep                       string   // mod.param=A,B,C
+	Target                      string   // metric=value
+	Precision                   []string // each is figure=halfwidth
+	Repeats, MaxFrames, Workers int      // 0 for the experiment's own, or all cores
 	NoShare                     bool
 	States                      string
 	Console                     megadrive.Options
@@ -39,7 +40,7 @@ type MeasureJob struct {
 func (job MeasureJob) forAPI() romgraft.MeasureOptions {
 	return romgraft.MeasureOptions{
 		Comparison: job.Comparison.forAPI(), Machine: apiMachine(job.Emulator, job.Console, job.Seed),
-		Experiment: job.Experiment, Sweep: job.Sweep, Target: job.Target, By: job.By, Repeats: job.Repeats, MaxFrames: job.MaxFrames,
+		Experiment: job.Experiment, Sweep: job.Sweep, Target: job.Target, Precision: job.Precision, By: job.By, Repeats: job.Repeats, MaxFrames: job.MaxFrames,
 		States: job.States, Workers: job.Workers, NoShare: job.NoShare, Folder: job.Out, Illustrate: len(job.Reports) > 0,
 	}
 }
@@ -108,6 +109,7 @@ func (job MeasureJob) command() string {
 	flag("set", job.Set...)
 	flag("sweep", job.Sweep)
 	flag("target", job.Target)
+	flag("precision", job.Precision...)
 	flag("states", job.States)
 	flag("by", strings.Join(job.By, ","))
 	flag("emulator", job.Emulator)

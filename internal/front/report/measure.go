@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -38,7 +39,7 @@ func (m *Measurement) WriteText(w io.Writer) {
 	if answer := m.targetAnswer(); answer != "" {
 		fmt.Fprintf(w, "\n%s\n", answer)
 	}
-	notes := append(m.ScopeNotes(), m.Caveats()...)
+	notes := slices.Concat(m.PrecisionNotes(), m.ScopeNotes(), m.Caveats())
 	for _, build := range m.Builds {
 		if build.Events > 0 && len(m.By) == 0 {
 			notes = append(notes, fmt.Sprintf("%s recorded %s; see --by and --events.", build.Name, notation.Count(build.Events, "event")))

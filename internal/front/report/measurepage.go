@@ -21,14 +21,14 @@ const maxCharts = 24
 // Page returns the measurement as a page.
 func (m *Measurement) Page() *page.Page {
 	p := &page.Page{Title: m.title()}
-	p.Add(page.Text(fmt.Sprint(m.Subject)), page.Text(strings.Join(append([]string{m.TrialsSummary() + "."}, m.ScopeNotes()...), " ")))
+	p.Add(page.Text(fmt.Sprint(m.Subject)), page.Text(strings.Join(slices.Concat([]string{m.TrialsSummary() + "."}, m.PrecisionNotes(), m.ScopeNotes()), " ")))
 	if m.StandIn {
 		p.Add(page.Warning(standInWarning))
 	}
 	for _, note := range m.Caveats() {
 		p.Add(page.Warning(note))
 	}
-	for _, message := range slices.Concat(m.Warnings, m.Unmeasured()) {
+	for _, message := range slices.Concat(m.Warnings, m.Unmeasured(), m.Imprecise()) {
 		p.Add(page.Message(message))
 	}
 	charted := m.Metrics[:min(len(m.Metrics), maxCharts)]

@@ -21,14 +21,15 @@ type Choice struct {
 	Without []string `json:"without"`
 	Set     []string `json:"set"`
 	// Name is an experiment or a stand-in.
-	Name    string   `json:"name"`
-	Patches []string `json:"patches"` // to write
-	Output  string   `json:"output"`  // an image or a report
-	Replace []string `json:"replace"` // the files that the user has agreed to replace
-	States  string   `json:"states"`
-	Repeats string   `json:"repeats"`
-	Sweep   string   `json:"sweep"`
-	Target  string   `json:"target"`
+	Name      string   `json:"name"`
+	Patches   []string `json:"patches"` // to write
+	Output    string   `json:"output"`  // an image or a report
+	Replace   []string `json:"replace"` // the files that the user has agreed to replace
+	States    string   `json:"states"`
+	Repeats   string   `json:"repeats"`
+	Precision string   `json:"precision"`
+	Sweep     string   `json:"sweep"`
+	Target    string   `json:"target"`
 	// Fields holds the values of a form that has fields of its own, by their names.
 	Fields map[string]string `json:"fields"`
 }

@@ -39,7 +39,7 @@ func checkJob(c Choice) CommandLine {
 }
 
 func measureJob(c Choice) CommandLine {
-	w := append(c.Command("measure"), c.Name).Mods(c).Flag("--states", Absolute(c.States)).Flag("--repeats", c.Repeats)
+	w := append(c.Command("measure"), c.Name).Mods(c).Flag("--states", Absolute(c.States)).Flag("--repeats", c.Repeats).Flag("--precision", c.Precision)
 	return w.Flag("--sweep", c.Sweep).Flag("--target", c.Target).Flag("--report", Absolute(c.Output)).Flag("--out", filepath.Dir(Absolute(c.Image)))
 }
 

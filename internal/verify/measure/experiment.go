@@ -37,8 +37,10 @@ type Experiment struct {
 	Params            map[string]script.Scalar
 	By                []Axis // the default breakdown, which the job may replace
 
-	chunk   *script.Chunk
-	library *script.Library
+	// inRounds is set if the number of repeats is not known in advance. Trials are then numbered one repeat after another.
+	inRounds bool
+	chunk    *script.Chunk
+	library  *script.Library
 }
 
 var (
@@ -153,18 +155,25 @@ type Trial struct {
 	Outcomes []Outcome
 
 	start int // the position of its state
+	// lane tells apart the combinations of state and factors whose repeats take turns. It is 0 where each has all its repeats in a row.
+	lane int
 }
 
 // maxTrials is the most trials that one build may be given.
 const maxTrials = 1 << 31
 
-// countTrials returns the number of trials on each build, from some number of start states.
-func (e *Experiment) countTrials(states int) (int, error) {
-	// In floating point the product cannot overflow, and it is exact within the limit.
+// combinations counts those of the factors. In floating point the product cannot overflow, and it is exact within maxTrials.
+func (e *Experiment) combinations() float64 {
 	combinations := 1.0
 	for _, factor := range e.Factors {
 		combinations *= float64(len(factor.Values))
 	}
+	return combinations
+}
+
+// countTrials returns the number of trials on each build, from some number of start states.
+func (e *Experiment) countTrials(states int) (int, error) {
+	combinations := e.combinations()
 	trials := float64(states) * combinations * float64(e.Repeats)
 	if trials > maxTrials {
 		return 0, diag.Errorf("the experiment comes to more than the limit of 2,147,483,648 trials").At(diag.Pos{File: e.chunk.Path}).
@@ -173,11 +182,16 @@ func (e *Experiment) countTrials(states int) (int, error) {
 	return int(trials), nil
 }
 
-// trial works out a trial from its number. Repeats change fastest, then the last
+// trial works out a trial from its number. Repeats change fastest, or in rounds slowest, then the last
 // factor. The seed does not depend on the number, so more repeats or states leave earlier trials as they were.
 func (e *Experiment) trial(number int, states []string, seed uint64) *Trial {
 	t := &Trial{Number: number, Repeat: (number-1)%e.Repeats + 1, Factors: make([]script.Field, len(e.Factors))}
 	rest := (number - 1) / e.Repeats
+	if e.inRounds {
+		cells := len(states) * int(e.combinations())
+		rest = (number - 1) % cells
+		t.Repeat, t.lane = (number-1)/cells+1, rest
+	}
 	hash := fnv.New64a()
 	for i, factor := range slices.Backward(e.Factors) {
 		level := rest % len(factor.Values)

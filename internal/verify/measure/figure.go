@@ -3,6 +3,7 @@ package measure
 import (
 	"fmt"
 	"maps"
+	"slices"
 
 	"romgraft/internal/lua/script"
 	"romgraft/internal/verify/stats"
@@ -17,7 +18,7 @@ const (
 
 // metrics returns the figures of every result. totals has an entry for each of builds.
 func (c *comparison) metrics(builds []Build, totals []Totals) (metrics []Metric) {
-	for _, key := range append(c.columns, column{failureName, script.String}) {
+	for _, key := range c.allColumns() {
 		for _, value := range c.values(key) {
 			metric := Metric{Name: key.name, Kind: Share}
 			switch key.kind {
@@ -44,20 +45,32 @@ func (c *comparison) metrics(builds []Build, totals []Totals) (metrics []Metric)
 	return metrics
 }
 
+// allColumns returns the columns of the results, and then that of the failures.
+func (c *comparison) allColumns() []column {
+	return append(slices.Clip(c.columns), column{failureName, script.String})
+}
+
 // sameAs reports whether neither a console nor a script can tell two builds apart.
 func (b Build) sameAs(other Build) bool {
 	return b.SHA1 == other.SHA1 && maps.Equal(b.Params, other.Params)
 }
 
+// sample returns the observations behind one figure of a series. It is empty if no trial gave the result.
+func (c *comparison) sample(s *series, key column, value string) (sample stats.Sample) {
+	if t := s.tallies[key]; t != nil {
+		sample = stats.Sample{Counts: t.counts, UnitSize: c.combinations * c.sampling.trialsPerCombination()}
+		if sums := t.sums[value]; sums != nil {
+			sample.Values = *sums
+		}
+	}
+	return sample
+}
+
 // estimate returns one figure of a series, or nil if no trial gave it. If it is a share, it lies between minimum and 1.
 func (c *comparison) estimate(s *series, key column, value string, minimum float64) *stats.Estimate {
-	t := s.tallies[key]
-	if t == nil {
+	sample := c.sample(s, key, value)
+	if sample.Counts == nil {
 		return nil
-	}
-	sample := stats.Sample{Counts: t.counts, UnitSize: c.combinations * c.sampling.trialsPerCombination()}
-	if sums := t.sums[value]; sums != nil {
-		sample.Values = *sums
 	}
 	var e stats.Estimate
 	if key.kind == script.Number {

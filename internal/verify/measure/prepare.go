@@ -20,6 +20,7 @@ type Options struct {
 	Experiment         string   // one of the pack's, or the path of a .lua file
 	Sweep              string   // mod.param=A,B,C
 	Target             string   // metric=value
+	Precision          []string // each is figure=halfwidth
 	By                 []string // what to break the results down by
 	Repeats, MaxFrames int      // 0 for the experiment's own
 	Workers            int      // 0 for one on each core
@@ -91,10 +92,20 @@ func Prepare(ctx context.Context, c compare.Comparison, options Options) (*Job, 
 	return j, nil
 }
 
-// addQuestions reads what is asked for beyond the usual tables: a sweep, a breakdown and a target.
+// addQuestions reads what is asked for beyond the usual tables: a sweep, a precision, a breakdown and a target.
 func (j *Job) addQuestions(options Options) (problem *diag.Message) {
 	if parameter, _, ok := strings.Cut(options.Sweep, "="); ok {
 		j.Sweep = NewSweep(parameter, j.Builds)
+	}
+	for _, text := range options.Precision {
+		goal, problem := ParseGoal(text)
+		if problem != nil {
+			return problem
+		}
+		if goal.Only == Difference && len(j.Builds) == 1 {
+			return diag.Errorf("the precision %s is about a difference, and there is only the base", text).Nextf("choose a mod, or leave out difference:")
+		}
+		j.Goals, j.Experiment.inRounds = append(j.Goals, goal), true
 	}
 	j.By, problem = ParseAxes(options.By)
 	if problem != nil || options.Target == "" {

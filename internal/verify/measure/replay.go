@@ -73,6 +73,9 @@ func (j *Job) Replay(ctx context.Context, number int) (*Trial, []Film, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	if j.Experiment.inRounds { // A goal of precision may have led to any number.
+		total = max(total, maxPreciseTrials)
+	}
 	if number < 1 || number > total {
 		return nil, nil, diag.Errorf("there is no trial %d", number).Nextf("give a number from 1 to %d", total)
 	}

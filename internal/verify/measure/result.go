@@ -36,6 +36,7 @@ type Result struct {
 	Failures     []Failed       `json:"failures,omitempty"` // the first trial for each cause
 	Sweep        *Sweep         `json:"sweep,omitempty"`
 	Target       *Target        `json:"target,omitempty"`
+	Precision    *Precision     `json:"precision,omitempty"`
 	Maps         []*Map         `json:"maps,omitempty"`
 	Example      *Example       `json:"-"`
 	// LeftOut has the given states that could not be used. Unrecorded names those that were used without a record of the builds
@@ -136,15 +137,31 @@ func newSummary(j *Job, maps []*Map, starts [][]Start) *summary {
 	s.all = newComparison(len(j.Builds), s.mapFields, newSampling(starts, e.Repeats))
 	s.events = newEventTables(s.By)
 	s.Unit, s.DistinctStates = s.all.sampling.unit, len(s.all.sampling.copies)
+	s.Cells = len(starts[0]) * int(e.combinations())
+	if j.Goals != nil {
+		s.Precision = newPrecision(j.Goals, j.Builds, s.Unit)
+		s.setRepeats(max(e.Repeats, stats.FirstStage(s.Unit == StateUnit)))
+	}
 	for i, build := range j.Builds {
 		s.Builds = append(s.Builds, Totals{Name: build.Name, SHA1: build.SHA1, PlayedAsBase: i > 0})
 	}
 	return s
 }
 
+// setRepeats says how many repeats there will be when the figures are next summed up.
+func (s *summary) setRepeats(repeats int) {
+	s.Repeats, s.all.sampling.repeats = repeats, repeats
+	for _, group := range s.groups {
+		group.sampling.repeats = repeats
+	}
+}
+
 func (s *summary) add(t *Trial) {
 	s.Trials++
 	s.all.add(t)
+	if s.Precision != nil && s.Trials%s.Cells == 0 {
+		s.Precision.endRound(s.all)
+	}
 	if count := t.countDifferences(); s.example == 0 || count > s.exampleDifferences {
 		s.example, s.exampleDifferences = t.Number, count
 	}
@@ -204,6 +221,17 @@ func (s *summary) addFailure(t *Trial, build int) {
 	}
 }
 
+// sumUp brings the overall figures up to date.
+func (s *summary) sumUp() {
+	for i, build := range s.job.Builds {
+		if s.Repeats > 1 {
+			s.Builds[i].AlikeCells = s.Cells - s.all.byBuild[i].variedCells
+		}
+		s.Builds[i].UsedOnlyInSetup = s.job.changes.usedOnlyInSetup(build)
+	}
+	s.Metrics = s.all.metrics(s.job.Builds, s.Builds)
+}
+
 func (s *summary) result(states []string) (*Result, error) {
 	if s.scriptErrors == s.Trials*len(s.Builds) { // nothing was measured
 		return nil, s.Failures[0].Why.Notef("every trial ended in an error")
@@ -214,18 +242,16 @@ func (s *summary) result(states []string) (*Result, error) {
 			return nil, diag.Errorf("the results cannot be grouped by %s, which is neither a factor nor a field of a recorded event", name).Suggest(name, maps.Keys(s.knownNames))
 		}
 	}
-	s.States, s.Cells = states, s.Trials/s.Repeats
-	s.LeftOut, s.Unrecorded, s.Warnings = s.job.doubts.leftOut, s.job.doubts.unrecorded, s.job.StateWarnings()
+	s.States = states
+	s.sumUp()
 	for i, build := range s.job.Builds {
-		if s.Repeats > 1 {
-			s.Builds[i].AlikeCells = s.Cells - s.all.byBuild[i].variedCells
-		}
-		s.Builds[i].UsedOnlyInSetup = s.job.changes.usedOnlyInSetup(build)
 		if warning := s.job.warnOfChangesInSetup(build, s.Builds[i]); warning != nil {
 			s.Warnings = append(s.Warnings, warning)
 		}
 	}
-	s.Metrics = s.all.metrics(s.job.Builds, s.Builds)
+	if s.Precision != nil {
+		s.Precision.finish(&s.Result)
+	}
 	for i, group := range s.Groups {
 		s.Groups[i].Metrics = group.trials.metrics(s.job.Builds, s.Builds)
 	}
@@ -247,16 +273,18 @@ func (r *Result) Unmeasured() (problems diag.List) {
 	return problems
 }
 
-// Messages returns what the user has to be told besides the figures: warnings, builds that were not measured, and a target that has no answer.
+// Messages returns what the user has to be told besides the figures: warnings, builds that were not measured,
+// a target that has no answer, and a precision that was not reached.
 func (r *Result) Messages() diag.List {
-	messages := slices.Concat(r.Warnings, r.Unmeasured())
+	messages := slices.Concat(r.Warnings, r.Unmeasured(), r.Imprecise())
 	if r.Target != nil && r.Target.Refusal != nil {
 		messages = append(messages, r.Target.Refusal)
 	}
 	return messages
 }
 
-// Passed reports whether every build was measured, and any target has an answer. The figures that there are stand either way.
+// Passed reports whether every build was measured, any target has an answer, and any precision was reached.
+// The figures that there are stand either way.
 func (r *Result) Passed() bool {
-	return len(r.Unmeasured()) == 0 && (r.Target == nil || r.Target.Found != nil)
+	return len(r.Unmeasured()) == 0 && (r.Target == nil || r.Target.Found != nil) && (r.Precision == nil || r.Precision.Reached)
 }

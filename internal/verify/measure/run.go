@@ -33,6 +33,7 @@ type Job struct {
 	By          []Axis // what to break the results down by
 	Sweep       *Sweep
 	Target      *Target // needs Sweep
+	Goals       []*Goal // how narrow some intervals are to be; the experiment's repeats are then only the first stage
 	Illustrate  bool    // whether the result is to have an Example
 	Out         script.Out
 	Output      io.Writer // for what the script prints
@@ -56,21 +57,8 @@ func (j *Job) Run(ctx context.Context) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	total, err := j.Experiment.countTrials(len(starts[0]))
-	if err != nil {
-		return nil, err
-	}
-	step, done := func(int64) {}, func() {}
-	if j.Progress != nil {
-		step, done = j.Progress("trials", int64(total))
-	}
-	defer done()
 	summary := newSummary(j, maps, starts)
-	err = j.newCrew(starts).play(ctx, 1, total, func(t *Trial) error {
-		step(1)
-		return j.addTrial(t, summary)
-	})
-	if err != nil {
+	if err := j.playStages(ctx, j.newCrew(starts), summary); err != nil {
 		return nil, err
 	}
 	summary.FramesRun = j.framesRun.Load()
@@ -80,6 +68,37 @@ func (j *Job) Run(ctx context.Context) (*Result, error) {
 		result.Example.Films, err = j.film(ctx, result.Example.Trial, starts, slices.Compact([]int{0, len(j.Builds) - 1})...)
 	}
 	return result, err
+}
+
+// playStages plays the experiment's repeats, and then as many more as the goals of precision need.
+func (j *Job) playStages(ctx context.Context, crew *crew, s *summary) error {
+	if _, err := j.Experiment.countTrials(len(crew.starts[0])); err != nil {
+		return err
+	}
+	for {
+		if err := j.playStage(ctx, crew, s); err != nil || s.Precision == nil {
+			return err
+		}
+		repeats := s.Precision.endStage(s)
+		if repeats == 0 {
+			return nil
+		}
+		s.setRepeats(repeats)
+	}
+}
+
+// playStage plays the trials that the summary's repeats come to and that it does not have yet.
+func (j *Job) playStage(ctx context.Context, crew *crew, s *summary) error {
+	first, last := s.Trials+1, s.Cells*s.Repeats
+	step, done := func(int64) {}, func() {}
+	if j.Progress != nil {
+		step, done = j.Progress("trials", int64(last-s.Trials))
+	}
+	defer done()
+	return crew.play(ctx, first, last, func(t *Trial) error {
+		step(1)
+		return j.addTrial(t, s)
+	})
 }
 
 func (j *Job) addTrial(t *Trial, summary *summary) error {

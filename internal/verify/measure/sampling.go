@@ -61,7 +61,7 @@ func (s *sampling) unitOf(t *Trial) int {
 		return t.Repeat - 1
 	}
 	// A copy of the single state has seeds of its own, so it adds repeats.
-	return t.start*s.repeats + t.Repeat - 1
+	return (t.Repeat-1)*len(s.distinct) + t.start
 }
 
 // trialsPerCombination is the most trials that one unit has of each combination of factors.

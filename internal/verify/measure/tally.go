@@ -41,8 +41,7 @@ type series struct {
 	failed  int // the trials that gave no results because they failed, on either side of a difference
 
 	// These count the combinations of state and factors whose repeats did not all play out alike.
-	first       [2]uint64 // the fingerprints of the present combination's first repeat
-	varied      bool
+	unvaried    map[int][2]uint64 // the fingerprints of the first repeat, for each lane whose repeats have all had those
 	variedCells int
 }
 
@@ -101,14 +100,16 @@ func (s *series) addDifference(unit int, outcome, base *Outcome) {
 }
 
 // compareRepeat notes whether a repeat played out differently from the first repeat of its combination.
-func (s *series) compareRepeat(repeat int, fingerprints [2]uint64) {
-	if repeat == 1 {
-		s.first, s.varied = fingerprints, false
-	} else if !s.varied && fingerprints != s.first {
-		s.varied = true
+func (s *series) compareRepeat(t *Trial, fingerprints [2]uint64) {
+	if first, unvaried := s.unvaried[t.lane]; t.Repeat == 1 {
+		s.unvaried[t.lane] = fingerprints
+	} else if unvaried && fingerprints != first {
+		delete(s.unvaried, t.lane)
 		s.variedCells++
 	}
 }
+
+func newSeries() *series { return &series{tallies: map[column]*tally{}, unvaried: map[int][2]uint64{}} }
 
 // comparison is the series of all builds over some trials.
 type comparison struct {
@@ -123,8 +124,8 @@ type comparison struct {
 func newComparison(builds int, hidden []string, sampling *sampling) *comparison {
 	c := &comparison{hidden: hidden, sampling: sampling}
 	for range builds {
-		c.byBuild = append(c.byBuild, &series{tallies: map[column]*tally{}})
-		c.differences = append(c.differences, &series{tallies: map[column]*tally{}})
+		c.byBuild = append(c.byBuild, newSeries())
+		c.differences = append(c.differences, newSeries())
 	}
 	return c
 }
@@ -140,10 +141,10 @@ func (c *comparison) add(t *Trial) {
 	for i := range t.Outcomes {
 		outcome := &t.Outcomes[i]
 		c.byBuild[i].addOutcome(unit, outcome)
-		c.byBuild[i].compareRepeat(t.Repeat, [2]uint64{outcome.fingerprint})
+		c.byBuild[i].compareRepeat(t, [2]uint64{outcome.fingerprint})
 		if i > 0 {
 			c.differences[i].addDifference(unit, outcome, base)
-			c.differences[i].compareRepeat(t.Repeat, [2]uint64{outcome.fingerprint, base.fingerprint})
+			c.differences[i].compareRepeat(t, [2]uint64{outcome.fingerprint, base.fingerprint})
 		}
 		for _, field := range outcome.Results {
 			if key := (column{field.Name, field.Value.Kind}); !slices.Contains(c.columns, key) && !slices.Contains(c.hidden, key.name) {

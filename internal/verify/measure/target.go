@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -54,17 +53,23 @@ type Target struct {
 
 // ParseTarget reads METRIC=VALUE.
 func ParseTarget(text string) (*Target, *diag.Message) {
-	i := strings.LastIndex(text, "=")
-	number, percent := strings.CutSuffix(text[i+1:], "%")
-	level, ok := script.ParseScalar(script.Number, strings.TrimSpace(number))
-	if i < 1 || !ok {
+	metric, level, percent, ok := parseLevel(text)
+	if !ok {
 		return nil, diag.Errorf("the target %s is not METRIC=VALUE", text).Commandf("write it as --target lives=4, or --target shot.goal=3%%").
 			Pagef("write “Find the one that gives” as lives=4, or as shot.goal=3%%")
 	}
+	return &Target{Metric: metric, Level: level, percent: percent}, nil
+}
+
+// parseLevel reads NAME=NUMBER, where the number may be in per cent.
+func parseLevel(text string) (name string, level float64, percent, ok bool) {
+	i := strings.LastIndex(text, "=")
+	number, percent := strings.CutSuffix(strings.TrimSpace(text[i+1:]), "%")
+	value, ok := script.ParseScalar(script.Number, strings.TrimSpace(number))
 	if percent {
-		level.Number /= 100
+		value.Number /= 100
 	}
-	return &Target{Metric: text[:i], Level: level.Number, percent: percent}, nil
+	return strings.TrimSpace(text[:max(i, 0)]), value.Number, percent, ok && i > 0
 }
 
 // Key returns the name of the metric as --target takes it.
@@ -84,14 +89,12 @@ func (m Metric) Text(x float64) string {
 }
 
 func (t *Target) find(r *Result) (*stats.Crossing, *diag.Message) {
-	metrics := map[string]Metric{}
-	for _, metric := range r.Metrics {
-		metrics[metric.Key()] = metric
+	i := slices.IndexFunc(r.Metrics, func(m Metric) bool { return m.Key() == t.Metric })
+	if i < 0 {
+		return nil, unknownFigure(t.Metric, r.Metrics)
 	}
-	metric, ok := metrics[t.Metric]
+	metric := r.Metrics[i]
 	switch {
-	case !ok:
-		return nil, diag.Errorf("no trial gave the result %s", t.Metric).Suggest(t.Metric, maps.Keys(metrics))
 	case metric.Kind == Share && (t.Level < 0 || t.Level > 1):
 		return nil, diag.Errorf("%s is a share, which cannot be %s", t.Metric, metric.Text(t.Level)).Nextf("write 3%% or 0.03")
 	case metric.Kind == Mean && t.percent:

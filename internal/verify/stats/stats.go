@@ -117,13 +117,17 @@ func (s Sample) describe() (Estimate, spread) {
 	}
 }
 
+func (s spread) quantile() float64 {
+	return distuv.StudentsT{Sigma: 1, Nu: s.batches - 1}.Quantile(upperTail)
+}
+
 // interval returns Student's t interval around a mean, extended on the side of the sample's longer tail.
 //
 // Where a few units lie far out, as with rare events, a run that happens to see too few of them
 // also sees too little variance. So that end is where the mean would be rejected with the
 // variance that it would have there, as in Wilson's interval. The other end stays Student's.
 func (s spread) interval(mean float64) *Interval {
-	t := distuv.StudentsT{Sigma: 1, Nu: s.batches - 1}.Quantile(upperTail)
+	t := s.quantile()
 	halfWidth := func(skew float64) float64 {
 		shift := z * z * max(skew, 0) / 2
 		return shift + math.Sqrt(shift*shift+t*t*s.variance)
