@@ -41,3 +41,18 @@ func Variants() (variants []Variant, byWord []int) {
 	}
 	return variants, byWord
 }
+
+// IsIndexed reports whether the mode adds an index register to its address.
+func (m Mode) IsIndexed() bool { return m == Indexed || m == PCIndexed }
+
+// IsFixed reports whether the mode names an address that no register changes.
+func (m Mode) IsFixed() bool { return m == AbsShort || m == AbsLong || m == PCDisp || m == Target }
+
+// IsShift reports whether the form is a shift or a rotation that does not take in the X flag.
+func (f *Form) IsShift() bool {
+	switch f.Name {
+	case "asl", "asr", "lsl", "lsr", "rol", "ror":
+		return true
+	}
+	return false
+}

@@ -20,7 +20,7 @@ func cartridgeOf(t testing.TB, game testenv.Game) *Cartridge {
 }
 
 func withoutShortcuts(c *Console) {
-	c.cpu.NoIdleSkip, c.z80.NoShortcuts, c.vdp.DirectMemory = true, true, nil
+	c.cpu.NoShortcuts, c.z80.NoShortcuts, c.vdp.DirectMemory = true, true, nil
 }
 
 // play gets into a level, and then runs and jumps.

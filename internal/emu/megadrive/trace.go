@@ -17,7 +17,7 @@ func (c *Console) Trace(call func(Step)) {
 		c.cpu.Trace(nil)
 		return
 	}
-	c.cpu.Trace(func() { call(Step{c.cpu.Cycles, c.cpu.PC & m68k.AddressMask, c.cpu.SR(), c.cpu.R}) })
+	c.cpu.Trace(func() { call(Step{c.cpu.Cycles, c.cpu.PC & m68k.AddressMask, c.cpu.SR(), *c.cpu.R}) })
 }
 
 // Access is a read or a write in the 68000's address space. The mirrors of work RAM are given as $FF0000-$FFFFFF.

@@ -1,10 +1,14 @@
 package core
 
 func (c *CPU) jump(target uint32) {
-	if target&1 != 0 {
+	switch {
+	case target&1 == 0:
+		c.PC = target
+	case c.trial.on:
+		c.trial.failed = true
+	default:
 		panic(addressError{address: target, read: true, fetch: true})
 	}
-	c.PC = target
 }
 
 // link stores the register as it was before the push, also if it is the stack pointer.

@@ -1,12 +1,13 @@
 // Package core executes 68000 code and counts its cycles. It sees only pages of
 // memory and a Bus, so it runs the same in a console and on flat RAM.
 //
-// Each variant of an instruction has its own case in execute.go, generated from
-// the table of package m68k and the one-line effects in gen/effects.go. It is one
-// function because a call for each instruction would cost more than most of them do.
+// It has two inner loops, both generated from the table of package m68k and the one-line effects in gen/effects.go. Each is one
+// function, because a call for each instruction would cost more than most of them do. The general loop, in execute.go, fetches
+// and runs any instruction. The decoded loop, in execute_decoded.go, is faster, but runs only common instructions from ROM on
+// plain memory, and leaves all else to the general one; see decoded.go.
 package core
 
-//go:generate go run ./gen execute.go
+//go:generate go run ./gen
 
 import (
 	"sync"
@@ -34,35 +35,38 @@ const (
 
 // CPU is one 68000.
 type CPU struct {
-	R      [16]uint32 // d0-d7, then a0-a7
+	R      *[16]uint32 // d0-d7, then a0-a7
 	PC     uint32
 	Start  uint32 // the address of the instruction that is running, or that ran last
 	Cycles int64
 
 	// The flags are kept as the values that they come from, which is cheaper than packing them.
-	z     uint32 // Z is set if this is zero.
-	n, v  uint32 // N and V are bit 31 of these.
-	c, x  uint32 // 0 or 1
-	limit int64  // execute runs until this cycle. Lowering it makes execute return early.
+	z    uint32 // Z is set if this is zero.
+	n, v uint32 // N and V are bit 31 of these.
+	c, x uint32 // 0 or 1
 
-	until    int64  // the cycle at which Run ends
-	system   uint16 // the upper byte of the status register
-	otherSP  uint32 // the stack pointer of the mode that the CPU is not in
-	level    uint8  // of the pending interrupt, or 0
-	defers   bool   // One more instruction runs before that interrupt.
-	stopped  bool
-	halted   bool
-	stepping bool // Breakpoints are ignored.
-	traced   bool // A trace exception follows the running instruction.
+	// file begins with R, and the rest of it stays zero. Any byte is an index into it, so the decoded loop has no bounds to
+	// check, and an operand without a register can name a zero instead.
+	file [256]uint32
+
+	until   int64  // the cycle at which Run ends
+	system  uint16 // the upper byte of the status register
+	otherSP uint32 // the stack pointer of the mode that the CPU is not in
+	level   uint8  // of the pending interrupt, or 0
+	defers  bool   // One more instruction runs before that interrupt.
+	stopped bool
+	halted  bool
+	traced  bool // A trace exception follows the running instruction.
 
 	// NoTASWrite drops the write of tas, as a bus without read-modify-write cycles does.
 	NoTASWrite bool
 	// OnException, if set, is called for every exception other than an interrupt.
 	OnException func(Exception)
 
-	// NoIdleSkip makes the CPU run every iteration of an idle loop.
-	NoIdleSkip bool
+	// NoShortcuts makes the CPU decode each instruction as it comes, and run every iteration of an idle loop.
+	NoShortcuts bool
 
+	idle  idleSearch
 	trial trial
 	*tables
 	memory
@@ -70,21 +74,19 @@ type CPU struct {
 
 // tables holds what the CPU looks up by an instruction's first word. All CPUs share it.
 type tables struct {
-	variants      [1 << 16]uint16 // from 1, in the order of m68k.Variants
-	onlyRegisters [1 << 16]bool   // see m68k.Variant.ChangesOnlyRegisters
+	variants [1 << 16]uint16 // from 1, in the order of m68k.Variants
+	traits   []traits        // by variant
 }
 
 var dispatch = sync.OnceValue(func() *tables {
 	t := new(tables)
 	variants, byWord := m68k.Variants()
-	onlyRegisters := make([]bool, len(variants))
+	t.traits = make([]traits, 1+len(variants))
 	for i, v := range variants {
-		onlyRegisters[i] = v.ChangesOnlyRegisters()
+		t.traits[1+i] = traitsOf(v)
 	}
 	for word, variant := range byWord {
-		if variant >= 0 {
-			t.variants[word], t.onlyRegisters[word] = uint16(variant+1), onlyRegisters[variant]
-		}
+		t.variants[word] = uint16(1 + variant)
 	}
 	return t
 })
@@ -92,10 +94,14 @@ var dispatch = sync.OnceValue(func() *tables {
 // New returns a CPU with no pages mapped.
 func New(bus Bus) *CPU {
 	c := &CPU{tables: dispatch(), system: FlagSupervisor | interruptMask, z: 1}
+	c.R = (*[16]uint32)(c.file[:])
 	c.bus = bus
+	c.poller, _ = bus.(Poller)
 	for page := range Pages {
-		c.Map(page, nil, nil)
+		c.MapCode(page, noCode)
 	}
+	c.openPages(Read)
+	c.openPages(Write)
 	return c
 }
 
@@ -141,53 +147,54 @@ func (c *CPU) runToFault() {
 		case c.defers || c.system&FlagTrace != 0:
 			c.defers = false
 			c.traced = c.system&FlagTrace != 0
-			c.limit = c.Cycles + 1
-			c.execute()
+			for c.limit = c.Cycles + 1; c.Cycles < c.limit; {
+				c.execute()
+			}
 			if c.traced {
 				c.trap(VectorTrace, 34)
 			}
-		default:
-			if !c.NoIdleSkip && c.onStep == nil {
-				c.skipIdle()
+		case c.NoShortcuts || c.onStep != nil:
+			for c.limit = c.until; c.Cycles < c.limit; {
+				c.execute()
 			}
-			c.limit = min(c.until, c.Cycles+trialInterval)
-			c.execute()
+		default:
+			c.runWithShortcuts()
 		}
 	}
 }
 
-// lookUp is called when execute fetches a word that is no instruction. That is either a breakpoint's marker or really invalid.
-// It calls the hooks, and returns the real first word if that is to be run.
-func (c *CPU) lookUp() (op uint16, valid bool) {
+// execute runs one instruction, unless a hook at a breakpoint moves the program counter.
+func (c *CPU) execute() {
 	pc := c.PC
-	if !c.stepping && c.breaksAt(pc) {
+	if c.breaksAt(pc) {
+		c.Start = pc
 		c.OnExecute(pc & m68k.AddressMask)
 		if c.PC != pc {
-			return 0, false
+			return
 		}
 	}
-	if !c.stepping && c.onStep != nil {
+	if c.onStep != nil {
+		c.Start = pc
 		c.onStep()
 	}
-	op = c.Prefetch()
-	if c.variants[op] == 0 {
-		c.invalid(uint32(op))
-		return 0, false
-	}
-	return op, true
+	c.executePlainly()
 }
 
-func (c *CPU) executeOne() {
-	c.limit = c.Cycles + 1
-	c.stepping = true
-	c.execute()
-	c.stepping = false
+// executePlainly runs one instruction, and ignores breakpoints and traces.
+func (c *CPU) executePlainly() {
+	c.Start = c.PC
+	op := c.fetch16()
+	if routine := routines[c.variants[uint16(op)]]; routine != nil {
+		routine(c, op)
+	} else {
+		c.invalid(op)
+	}
 }
 
 // Step executes exactly one instruction, with no breakpoint, interrupt or trace.
 func (c *CPU) Step() {
 	defer c.catchAddressError()
-	c.executeOne()
+	c.executePlainly()
 }
 
 // SetInterrupt sets the level of the pending interrupt; 0 is none. Level 7 is treated as maskable.
@@ -260,12 +267,13 @@ type State struct {
 
 // State returns a copy of the CPU's state.
 func (c *CPU) State() State {
-	return State{c.R, c.otherSP, c.PC, c.SR(), c.Cycles, c.level, c.defers, c.stopped, c.halted}
+	return State{*c.R, c.otherSP, c.PC, c.SR(), c.Cycles, c.level, c.defers, c.stopped, c.halted}
 }
 
 // SetState replaces the CPU's state. Pages and breakpoints stay.
 func (c *CPU) SetState(s State) {
 	c.SetSR(s.SR)
-	c.R, c.otherSP, c.PC, c.Start, c.Cycles = s.R, s.OtherSP, s.PC, s.PC, s.Cycles
+	c.idle.nextTrial, c.idle.skippedTo = 0, 0
+	*c.R, c.otherSP, c.PC, c.Start, c.Cycles = s.R, s.OtherSP, s.PC, s.PC, s.Cycles
 	c.level, c.defers, c.stopped, c.halted = s.Level&7, s.Defers, s.Stopped, s.Halted
 }

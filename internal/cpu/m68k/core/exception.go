@@ -83,7 +83,7 @@ func (c *CPU) catchAddressError() {
 func (c *CPU) takeAddressError(fault addressError) {
 	const cycles = 50
 	c.notify(Exception{VectorAddressError, c.Start, fault.address})
-	c.traced, c.trial.on, c.stepping = false, false, false
+	c.traced = false
 	// The frame's first word tells the kind of access: read or write, and the function code.
 	kind := uint32(1) + uint32(c.system&FlagSupervisor)>>11
 	if fault.fetch {

@@ -37,14 +37,21 @@ const (
 )
 
 type memory struct {
+	limit int64 // The inner loops run until this cycle. Lowering it makes them return early.
+
 	// direct holds the pages that need nothing more than a load or a store. A
 	// watched page is left out of it, so that watching costs other pages nothing.
-	direct  [2][Pages]*Page
-	code    [Pages]*Page // never nil
-	opcodes [Pages]*Page // the same, with breakWord at each breakpoint; see markBreakpoints
-	mapped  [2][Pages]*Page
+	direct [2][Pages]*Page
+	// isPort is set for the pages that need nothing more than a call to the Bus.
+	isPort [2][Pages]bool
+	code   [Pages]*Page // never nil
+	mapped [2][Pages]*Page
 	watchList
-	bus Bus
+	bus    Bus
+	poller Poller // the Bus, if it is one
+
+	decoded *decodedCode // nil until the first Run
+	changes int          // counts the changes to pages, breakpoints and watches
 
 	// OnExecute is called before an instruction at a breakpoint. It may change any register.
 	OnExecute func(address uint32)
@@ -58,17 +65,21 @@ var noCode = (*Page)(bytes.Repeat([]byte{0xFF}, PageSize))
 // Map sets the memory behind a page, for reading and for writing. nil leaves that access to the Bus.
 // A page that is only for reading must not change.
 func (m *memory) Map(page int, read, write *Page) {
+	changed := m.mapped[Read][page] != read || m.mapped[Write][page] != write
 	m.mapped[Read][page], m.mapped[Write][page] = read, write
 	m.MapCode(page, cmp.Or(read, noCode))
-	m.Watch(Read, page, m.watched[Read][page])
-	m.Watch(Write, page, m.watched[Write][page])
+	if changed {
+		m.forgetCode(page)
+		m.openPage(Read, page)
+		m.openPage(Write, page)
+	}
 }
 
 // MapCode sets a page to fetch instructions from, and leaves its data to the Bus.
 func (m *memory) MapCode(page int, code *Page) {
 	if m.code[page] != code {
 		m.code[page] = code
-		m.markBreakpoints(page)
+		m.forgetCode(page)
 	}
 }
 
@@ -81,10 +92,47 @@ func (c *CPU) Prefetch() uint16 {
 	return uint16(page[i])<<8 | uint16(page[i+1])
 }
 
+func (c *CPU) fetch16() uint32 {
+	word := c.Prefetch()
+	c.PC += 2
+	return uint32(word)
+}
+
+func (c *CPU) fetch32() uint32 {
+	high := c.fetch16()
+	return high<<16 | c.fetch16()
+}
+
+// displaced and indexed add an extension word to a base address.
+func (c *CPU) displaced(base uint32) uint32 { return base + uint32(int16(c.fetch16())) }
+
+func (c *CPU) indexed(base uint32) uint32 {
+	word := c.fetch16()
+	by := c.file[word>>12&15]
+	if word&0x0800 == 0 {
+		by = uint32(int16(by))
+	}
+	return base + by + uint32(int8(word))
+}
+
+func (c *CPU) read8(address uint32) uint32 {
+	if page := c.direct[Read][uint8(address>>16)]; page != nil {
+		return uint32(page[uint16(address)])
+	}
+	if c.isPort[Read][uint8(address>>16)] && !c.trial.on {
+		return uint32(c.bus.Read8(address & m68k.AddressMask))
+	}
+	return c.read(address, m68k.Byte)
+}
+
 func (c *CPU) read16(address uint32) uint32 {
-	if page := c.direct[Read][uint8(address>>16)]; page != nil && address&1 == 0 {
+	switch page := c.direct[Read][uint8(address>>16)]; {
+	case address&1 != 0:
+	case page != nil:
 		i := address & 0xFFFE
 		return uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+	case c.isPort[Read][uint8(address>>16)] && !c.trial.on:
+		return uint32(c.bus.Read16(address & m68k.AddressMask))
 	}
 	return c.read(address, m68k.Word)
 }
@@ -96,23 +144,41 @@ func (c *CPU) read32(address uint32) uint32 {
 	return c.read(address, m68k.Long)
 }
 
+func (c *CPU) write8(address, value uint32) {
+	switch page := c.direct[Write][uint8(address>>16)]; {
+	case page != nil:
+		page[uint16(address)] = uint8(value)
+	case c.isPort[Write][uint8(address>>16)]:
+		c.bus.Write8(address&m68k.AddressMask, uint8(value))
+	default:
+		c.write(address, m68k.Byte, value, false)
+	}
+}
+
 func (c *CPU) write16(address, value uint32) {
-	if page := c.direct[Write][uint8(address>>16)]; page != nil && address&1 == 0 {
+	switch page := c.direct[Write][uint8(address>>16)]; {
+	case page != nil && address&1 == 0:
 		i := address & 0xFFFE
 		page[i], page[i+1] = uint8(value>>8), uint8(value)
-		return
+	case c.isPort[Write][uint8(address>>16)] && address&1 == 0:
+		c.bus.Write16(address&m68k.AddressMask, uint16(value))
+	default:
+		c.write(address, m68k.Word, value, false)
 	}
-	c.write(address, m68k.Word, value, false)
 }
 
 // write32 stores a long. Hardware ports see the order of its halves: move to
 // -(an) and read-modify-write instructions put the low word first.
 func (c *CPU) write32(address, value uint32, lowFirst bool) {
-	if page, i := c.direct[Write][uint8(address>>16)], int(uint16(address)); page != nil && i&1 == 0 && i <= PageSize-4 {
+	switch page, i := c.direct[Write][uint8(address>>16)], int(uint16(address)); {
+	case page != nil && i&1 == 0 && i <= PageSize-4:
 		binary.BigEndian.PutUint32(page[i:i+4], value)
-		return
+	case c.isPort[Write][uint8(address>>16)] && i&1 == 0 && i <= PageSize-4 && !lowFirst:
+		c.bus.Write16(address&m68k.AddressMask, uint16(value>>16))
+		c.bus.Write16(address&m68k.AddressMask+2, uint16(value))
+	default:
+		c.write(address, m68k.Long, value, lowFirst)
 	}
-	c.write(address, m68k.Long, value, lowFirst)
 }
 
 func (c *CPU) push32(value uint32) {

@@ -24,7 +24,7 @@ var effects = map[string]string{
 	"moveq": "logic(size, src); dst = src",
 	"movea": "RY = signed(src)",
 	"lea":   "RY = addr",
-	"pea":   "push(addr)",
+	"pea":   "c.push32(addr)",
 	"exg":   "RX, RY = RY, RX",
 	"swap":  "r := RY<<16 | RY>>16; logic(wLong, r); RY = r",
 	"link":  "c.link(&RX, dst)",
@@ -37,46 +37,53 @@ var effects = map[string]string{
 	"movep Disp,":          "dst = c.gather(size, addr)",
 	"movep ,Disp":          "c.scatter(size, addr, src)",
 
-	"add addi addq":     "add(size, src, dst); dst = dst + src",
-	"sub subi subq":     "sub(size, src, dst); dst = dst - src",
-	"cmp cmpi cmpm":     "cmp(size, src, dst)",
-	"adda":              "RY += signed(src)",
-	"suba":              "RY -= signed(src)",
-	"addq ,AddrReg":     "RY += src",
-	"subq ,AddrReg":     "RY -= src",
-	"cmpa":              "long := signed(src); cmp(wLong, long, RY)",
-	"addx":              "dst = c.addx(size, src, dst)",
-	"subx":              "dst = c.subx(size, src, dst)",
-	"neg":               "var zero uint32; sub(size, dst, zero); dst = -dst",
-	"negx":              "dst = c.subx(size, dst, 0)",
-	"clr":               "r := dst &^ dst; logic(size, r); dst = r",
-	"tst":               "logic(size, dst)",
-	"ext":               "r := uint32(int32(dst<<(16+size/2)) >> (16 + size/2)); logic(size, r); dst = r",
-	"mulu muls":         "RY = c.NAME(src, RY)",
-	"divu divs":         "register := &RY; *register = c.NAME(src, *register)",
-	"abcd sbcd":         "dst = c.NAME(src, dst)",
-	"nbcd":              "dst = c.sbcd(dst, 0)",
-	"and andi":          "r := dst & src; logic(size, r); dst = r",
-	"or ori":            "r := dst | src; logic(size, r); dst = r",
-	"eor eori":          "r := dst ^ src; logic(size, r); dst = r",
-	"not":               "r := ^dst; logic(size, r); dst = r",
-	"asl asr lsl lsr":   "dst = c.NAME(size, src, dst)",
-	"rol ror roxl roxr": "dst = c.NAME(size, src, dst)",
+	"add addi addq": "add(size, src, dst); dst = dst + src",
+	"sub subi subq": "sub(size, src, dst); dst = dst - src",
+	"cmp cmpi cmpm": "cmp(size, src, dst)",
+	"adda":          "RY += signed(src)",
+	"suba":          "RY -= signed(src)",
+	"addq ,AddrReg": "RY += src",
+	"subq ,AddrReg": "RY -= src",
+	"cmpa":          "long := signed(src); cmp(wLong, long, RY)",
+	"addx":          "dst = c.addx(size, src, dst)",
+	"subx":          "dst = c.subx(size, src, dst)",
+	"neg":           "var zero uint32; sub(size, dst, zero); dst = -dst",
+	"negx":          "dst = c.subx(size, dst, 0)",
+	"clr":           "r := dst &^ dst; logic(size, r); dst = r",
+	"tst":           "logic(size, dst)",
+	"ext":           "r := uint32(int32(dst<<(16+size/2)) >> (16 + size/2)); logic(size, r); dst = r",
+	"mulu muls":     "RY = c.NAME(src, RY)",
+	"divu divs":     "register := &RY; *register = c.NAME(src, *register)",
+	"abcd sbcd":     "dst = c.NAME(src, dst)",
+	"nbcd":          "dst = c.sbcd(dst, 0)",
+	"and andi":      "r := dst & src; logic(size, r); dst = r",
+	"or ori":        "r := dst | src; logic(size, r); dst = r",
+	"eor eori":      "r := dst ^ src; logic(size, r); dst = r",
+	"not":           "r := ^dst; logic(size, r); dst = r",
+
+	"lsl": "shiftLeft(size); dst = r",
+	"lsr": "wide := uint64(dst<<size>>size) << 1; shiftRight(size); dst = r",
+	"asr": "wide := int64(int32(dst<<size)>>size) << 1; shiftRight(size); dst = r",
+	// V is set if the sign changed at any point, which is when shifting back does not restore the value.
+	"asl":       "shiftLeft(size); if int32(r<<size)>>n != int32(dst<<size) { c.v = 1 << 31 }; dst = r",
+	"rol":       "repeat(size); r := bits.RotateLeft32(all, int(src)); rotated(size, r&1); dst = r",
+	"ror":       "repeat(size); r := bits.RotateLeft32(all, -int(src)); rotated(size, r>>31); dst = r",
+	"roxl roxr": "dst = c.NAME(size, src, dst)",
 
 	"btst": "testBit(size)",
 	"bchg": "changeBit(size); dst = dst ^ bit",
 	"bclr": "changeBit(size); dst = dst &^ bit",
 	"bset": "changeBit(size); dst = dst | bit",
 
-	"tas":          "logic(size, dst); if r := dst | 0x80; !c.NoTASWrite { write8(addr, r) }",
+	"tas":          "logic(size, dst); if r := dst | 0x80; !c.NoTASWrite { c.write8(addr, r) }",
 	"tas ,DataReg": "logic(size, dst); dst = dst | 0x80",
 	"s*":           "value := dst &^ 0xFF; if cond { value = 0xFF }; dst = value",
 	"s* ,DataReg":  "value := uint32(0); if cond { value = 0xFF; cycles += 2 }; dst = value",
 
-	"bra jmp": "jump(addr)",
-	"bsr jsr": "push(pc); jump(addr)",
-	"b*":      "if cond { cycles += 10 - CYCLES; jump(addr) }",
-	"rts":     "pop(target); jump(target)",
+	"bra jmp": "c.jump(addr)",
+	"bsr jsr": "c.push32(c.PC); c.jump(addr)",
+	"b*":      "if cond { cycles += 10 - CYCLES; c.jump(addr) }",
+	"rts":     "c.jump(c.pop32())",
 	"rtr":     "c.setCCR(c.pop16()); c.jump(c.pop32())",
 	"rte":     "c.rte()",
 	"chk":     "c.chk(src, dst)",
@@ -88,7 +95,7 @@ var effects = map[string]string{
 	// The target is fetched before the count is looked at.
 	"db*": `if cond { cycles += 2 } else {
 		left := uint16(RX) - 1; RX = RX&0xFFFF0000 | uint32(left)
-		if left != 0xFFFF || addr&1 != 0 { jump(addr) } else { cycles += 4 } }`,
+		if left != 0xFFFF || addr&1 != 0 { c.jump(addr) } else { cycles += 4 } }`,
 
 	"nop reset": "",
 
@@ -124,7 +131,7 @@ var modeNames = [...]string{
 }
 
 // effectOf returns the narrowest effect that fits a variant.
-func effectOf(v m68k.Variant) (string, bool) {
+func effectOf(effects map[string]string, v m68k.Variant) (string, bool) {
 	name := v.Form.Name
 	if n := len(v.Form.Fields); n > 0 {
 		first, last := modeNames[v.Modes[0]], modeNames[v.Modes[n-1]]

@@ -9,7 +9,7 @@ import (
 	"romgraft/internal/cpu/m68k"
 )
 
-// routine writes the Go code of one variant's case.
+// routine writes the body of one variant's function.
 type routine struct {
 	m68k.Variant
 	body strings.Builder
@@ -24,6 +24,14 @@ var (
 
 func uses(effect, name string) bool {
 	return regexp.MustCompile(`\b` + name + `\b`).MatchString(effect)
+}
+
+// cutStore splits an effect into its statements and the value, if any, that it stores in the last operand.
+func cutStore(effect string) (statements, stored string) {
+	if match := storeStatement.FindStringSubmatch(effect); match != nil {
+		return strings.TrimSuffix(effect, match[0]), match[2]
+	}
+	return effect, ""
 }
 
 func (r *routine) line(format string, args ...any) { fmt.Fprintf(&r.body, format+"\n", args...) }
@@ -41,17 +49,14 @@ func (r *routine) name() string {
 // write emits the privilege check, the cycles, the operands that the effect uses, the effect, and the store of its result.
 func (r *routine) write(effect string) {
 	if r.Form.Privileged {
-		r.line("if c.system&FlagSupervisor == 0 { save(); c.refuse(VectorPrivilege); reload(); break }")
+		r.line("if c.system&FlagSupervisor == 0 { c.refuse(VectorPrivilege); return }")
 	}
 	cycles, last := r.Form.BaseCycles(r.modes()), len(r.modes())-1
 	r.line("cycles += %d", cycles)
 	if uses(effect, "mask") {
-		r.line("var mask uint32; fetch16(mask)")
+		r.line("mask := c.fetch16()")
 	}
-	stored := ""
-	if match := storeStatement.FindStringSubmatch(effect); match != nil {
-		effect, stored = strings.TrimSuffix(effect, match[0]), match[2]
-	}
+	effect, stored := cutStore(effect)
 	all := macros.Expand(effect) + " " + stored
 	if last == 0 && uses(all, "src") {
 		r.line("const src = 1") // a shift of memory has no count
@@ -75,18 +80,16 @@ func (r *routine) write(effect string) {
 	if stored != "" {
 		effect += "\nresult := " + stored
 	}
-	if methodCall.MatchString(effect) {
-		effect = "save(); " + effect + "; reload()"
-	}
 	if effect != "" {
-		r.line("%s", strings.ReplaceAll(strings.TrimSpace(r.expand(effect, cycles)), "; \n", "; "))
+		r.line("%s", strings.ReplaceAll(strings.TrimSpace(r.expand(effect, r.register)), "; \n", "; "))
 	}
 	if stored != "" {
 		r.store(last, uses(all, "dst"))
 	}
 }
 
-func (r *routine) expand(effect string, cycles int) string {
+// expand puts Go in the place of an effect's names. register gives the expression for the register of an operand.
+func (r *routine) expand(effect string, register func(operand int) string) string {
 	extended := "src"
 	if r.Form.Size == m68k.Word {
 		extended = "uint32(int16(src))"
@@ -101,13 +104,13 @@ func (r *routine) expand(effect string, cycles int) string {
 			}
 			return conditions[r.Form.Cond/2]
 		case "RX":
-			return r.register(0)
+			return register(0)
 		case "RY":
-			return r.register(len(r.modes()) - 1)
+			return register(len(r.modes()) - 1)
 		case "NAME":
 			return r.Form.Name
 		case "CYCLES":
-			return strconv.Itoa(cycles)
+			return strconv.Itoa(r.Form.BaseCycles(r.modes()))
 		}
 		return word
 	})
@@ -123,9 +126,9 @@ func (r *routine) number(i int) string {
 
 func (r *routine) register(i int) string {
 	if r.Modes[i] == m68k.DataReg {
-		return "c.R[" + r.number(i) + "]"
+		return "c.file[" + r.number(i) + "]"
 	}
-	return "c.R[A0+" + r.number(i) + "]"
+	return "c.file[A0+" + r.number(i) + "]"
 }
 
 func (r *routine) address(i int, name string) {
@@ -141,20 +144,20 @@ func (r *routine) address(i int, name string) {
 	case m68k.PreDec:
 		r.line("%s := %s - (%s)\n%[2]s = %[1]s", name, register, step)
 	case m68k.Disp:
-		r.line("%s := %s; displace(%[1]s)", name, register)
+		r.line("%s := c.displaced(%s)", name, register)
 	case m68k.Indexed:
-		r.line("%s := %s; index(%[1]s)", name, register)
+		r.line("%s := c.indexed(%s)", name, register)
 	case m68k.AbsShort:
-		r.line("var %s uint32; displace(%[1]s)", name)
+		r.line("%s := c.displaced(0)", name)
 	case m68k.AbsLong:
-		r.line("var %s uint32; fetch32(%[1]s)", name)
+		r.line("%s := c.fetch32()", name)
 	case m68k.PCIndexed:
-		r.line("%s := pc; index(%[1]s)", name)
+		r.line("%s := c.indexed(c.PC)", name)
 	default:
 		if r.Form.Fields[i].Place == m68k.InLowByte {
-			r.line("%s := pc + uint32(int8(op))", name)
+			r.line("%s := c.PC + uint32(int8(op))", name)
 		} else {
-			r.line("%s := pc; displace(%[1]s)", name)
+			r.line("%s := c.displaced(c.PC)", name)
 		}
 	}
 }
@@ -163,9 +166,9 @@ func (r *routine) address(i int, name string) {
 func (r *routine) load(i int, address, name string) {
 	switch mode, place := r.Modes[i], r.Form.Fields[i].Place; {
 	case mode.InMemory():
-		r.line("var %s uint32; read%d(%s, %[1]s)", name, 8*r.Form.Size, address)
+		r.line("%s := c.read%d(%s)", name, 8*r.Form.Size, address)
 	case mode == m68k.SR, mode == m68k.CCR:
-		r.line("save(); %s := uint32(c.SR()); reload()", name)
+		r.line("%s := uint32(c.SR())", name)
 	case mode == m68k.USP:
 		r.line("%s := c.otherSP", name)
 	case mode != m68k.Immediate:
@@ -177,9 +180,9 @@ func (r *routine) load(i int, address, name string) {
 	case place == m68k.InVector:
 		r.line("%s := op & 15", name)
 	case r.Form.Size == m68k.Long && place != m68k.InByte:
-		r.line("var %s uint32; fetch32(%[1]s)", name)
+		r.line("%s := c.fetch32()", name)
 	default:
-		r.line("var %s uint32; fetch16(%[1]s)", name)
+		r.line("%s := c.fetch16()", name)
 	}
 }
 
@@ -187,13 +190,15 @@ func (r *routine) load(i int, address, name string) {
 func (r *routine) store(i int, wasRead bool) {
 	switch mode, size := r.Modes[i], r.Form.Size; {
 	case mode == m68k.SR:
-		r.line("save(); c.SetSR(uint16(result)); reload()")
+		r.line("c.SetSR(uint16(result))")
 	case mode == m68k.CCR:
-		r.line("save(); c.setCCR(result); reload()")
+		r.line("c.setCCR(result)")
 	case mode == m68k.USP:
 		r.line("c.otherSP = result")
+	case mode.InMemory() && size == m68k.Long:
+		r.line("c.write32(addr, result, %t)", wasRead || mode == m68k.PreDec)
 	case mode.InMemory():
-		r.line("write%d(addr, result, %t)", 8*size, wasRead || mode == m68k.PreDec)
+		r.line("c.write%d(addr, result)", 8*size)
 	case size == m68k.Long:
 		r.line("%s = result", r.register(i))
 	default:

@@ -1,0 +1,114 @@
+package main
+
+import (
+	"fmt"
+	"go/format"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"romgraft/internal/cpu/m68k"
+)
+
+// kind is one case of the decoded loop.
+type kind struct {
+	name, code string
+	endsBlock  bool
+}
+
+// decodedLoop has a case for each kind of op, and for each pair of a test and a branch.
+func decodedLoop() ([]byte, error) {
+	kinds := []kind{{endsBlock: true}}
+	byName, byVariant := map[string]int{}, []int{0}
+	variants, _ := m68k.Variants()
+	for _, v := range variants {
+		own := kindOf(v)
+		number := slices.IndexFunc(kinds, func(k kind) bool { return k.code == own.code })
+		if number < 0 {
+			number = len(kinds)
+			kinds = append(kinds, own)
+		}
+		byName[(&routine{Variant: v}).name()] = number
+		byVariant = append(byVariant, number)
+	}
+
+	var traits, cases strings.Builder
+	for number, k := range kinds {
+		if k.endsBlock {
+			fmt.Fprintf(&traits, "%d: {endsBlock: true", number)
+			if i := slices.IndexFunc(pairedBranches, func(name string) bool { return byName[name] == number }); i >= 0 {
+				fmt.Fprintf(&traits, ", asSecond: %d", i+1)
+			}
+			fmt.Fprintf(&traits, "}, // %s\n", k.name)
+		}
+	}
+	singles := len(kinds)
+	for _, name := range pairedTests {
+		test := kinds[byName[name]]
+		if test.endsBlock {
+			return nil, fmt.Errorf("%s cannot be the first of a pair", name)
+		}
+		fmt.Fprintf(&traits, "%d: {asFirst: %d}, // %s\n", byName[name], len(kinds)-1, name)
+		for _, second := range pairedBranches {
+			code := fmt.Sprintf("{\n%s\n}\no = &ops[at]\n%s", strings.TrimSuffix(test.code, "; continue\n"), kinds[byName[second]].code)
+			kinds = append(kinds, kind{name: name + "; " + second, code: code})
+		}
+	}
+	for number, k := range kinds[1:] {
+		fmt.Fprintf(&cases, "case %d: // %s\n%s", number+1, k.name, k.code)
+	}
+	last := 1<<bits.Len(uint(len(kinds))) - 1
+	code := fmt.Sprintf(decodedFrame, byName["bra.w Target"], last, list(byVariant), singles, traits.String(), cases.String())
+	return format.Source([]byte(header + code))
+}
+
+// list returns numbers as the elements of an array, in lines of a readable length.
+func list(numbers []int) string {
+	var text strings.Builder
+	for line := range slices.Chunk(numbers, 24) {
+		for _, n := range line {
+			fmt.Fprintf(&text, "%d, ", n)
+		}
+		text.WriteString("\n")
+	}
+	return text.String()
+}
+
+const decodedFrame = `const (
+	jumpKind kind = %d // a jump to a fixed address
+	headKind kind = %d // the head of a loop that has been idle
+)
+
+// kindOfVariant has the kind of op for each number in tables.variants.
+var kindOfVariant = [...]kind{
+%s}
+
+// singleKinds describes the kinds that run one op.
+var singleKinds = [%d]kindTraits{
+%s}
+
+// executeDecoded runs ops from one whose block fits before limit. It returns the first op that it cannot run, or whose block
+// does not fit.
+func (c *CPU) executeDecoded(code *decodedCode, at uint16) uint16 {
+	ops := code.ops
+	left := c.limit - c.Cycles - int64(ops[at].rest)
+loop:
+	for {
+		o := &ops[at]
+		k := o.kind
+	dispatch:
+		switch k & headKind { // With this mask, and a case at each end of its range, the jump needs no bounds check.
+		case general:
+			break loop
+		case headKind:
+			if left >= minCyclesForTrial && c.limit-left >= c.idle.skippedTo {
+				break loop
+			}
+			k = code.places[at].single
+			goto dispatch
+		%s}
+	}
+	c.PC, c.Cycles = code.places[at].pc, c.limit-left-int64(ops[at].rest)
+	return at
+}
+`
