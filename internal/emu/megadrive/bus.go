@@ -149,10 +149,10 @@ func (c *Console) readVideo(address uint32) uint16 {
 	switch address >> 2 & 7 {
 	case videoData:
 		word, resume := c.vdp.ReadData(c.now())
-		c.cpu.Cycles = cyclesAt(resume)
+		c.stallUntil(resume)
 		return word
 	case videoControl:
-		return c.vdp.ReadStatus(c.now()) | c.cpu.Prefetch()&^vdp.StatusBits
+		return c.vdp.ReadStatus(c.now()) | c.openBus()&^vdp.StatusBits
 	}
 	return c.peekVideo(address)
 }
@@ -171,18 +171,34 @@ func (c *Console) peekVideo(address uint32) uint16 {
 func (c *Console) writeVideo(address uint32, word uint16) {
 	switch address >> 2 & 7 {
 	case videoData:
-		c.cpu.Cycles = cyclesAt(c.vdp.WriteData(c.now(), word))
+		c.stallUntil(c.vdp.WriteData(c.now(), word))
 	case videoControl:
-		c.vdp.Advance(c.now())
-		before := c.vdp.Interrupt()
-		c.cpu.Cycles = cyclesAt(c.vdp.WriteControl(c.now(), word))
-		if c.vdp.Interrupt() > before { // Sesame Street Counting Cafe enables an interrupt that is already pending
-			c.cpu.DeferInterrupt()
+		if vdp.MaySetInterrupts(word) {
+			c.writeVideoMode(word)
+		} else {
+			c.stallUntil(c.vdp.WriteControl(c.now(), word))
 		}
-		c.cpu.SetInterrupt(c.vdp.Interrupt())
-		c.cpu.EndRunAt(cyclesAt(c.vdp.NextEvent()))
 	case videoPSG, videoPSGMirror:
 		c.writePSG(c.now(), uint8(word))
+	}
+}
+
+// writeVideoMode writes a control word that may change which interrupt is requested, or when the next one comes.
+func (c *Console) writeVideoMode(word uint16) {
+	c.vdp.Advance(c.now())
+	before := c.vdp.Interrupt()
+	c.stallUntil(c.vdp.WriteControl(c.now(), word))
+	if c.vdp.Interrupt() > before { // Sesame Street Counting Cafe enables an interrupt that is already pending
+		c.cpu.DeferInterrupt()
+	}
+	c.cpu.SetInterrupt(c.vdp.Interrupt())
+	c.cpu.EndRunAt(cyclesAt(c.vdp.NextEvent()))
+}
+
+// stallUntil makes the 68000 wait for the video chip. Most accesses do not wait, and are spared a division.
+func (c *Console) stallUntil(resume int64) {
+	if resume > c.now() {
+		c.cpu.Cycles = cyclesAt(resume)
 	}
 }
 

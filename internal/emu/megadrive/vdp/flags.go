@@ -25,22 +25,38 @@ func (v *VDP) examineLines() {
 	if v.reg(regMode2)&mode2Display == 0 || v.SpriteFlags == Collision|Overflow {
 		return
 	}
-	s, half := v.surveyed(), int(bit(v.Field == oddField, 0))
+	s, half := v.listed(), int(bit(v.Field == oddField, 0))
 	for line := s.crowded.next(from); line < to && v.SpriteFlags&Overflow == 0; line = s.crowded.next(line + 1) {
 		if s.list.onRow(v.row(line, half), &s.row); s.row.overflow {
 			v.SpriteFlags |= Overflow
 		}
 	}
-	for line := s.shared.next(from); line < to && v.SpriteFlags&Collision == 0; line = s.shared.next(line + 1) {
+	if v.SpriteFlags&Collision == 0 && v.anyCollision(from, to, half) {
+		v.SpriteFlags |= Collision
+	}
+}
+
+// anyCollision reports whether sprites collide on the lines from one up to another.
+func (v *VDP) anyCollision(from, to, half int) bool {
+	s := &v.survey
+	// Sprites that met in the last frame usually still do, and then the search for overlaps can be left out.
+	if line := s.lastCollision; !s.hasOverlaps && line >= from && line < to {
+		if s.list.onRow(v.row(line, half), &s.row); v.collide(s.row.shown[:s.row.count], v.row(line, half)) {
+			return true
+		}
+	}
+	for line := v.surveyed().shared.next(from); line < to; line = s.shared.next(line + 1) {
 		row, sprites := v.row(line, half), s.touching[:s.touchingCount]
 		if s.masks || s.crowded.next(line) == line {
 			s.list.onRow(row, &s.row)
 			sprites = s.row.shown[:s.row.count]
 		}
 		if v.collide(sprites, row) {
-			v.SpriteFlags |= Collision
+			s.lastCollision = line
+			return true
 		}
 	}
+	return false
 }
 
 // collide reports whether two sprites have an opaque pixel at the same place in a row of the picture.

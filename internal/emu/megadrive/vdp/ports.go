@@ -20,6 +20,10 @@ const startDMA = 0x80
 // lastMode4Register is the last register that can be written in the Master System's mode.
 const lastMode4Register = regHInterval
 
+// MaySetInterrupts reports whether a control word may be a write to one of the two registers on which Interrupt and NextEvent
+// depend.
+func MaySetInterrupts(word uint16) bool { return word&0xDE00 == 0x8000 }
+
 // WriteControl writes a word to the control port, and returns the time at which the CPU can continue.
 func (v *VDP) WriteControl(now int64, word uint16) (resume int64) {
 	v.Advance(now)

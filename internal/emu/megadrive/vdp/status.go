@@ -15,8 +15,8 @@ func (v *VDP) Status(now int64) (status uint16) {
 	into, scan := now-v.LineStart, v.scan()
 	return v.SpriteFlags |
 		bit(v.PAL, 0) |
-		bit(v.FillArmed || now < v.BusyUntil, 1) |
-		bit(into >= scan.blankOn && into < scan.blankOff, 2) |
+		bit(v.FillArmed, 1) | bit(now < v.BusyUntil, 1) |
+		bit(uint64(into-scan.blankOn) < uint64(scan.blankOff-scan.blankOn), 2) |
 		bit(!v.drawing(), 3) |
 		bit(v.Field == oddField, 4) |
 		bit(v.VPending, 7) |

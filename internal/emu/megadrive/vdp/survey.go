@@ -5,6 +5,8 @@ import "math/bits"
 // survey is what the sprites' boxes say about the flags. It is taken again after the sprite table has changed.
 type survey struct {
 	current       bool
+	hasOverlaps   bool // whether shared, masks and touching have been worked out too
+	lastCollision int  // the line that last raised the flag
 	list          spriteList
 	shared        lineSet // the lines on which two boxes overlap
 	crowded       lineSet // the lines that may have too many sprites or pixels
@@ -14,20 +16,26 @@ type survey struct {
 	row           spriteRow // room to work in
 }
 
-func (v *VDP) surveyed() *survey {
+// listed returns the survey, perhaps without its overlaps, which take longest to find.
+func (v *VDP) listed() *survey {
 	if !v.survey.current {
 		v.survey.take(&v.State)
 	}
 	return &v.survey
 }
 
-func (s *survey) take(state *State) {
-	s.current, s.shared, s.crowded, s.masks, s.touchingCount = true, lineSet{}, lineSet{}, false, 0
-	s.list.read(state)
-	if s.list.count > 1 {
-		s.findOverlaps()
-		s.findCrowds()
+// surveyed returns the whole survey.
+func (v *VDP) surveyed() *survey {
+	if !v.listed().hasOverlaps {
+		v.survey.findOverlaps()
 	}
+	return &v.survey
+}
+
+func (s *survey) take(state *State) {
+	s.current, s.hasOverlaps, s.crowded = true, false, lineSet{}
+	s.list.read(state)
+	s.findCrowds()
 }
 
 // spriteSet is a set of places in the list.
@@ -41,6 +49,10 @@ func only(place int) spriteSet { return spriteSet{1 << uint(place), 1 << uint(pl
 // each way, and is compared only with the earlier ones that share a strip with it both ways.
 func (s *survey) findOverlaps() {
 	const strips, stripBits = 16, 5
+	s.hasOverlaps, s.shared, s.masks, s.touchingCount = true, lineSet{}, false, 0
+	if s.list.count < 2 {
+		return
+	}
 	var across, down [strips]spriteSet
 	var touching spriteSet
 	sprites, downBits := s.list.sprites[:s.list.count], stripBits+s.list.doubling
