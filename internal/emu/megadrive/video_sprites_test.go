@@ -2,6 +2,7 @@ package megadrive
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
@@ -67,6 +68,32 @@ func TestSpriteFlags(t *testing.T) {
 		}
 		if !reflect.DeepEqual(console.Save(), watched.Save()) {
 			t.Errorf("%s: the state differs without shortcuts, and with pictures", name)
+		}
+	}
+}
+
+// TestStatusLoopsRunTheSameWithAndWithoutSkipping waits for random mixtures of the status bits that change during the picture,
+// and logs what it last read, and when.
+func TestStatusLoopsRunTheSameWithAndWithoutSkipping(t *testing.T) {
+	random := rand.New(rand.NewPCG(11, 12))
+	sprites := append(spritesInARow(17, 1, 8), testSprite{9, 54, 1, 1}, testSprite{9, 150, 1, 1}, testSprite{9, 150, 1, 1}, testSprite{0, 216, 1, 1}, testSprite{0, 216, 1, 1})
+	for range 20 {
+		code := spriteScene + spriteTable(sprites...) + "moveq #99,d5 | Again: nop"
+		for n := range 6 {
+			mask := random.IntN(0x80)&0x64 | 8
+			code += fmt.Sprintf(` | .w%d: move.w (a1),d0 | dcb.w %d,$4E71 | moveq #%d,d1 | and.w d0,d1 | cmp.w #%d,d1 | %s .w%[1]d
+				move.w d0,(a2)+ | move.w 8(a0),(a2)+`, n, random.IntN(5), mask, mask&random.IntN(0x80)&^(n%2*0x60), []string{"bne.s", "beq.s"}[random.IntN(2)])
+		}
+		code += " | dbf d5,Again"
+		skipping, _ := videoResults(t, code, Options{}, 0)
+		plain, _ := videoResults(t, code, Options{}, 0)
+		withoutShortcuts(plain)
+		for range 6 {
+			skipping.RunFrame()
+			plain.RunFrame()
+			if !reflect.DeepEqual(skipping.Save(), plain.Save()) {
+				t.Fatalf("frame %d differs: %s", plain.Frame, code)
+			}
 		}
 	}
 }

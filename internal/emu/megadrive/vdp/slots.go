@@ -87,7 +87,7 @@ func (t *slotTable) left(drawn bool, into int64) int64 {
 func (v *VDP) afterSlots(from, slots int64) (end int64, drawn bool) {
 	table, displayed, lines, height := v.slotTable(), v.reg(regMode2)&mode2Display != 0, v.lines(), v.height()
 	for line, start := v.Line, v.LineStart; ; line, start = line+1, start+LineClocks {
-		if line == lines {
+		if line >= lines {
 			line = 0
 		}
 		drawn = displayed && (line < height || line == lines-1)

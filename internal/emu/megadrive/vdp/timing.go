@@ -130,7 +130,7 @@ func (v *VDP) nextLine() {
 	}
 	v.LineStart += LineClocks
 	v.Line++
-	if v.Line == v.lines() {
+	if v.Line >= v.lines() {
 		v.Line = 0
 		v.Blanking = false
 		v.Journal = v.Journal[:0]
