@@ -47,10 +47,18 @@ mod.grow.files = { "DATA.CVM/PARAM/REGULATION.TBB" = "new.bin", "STANDIN.TXT" = 
 	if err == nil {
 		err = b.raceCopy("`build` of a 3.5 GB stand-in disc, with files that grow", build)
 	}
+	if err == nil {
+		err = b.raceXdelta(build)
+	}
 	if err != nil {
 		return err
 	}
-	return b.raceXdelta(build)
+	took, err := b.time("romgraft publish big.iso --pack . --edition All=lmaster-max,grow -o site")
+	if err != nil {
+		return err
+	}
+	row{"`publish` of that disc, with one edition", seconds(took.wall) + "; " + mib(took), "", "", "under 256 MiB", took.peak < 256}.print()
+	return nil
 }
 
 // raceCopy races a build of big.iso against a copy of it.

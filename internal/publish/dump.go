@@ -3,8 +3,6 @@ package publish
 import (
 	"cmp"
 	"context"
-	"crypto/sha1"
-	"encoding/hex"
 	"io"
 	"slices"
 	"strings"
@@ -58,18 +56,17 @@ func (p *publisher) describe(ctx context.Context, t *plan.Target) (*website.Dump
 	if d.Digests, d.Size, err = img.Digests(ctx, p.Progress); err != nil {
 		return nil, err
 	}
-	d.Data = website.Content{Size: d.Size, SHA1: d.Digests.SHA1}
 	switch {
 	case img.ROM != nil:
 		d.Medium, d.Form = website.ROM, "plain ROM"
 	case img.Dump.Track != nil:
 		d.Medium, d.Form = website.Disc, img.Dump.Track.String()
-		d.Data, err = p.identify(ctx, img.Dump.Data())
 	case iso9660.Is(img.Dump.Plain):
 		d.Medium, d.Form = website.Disc, "ISO image"
 	default:
 		d.Medium, d.Form = website.Other, "plain file"
 	}
+	d.Data, err = p.identify(ctx, img.Dump.Data())
 	return d, err
 }
 
@@ -92,13 +89,13 @@ func regionOfDisc(serial string) string {
 	return map[byte]string{'P': "Japan", 'U': "USA", 'E': "Europe", 'K': "Korea", 'A': "Asia"}[serial[2]]
 }
 
-// identify reads some bytes through, and returns their size and digest.
+// identify reads some bytes through, and returns their size and digests.
 func (p *publisher) identify(ctx context.Context, r *io.SectionReader) (website.Content, error) {
 	step, done := p.Progress("hashing", r.Size())
 	defer done()
-	hash := sha1.New()
-	if _, err := io.CopyBuffer(hash, image.Watch(ctx, io.NewSectionReader(r, 0, r.Size()), step), make([]byte, 1<<20)); err != nil {
-		return website.Content{}, cmp.Or(ctx.Err(), part.Failed("the image", err))
+	content, err := website.Identify(image.Watch(ctx, io.NewSectionReader(r, 0, r.Size()), step))
+	if err != nil {
+		return content, cmp.Or(ctx.Err(), part.Failed("the image", err))
 	}
-	return website.Content{Size: r.Size(), SHA1: hex.EncodeToString(hash.Sum(nil))}, nil
+	return content, nil
 }

@@ -41,3 +41,14 @@ func TestAThoroughPatchCarriesNothingOfTheSource(t *testing.T) {
 		}
 	}
 }
+
+func FuzzThoroughPatch(f *testing.F) {
+	f.Add(prose(1, 500), prose(2, 500), uint16(100), uint16(200), uint16(50))
+	f.Fuzz(func(t *testing.T, source, target []byte, at, size, old uint16) {
+		target = slices.Concat([]byte{0}, target, source[len(source)/2:])
+		pair := match.Pair{Source: stream.Of(source), Target: stream.Of(target), Thorough: true, Repacked: []match.Repacked{{At: int64(at), Size: int64(size), Old: int64(old)}}}
+		var patch bytes.Buffer
+		fuzztest.Must(0, Create(t.Context(), &patch, FormatByExtension(".xdelta"), pair))
+		gives(t, patch.Bytes(), source, target)
+	})
+}

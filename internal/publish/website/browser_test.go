@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"crypto/sha1"
+	"encoding/base64"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -149,6 +150,17 @@ func TestAROMInABrowser(t *testing.T) {
 	p.Until(`window.stopped === "connect-src"`)
 }
 
+// breakEachByte is a script that has the page identify a file once for each of its first bytes, with that byte inverted.
+const breakEachByte = `void (async () => {
+	window.survived = false;
+	const file = Uint8Array.from(atob("%s"), (c) => c.charCodeAt(0)), task = {signal: new AbortController().signal, start: () => () => {}};
+	for (let i = 0; i < Math.min(file.length, file[0] === 0x50 ? 250 : 40); i++) {
+		await identify([new File([file.with(i, ~file[i])], "broken")], JSON.parse($("#facts").textContent), task)
+			.catch((error) => error instanceof Refusal || Promise.reject("byte " + i + ": " + error.stack));
+	}
+	window.survived = true;
+})()`
+
 func TestADiscInABrowser(t *testing.T) {
 	p, b := uitest.NewPlayer(t), bench{t, t.TempDir()}
 	iso := b.path("game.iso")
@@ -190,11 +202,21 @@ func TestADiscInABrowser(t *testing.T) {
 	}
 	expectText(t, p.Choose(b.write("grown.iso", grown)), "already modded", "“Grown”")
 	expectText(t, p.Choose(b.write("cut.iso", plain[:len(plain)-2048])), "the right game, but not the right dump", "SLES-00001", "Europe")
+	long := slices.Concat([]byte{1}, grown[1:], noise(3, 61)) // Its SHA-1 is made from more than one chunk.
+	expectText(t, p.Choose(b.write("long.iso", long)), "modded already", fmt.Sprintf("%x", sha1.Sum(long)))
+
+	// Whichever byte of a directory or a header is wrong, the answer is a finding or a refusal, and no script fails.
+	small := b.write("small.iso", plain[:64<<10])
+	b.run("patch", "apply", small, b.path("unchanged.ips"), "-o", b.path("small.zso"))
+	for _, file := range [][]byte{zip64Of(member{"a", []byte("some bytes"), zip.Deflate}), uitest.Read(t, b.path("small.zso"))} {
+		p.Eval(fmt.Sprintf(breakEachByte, base64.StdEncoding.EncodeToString(file)))
+		p.Until("window.survived")
+	}
 
 	// Work stops when it is cancelled, and the page can be used again. The file is large and blank, so it takes time and no room.
-	uitest.Must(t, os.Truncate(b.write("huge.iso", plain), 8<<30))
+	uitest.Must(t, os.Truncate(b.write("huge.iso", long), 8<<30))
 	p.Start(b.path("huge.iso"))
-	p.Until(`$("progress").value > 0`)
+	p.Until(`$("progress").max > 2 ** 32 && $("progress").value > 0`)
 	p.Look("site-working")
 	p.Click("#cancel")
 	p.Sees("#finding", "Cancelled")
@@ -202,6 +224,7 @@ func TestADiscInABrowser(t *testing.T) {
 	// An author who has a raw CD serves those who have an ISO image too.
 	b.run("publish", sheet, "--pack", b.path("pack"), "--edition", "Grown=first,grow", "-o", b.path("site"))
 	p.OpenServed(b.path("site"))
+	p.Eval(`Object.defineProperty(crypto, "subtle", {value: undefined})`) // as on a host without HTTPS
 	p.Choose(iso)
 	expectGame(p, "an ISO image", grown)
 	p.Drop(sheet, raws[0])

@@ -29,8 +29,14 @@ type facts struct {
 	Editions []editionFacts `json:"editions"`
 }
 
+type contentFacts struct {
+	Size        int64  `json:"size"`
+	SHA1        string `json:"sha1"`
+	Fingerprint string `json:"fingerprint"`
+}
+
 type dumpFacts struct {
-	Content
+	contentFacts
 	Title  string `json:"title"`
 	Medium Medium `json:"medium"`
 	Name   string `json:"name"`
@@ -44,7 +50,7 @@ type editionFacts struct {
 }
 
 type buildFacts struct {
-	Content
+	contentFacts
 	Dump    int       `json:"dump"`
 	Scripts []string  `json:"scripts"`
 	Sectors []Sectors `json:"sectors,omitempty"`
@@ -52,12 +58,12 @@ type buildFacts struct {
 
 func factsOf(s *Site) (f facts) {
 	for _, d := range s.Dumps {
-		f.Dumps = append(f.Dumps, dumpFacts{d.Data, d.Title, d.Medium, d.Name, d.Serial, d.Digests.CRC32})
+		f.Dumps = append(f.Dumps, dumpFacts{contentFacts(d.Data), d.Title, d.Medium, d.Name, d.Serial, d.Digests.CRC32})
 	}
 	for _, e := range s.Editions {
 		edition := editionFacts{Name: e.Name}
 		for _, b := range e.Builds {
-			edition.Builds = append(edition.Builds, buildFacts{b.Data, b.Dump, b.Scripts, b.Sectors})
+			edition.Builds = append(edition.Builds, buildFacts{contentFacts(b.Data), b.Dump, b.Scripts, b.Sectors})
 		}
 		f.Editions = append(f.Editions, edition)
 	}

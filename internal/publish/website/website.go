@@ -52,6 +52,8 @@ type Dump struct {
 type Content struct {
 	Size int64  `json:"size"`
 	SHA1 string `json:"sha1"`
+	// Fingerprint is what the page checks. See [Identify].
+	Fingerprint string `json:"-"`
 }
 
 // Edition is a choice of mods that a player can pick.

@@ -37,19 +37,24 @@ func spell(w *Window, span Repacked, source *io.SectionReader) (*Window, error) 
 		}
 	}
 	return w.withLiterals(func(out *Window, at int64, data []byte) {
-		for len(data) > 0 {
-			places, length := singles[data[0]], 1
-			if len(data) > 1 && pairs[[2]byte(data)] != nil {
-				places = pairs[[2]byte(data)]
+		offsetOf := func(target int64) int { return int(min(max(target-at, 0), int64(len(data)))) }
+		first, end := offsetOf(span.At), offsetOf(span.At+span.Size)
+		out.addNew(data[:first])
+		for i := first; i < end; {
+			places := singles[data[i]]
+			if i+1 < end && pairs[[2]byte(data[i:])] != nil {
+				places = pairs[[2]byte(data[i:])]
 			}
-			if at < span.At || at >= span.At+span.Size || places == nil {
-				out.addNew(data[:1])
-			} else {
-				from := int64(places[at%int64(len(places))])
-				length = stream.Common(near[from:], data)
-				out.add(Piece{start + from, int32(length), Copy})
+			if places == nil {
+				out.addNew(data[i : i+1])
+				i++
+				continue
 			}
-			at, data = at+int64(length), data[length:]
+			from := int64(places[(at+int64(i))%int64(len(places))])
+			length := stream.Common(near[from:], data[i:end])
+			out.add(Piece{start + from, int32(length), Copy})
+			i += length
 		}
+		out.addNew(data[end:])
 	}), nil
 }

@@ -1,4 +1,4 @@
-// SHA-1 (FIPS 180-4) and CRC-32. The browser's own SHA-1 needs a whole file in memory, and is missing on a host without HTTPS.
+// SHA-1 (FIPS 180-4) and CRC-32. The browser's own SHA-1 needs all its bytes in memory at once, and is missing on a host without HTTPS.
 
 class SHA1 {
   #state = Int32Array.of(0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476, 0xc3d2e1f0);
@@ -10,12 +10,13 @@ class SHA1 {
     this.#size += bytes.length;
     if (held > 0) {
       this.#rest.set(bytes.subarray(0, 64 - held), held);
-      if (held + bytes.length < 64) return;
+      if (held + bytes.length < 64) return this;
       hashBlocks(this.#state, fieldsOf(this.#rest));
       bytes = bytes.subarray(64 - held);
     }
     hashBlocks(this.#state, fieldsOf(bytes));
     this.#rest.set(bytes.subarray(bytes.length & ~63));
+    return this;
   }
 
   // hex returns the digest of the bytes so far. More can be added afterwards.
@@ -63,21 +64,36 @@ function hashBlocks(state, data) {
   }
 }
 
-// digestsOf returns the SHA-1 of all of a blob, and of its first bytes up to each of some sizes, by size.
-async function digestsOf(blob, task, label, sizes = []) {
-  const ends = [...new Set([...sizes, blob.size])].sort((a, b) => a - b);
-  const hash = new SHA1(), digests = new Map();
-  let at = 0;
-  for await (let chunk of chunksOf(blob, task, label)) {
-    while (chunk.length > 0) {
-      const piece = chunk.subarray(0, ends[0] - at);
-      hash.add(piece);
-      at += piece.length;
-      chunk = chunk.subarray(piece.length);
-      if (at === ends[0]) digests.set(ends.shift(), hash.hex());
+async function sha1Of(blob, task, label) {
+  const hash = new SHA1();
+  for await (const chunk of chunksOf(blob, task, label)) hash.add(chunk);
+  return hash.hex();
+}
+
+// hashPiece returns the SHA-1 of bytes in memory. The browser's own is several times as fast as ours.
+async function hashPiece(bytes) {
+  if (!crypto.subtle) return new SHA1().add(bytes).hex();
+  const digest = new DataView(await crypto.subtle.digest("SHA-1", bytes));
+  return [0, 4, 8, 12, 16].map((at) => hex32(digest.getUint32(at))).join("");
+}
+
+// fingerprintsOf returns, by size, the fingerprint of a blob's first bytes up to each of some sizes. See website.Identify.
+async function fingerprintsOf(blob, sizes, task, label) {
+  const PIECE = 4 << 20, fingerprints = new Map(), wanted = new Set(sizes.filter((size) => size <= blob.size));
+  let at = 0, digests = "";
+  for await (const piece of chunksOf(blob.slice(0, Math.max(0, ...wanted)), task, label, PIECE)) {
+    for (const size of [...wanted].filter((size) => at < size && size <= at + PIECE)) {
+      fingerprints.set(size, await hashPiece(new TextEncoder().encode(digests + await hashPiece(piece.subarray(0, size - at)))));
     }
+    digests += await hashPiece(piece);
+    at += PIECE;
   }
-  return digests;
+  return fingerprints;
+}
+
+// isContent reports whether a blob is one of the site's dumps or builds.
+async function isContent(blob, { size, fingerprint }, task, label) {
+  return blob.size === size && (await fingerprintsOf(blob, [size], task, label)).get(size) === fingerprint;
 }
 
 // crcWith returns a function that continues a CRC over some bytes, lowest bit first.

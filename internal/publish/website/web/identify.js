@@ -1,7 +1,7 @@
 // Finding a dump in what the player has chosen, and telling which of the site's it is.
 //
-// A finding has the file's name, its form, its size and sha1, and what it says about itself. If the site knows it, it also has a match,
-// which is one of the site's dumps or builds, and source, which is exactly those bytes. A raw CD has its track and any cue sheet.
+// A finding has the file's name, its form, its size, its plain bytes as source, and what it says about itself. If the site knows it, it has
+// a match, which is one of the site's dumps or builds, and source is cut to that. Otherwise it has its sha1. A raw CD has its track and any cue sheet.
 
 const UNPACK = "Unpack it with 7-Zip or your system, and choose the file that comes out.";
 const IS_A_PATCH = "Choose your dump of the game instead. The page has the patches itself.";
@@ -25,9 +25,11 @@ const isSheet = (entry) => /\.cue$/i.test(entry.name);
 const isDocument = (entry) => /^\._|\.(txt|nfo|diz|html?|url|pdf|xml|jpe?g|png|gif|sfv|md5|sha1|ds_store)$/i.test(entry.name);
 
 // identify returns the finding for the best of some files, or throws a Refusal.
-function identify(files, site, task) {
+async function identify(files, site, task) {
   const known = [...site.dumps, ...site.editions.flatMap((edition) => edition.builds)];
-  return bestOf(files.map((file) => ({ name: file.name, size: file.size, open: async () => file })), { site, known, task, depth: 0 });
+  const finding = await bestOf(files.map((file) => ({ name: file.name, size: file.size, open: async () => file })), { site, known, task, depth: 0 });
+  if (!finding.match) finding.sha1 = await sha1Of(finding.source, task, "It is not the dump that is needed. Working out its SHA-1");
+  return finding;
 }
 
 // bestOf looks at the files of an archive or of a drop, the likeliest first, until one is a dump that the site knows.
@@ -93,9 +95,9 @@ async function examine(blob, head, search) {
 
 // recognise hashes some bytes. They match the longest known file that they start with, since a dump may be padded, or hold the game twice.
 async function recognise(blob, { known, task }) {
-  const digests = await digestsOf(blob, task, "Checking your dump", known.map((each) => each.size));
-  const match = known.filter((each) => digests.get(each.size) === each.sha1).sort((a, b) => b.size - a.size)[0];
-  return { size: blob.size, sha1: digests.get(blob.size), match, source: match && blob.slice(0, match.size) };
+  const found = await fingerprintsOf(blob, known.map((each) => each.size), task, "Checking your dump");
+  const match = known.filter((each) => found.get(each.size) === each.fingerprint).sort((a, b) => b.size - a.size)[0];
+  return { size: blob.size, match, source: blob.slice(0, match?.size) };
 }
 
 // recogniseTrimmed matches a ROM that lacks the filler at its end.
@@ -103,7 +105,7 @@ async function recogniseTrimmed(rom, { site, task }) {
   for (const match of site.dumps.filter((dump) => dump.medium === "rom" && dump.size > rom.length && hasSegaMark(rom))) {
     for (const filler of [0xff, 0]) {
       const source = new Blob([rom, new Uint8Array(match.size - rom.length).fill(filler)]);
-      if ((await digestsOf(source, task, "Checking your dump")).get(match.size) === match.sha1) return { match, source };
+      if (await isContent(source, match, task, "Checking your dump")) return { match, source };
     }
   }
 }

@@ -13,7 +13,7 @@ async function makeGame(finding, edition, build, task) {
     game = await rewriteTrack(track, data, build.sectors ?? [], task);
     data = (await dataOfTrack({ ...track, raw: game }, task)).slice(0, build.size);
   }
-  if ((await digestsOf(data, task, "Checking the result")).get(build.size) !== build.sha1) {
+  if (!(await isContent(data, build, task, "Checking the result"))) {
     throw new Refusal("The result is not the game that the author built, so it is not offered.",
       "Load the page again, and choose your dump once more. If that does not help, tell the page’s author.");
   }
