@@ -11,18 +11,18 @@ import (
 
 // simulated sums up one run of an experiment with two builds and the factor `far`, as Job.Run does, but with no console.
 // A goal's chance depends on the state and, much more, on the factor. The mod adds 10 points to it, and reshuffles the luck.
-func simulated(t *testing.T, random *rand.Rand, states, repeats int, by string) (result *Result, stateChances []float64) {
+func simulated(t *testing.T, random *rand.Rand, states, repeats int, by string, goals ...*Goal) (result *Result, stateChances []float64) {
 	t.Helper()
 	far := script.List{Name: "far", Values: []script.Scalar{{Kind: script.Number}, {Kind: script.Number, Number: 1}}}
-	e := &Experiment{Repeats: repeats, Factors: []script.List{far}, chunk: &script.Chunk{}}
-	job := &Job{Experiment: e, Builds: []Build{{SHA1: "base"}, {SHA1: "modded"}}, By: []Axis{{Name: by}}, changes: &changeWatch{}}
+	e := &Experiment{Repeats: repeats, Factors: []script.List{far}, chunk: &script.Chunk{}, inRounds: goals != nil}
+	job := &Job{Experiment: e, Builds: []Build{{SHA1: "base"}, {SHA1: "modded"}}, By: []Axis{{Name: by}}, Goals: goals, changes: &changeWatch{}}
 	starts := make([]Start, states)
 	for i := range starts {
 		starts[i] = Start{Name: strconv.Itoa(i), identity: strconv.Itoa(i)}
 		stateChances = append(stateChances, 0.5+0.4*random.Float64())
 	}
 	summary, stateNames := newSummary(job, nil, [][]Start{starts, starts}), names(starts)
-	for number := 1; number <= states*len(far.Values)*repeats; number++ {
+	for number := 1; number <= summary.Cells*summary.Repeats; number++ {
 		trial := e.trial(number, stateNames, 1)
 		for build := range job.Builds {
 			goal := script.Scalar{Kind: script.Boolean}
@@ -34,6 +34,9 @@ func simulated(t *testing.T, random *rand.Rand, states, repeats int, by string) 
 			})
 		}
 		summary.add(trial)
+		if goals != nil && number == summary.Cells*summary.Repeats {
+			summary.setRepeats(max(summary.Precision.endStage(summary), summary.Repeats))
+		}
 	}
 	result, err := summary.result(stateNames)
 	if err != nil {
@@ -52,11 +55,15 @@ func TestEveryTableCovers(t *testing.T) {
 		by              string
 		table           func(*Result) []Metric
 		baseLevel       func(stateChances []float64) float64
+		goals           []*Goal
 	}{
-		"many states":    {20, 3, "far", overall, func([]float64) float64 { return 0.45 }},
-		"by a factor":    {20, 3, "far", firstGroup, func([]float64) float64 { return 0.7 }},
-		"a single state": {1, 40, "far", overall, ofFirstState},
-		"by state":       {2, 30, "state", firstGroup, ofFirstState},
+		"many states":    {20, 3, "far", overall, func([]float64) float64 { return 0.45 }, nil},
+		"by a factor":    {20, 3, "far", firstGroup, func([]float64) float64 { return 0.7 }, nil},
+		"a single state": {1, 40, "far", overall, ofFirstState, nil},
+		"by state":       {2, 30, "state", firstGroup, ofFirstState, nil},
+		// The share is played to a precision, and the mean, which goes with it, is not.
+		"a precision, with many states": {20, 1, "far", overall, func([]float64) float64 { return 0.45 }, []*Goal{{Figure: "goal", HalfWidth: 0.16}}},
+		"a precision, with one state":   {1, 1, "far", overall, ofFirstState, []*Goal{{Figure: "goal", HalfWidth: 0.12}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -68,7 +75,7 @@ func TestEveryTableCovers(t *testing.T) {
 				}
 			}
 			for range runs {
-				result, chances := simulated(t, random, c.states, c.repeats, c.by)
+				result, chances := simulated(t, random, c.states, c.repeats, c.by, c.goals...)
 				for _, metric := range c.table(result) {
 					count(metric.Name, metric.Builds[0].Estimate, c.baseLevel(chances))
 					count("change in "+metric.Name, metric.Builds[1].Difference, 0.1)

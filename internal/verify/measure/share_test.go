@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"romgraft/internal/base/testenv"
 	"romgraft/internal/cpu/asm"
 	"romgraft/internal/cpu/m68k/motorola"
 	"romgraft/internal/emu"
@@ -31,7 +32,7 @@ func (v variant) build(t testing.TB, name string) Build {
 	t.Helper()
 	values := variant{"A": 1, "B": 1, "C": 1, "D": 1, "E": 1, "F": 1, "G": 0, "STEP": 128, "FATAL": 0, "sym.Score": 0xFF0006, "sym.Watched": 0xFF0000, "param.level": 1}
 	maps.Copy(values, v)
-	build, source := Build{Name: name, SHA1: name, Symbols: map[string]uint32{}, Params: map[string]script.Scalar{}}, ""
+	build, source := Build{Name: name, Symbols: map[string]uint32{}, Params: map[string]script.Scalar{}}, ""
 	for key, value := range values {
 		switch table, name, _ := strings.Cut(key, "."); table {
 		case "sym":
@@ -46,7 +47,12 @@ func (v variant) build(t testing.TB, name string) Build {
 	if err != nil {
 		t.Fatal(err)
 	}
-	build.Cartridge = megadrive.NewCartridge(program.Bytes)
+	return withROM(build, program.Bytes)
+}
+
+func withROM(build Build, rom []byte) Build {
+	build.Cartridge = megadrive.NewCartridge(rom)
+	build.SHA1 = build.Cartridge.Build().SHA1
 	return build
 }
 
@@ -60,13 +66,18 @@ type record struct {
 	files     map[string]string
 }
 
-// jobFor returns a job that plays an experiment on the base and on some variants.
-func jobFor(t testing.TB, experiment string, variants []variant) *Job {
+// buildsOf returns the base and some variants of it.
+func buildsOf(t testing.TB, variants []variant) (builds []Build) {
 	t.Helper()
-	j := &Job{Seed: 1, Workers: 1, Output: new(bytes.Buffer), Out: script.Out{Folder: t.TempDir()}}
 	for i, v := range append([]variant{nil}, variants...) {
-		j.Builds = append(j.Builds, v.build(t, fmt.Sprint("build ", i)))
+		builds = append(builds, v.build(t, fmt.Sprint("build ", i, v)))
 	}
+	return builds
+}
+
+func jobFor(t testing.TB, experiment string, builds []Build) *Job {
+	t.Helper()
+	j := &Job{Builds: builds, Seed: 1, Workers: 1, Output: new(bytes.Buffer), Out: script.Out{Folder: t.TempDir()}}
 	chunk, err := script.Compile("e.lua", []byte(experiment))
 	if err == nil {
 		j.Experiment, err = Load(t.Context(), "e", chunk, nil, j.Builds[0])
@@ -108,26 +119,26 @@ func run(t testing.TB, j *Job) (r record) {
 }
 
 // runBothWays requires the same of an experiment with sharing as without, and returns both records.
-func runBothWays(t *testing.T, experiment string, variants []variant, workers int) (shared, apart record) {
+func runBothWays(t *testing.T, experiment string, builds []Build, workers int) (shared, apart record) {
 	t.Helper()
-	j := jobFor(t, experiment, variants)
+	j := jobFor(t, experiment, builds)
 	j.Workers = workers
 	shared = run(t, j)
-	j = jobFor(t, experiment, variants)
+	j = jobFor(t, experiment, builds)
 	j.OpenGuarded = nil
 	apart = run(t, j)
 	for i := range min(len(shared.trials), len(apart.trials)) {
 		for build, got := range shared.trials[i].Outcomes {
 			if want := apart.trials[i].Outcomes[build]; !reflect.DeepEqual(got, want) {
-				t.Fatalf("%s\n%v\ntrial %d with sharing:\n%+v\nwithout:\n%+v", experiment, variants, i+1, got, want)
+				t.Fatalf("%s\ntrial %d with sharing:\n%+v\nwithout:\n%+v", experiment, i+1, got, want)
 			}
 		}
 	}
 	if shared.err != apart.err || shared.printed != apart.printed || !reflect.DeepEqual(shared.result, apart.result) {
-		t.Fatalf("%s\n%v\nwith sharing: %s\n%s\n%+v\nwithout: %s\n%s\n%+v", experiment, variants, shared.err, shared.printed, shared.result, apart.err, apart.printed, apart.result)
+		t.Fatalf("%s\nwith sharing: %s\n%s\n%+v\nwithout: %s\n%s\n%+v", experiment, shared.err, shared.printed, shared.result, apart.err, apart.printed, apart.result)
 	}
 	if !maps.Equal(shared.files, apart.files) {
-		t.Fatalf("%s\n%v\nthe files differ", experiment, variants)
+		t.Fatalf("%s\nthe files differ", experiment)
 	}
 	return shared, apart
 }
@@ -158,7 +169,7 @@ func TestWhatIsShared(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			shared, apart := runBothWays(t, `return { trial = function(t) `+c.trial+` end }`, c.variants, 1)
+			shared, apart := runBothWays(t, `return { trial = function(t) `+c.trial+` end }`, buildsOf(t, c.variants), 1)
 			if shared.result == nil || shared.result.Failures != nil || shared.framesRun > c.most || apart.framesRun < int64(120*(1+len(c.variants))) {
 				t.Errorf("%d frames are run with sharing, and %d without: %s", shared.framesRun, apart.framesRun, shared.err)
 			}
@@ -253,15 +264,55 @@ func FuzzSharing(f *testing.F) {
 		if !slices.ContainsFunc([]string{"savestate.save(", "screenshot"}, func(call string) bool { return strings.Contains(experiment, call) }) {
 			workers += 3 * random.IntN(2)
 		}
-		runBothWays(t, experiment, variants, workers)
+		shared, apart := runBothWays(t, experiment, buildsOf(t, variants), workers)
+		t.Logf("%d frames are run with sharing, and %d without: %s", shared.framesRun, apart.framesRun, shared.err)
 	})
+}
+
+// TestSharingInFreeGames changes random bytes of real games, whose sound drivers and transfers read the ROM in their own ways.
+func TestSharingInFreeGames(t *testing.T) {
+	const experiment = `return {
+		setup = function() for frame = 1, 600 do joypad.set({ Start = frame % 100 >= 90 }) emu.frameadvance() end end,
+		trial = function()
+			for frame = 1, 400 do joypad.set({ Start = frame % 100 == 50, Right = frame % 90 < 60, B = frame % 30 < 9 }) emu.frameadvance() end
+			local sum = 0
+			for at = 0, 0xFFFC, 4 do sum = (sum * 31 + memory.read_u32_be(at, "VRAM") + memory.read_u8(at / 8, "Z80 RAM")) % 999983 end
+			return { sum = sum }
+		end }`
+	for name, game := range map[string]testenv.Game{"Miniplanets": testenv.Miniplanets, "Project MD": testenv.ProjectMD, "platformer": testenv.Platformer} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			rom, err := os.ReadFile(game.Path(t))
+			if err != nil {
+				t.Fatal(err)
+			}
+			builds, random := []Build{withROM(Build{Name: "base"}, rom)}, rand.New(rand.NewPCG(1, 2))
+			for range 40 {
+				changed, places := slices.Clone(rom), ""
+				for range 4 {
+					at := random.IntN(len(rom) >> random.IntN(4))
+					changed[at] ^= 1
+					places += fmt.Sprintf(" $%X", at)
+				}
+				builds = append(builds, withROM(Build{Name: places}, changed))
+			}
+			shared, apart := runBothWays(t, experiment, builds, 1)
+			if shared.result == nil {
+				t.Fatal(shared.err)
+			}
+			differing := slices.DeleteFunc(shared.result.Builds[1:], func(b Totals) bool { return b.PlayedAsBase })
+			if t.Logf("%d frames of %d; %d builds differ", shared.framesRun, apart.framesRun, len(differing)); shared.framesRun >= apart.framesRun || len(differing) == 0 {
+				t.Fail()
+			}
+		})
+	}
 }
 
 // BenchmarkShortTrial shows what a trial costs apart from its frames.
 func BenchmarkShortTrial(b *testing.B) {
 	for _, name := range []string{"shared", "apart"} {
 		b.Run(name, func(b *testing.B) {
-			j := jobFor(b, `return { trial = function() return { score = memory.read_u16_be(sym.Score) } end }`, nil)
+			j := jobFor(b, `return { trial = function() return { score = memory.read_u16_be(sym.Score) } end }`, buildsOf(b, nil))
 			if j.Experiment.Repeats = b.N; name == "apart" {
 				j.OpenGuarded = nil
 			}
