@@ -48,10 +48,12 @@ func (b *mainBus) Poll(address uint32) (core.Poll, bool) {
 		return core.Poll{}, false
 	}
 	c := (*Console)(b)
-	status := c.peekVideo(address)
-	until, toggling := c.vdp.StatusStableUntil(c.now())
-	return core.Poll{Value: status, Toggling: toggling, Until: until / mainClocks}, true
+	status, toggling, until := c.vdp.Poll(c.now())
+	return core.Poll{Value: status | c.openBus()&^vdp.StatusBits, Toggling: toggling, Until: until / mainClocks}, true
 }
+
+// Skipped implements core.Poller.
+func (b *mainBus) Skipped(cycle int64) { b.vdp.SkipReads(cycle * mainClocks) }
 
 func (b *mainBus) Read8(address uint32) uint8 {
 	if address>>16 == soundPage {

@@ -37,7 +37,7 @@ const (
 type CPU struct {
 	R      *[16]uint32 // d0-d7, then a0-a7
 	PC     uint32
-	Start  uint32 // the address of the instruction that is running, or that ran last
+	Start  uint32 // the address of the instruction that is running, during a call to the Bus or a hook
 	Cycles int64
 
 	// The flags are kept as the values that they come from, which is cheaper than packing them.
@@ -273,7 +273,7 @@ func (c *CPU) State() State {
 // SetState replaces the CPU's state. Pages and breakpoints stay.
 func (c *CPU) SetState(s State) {
 	c.SetSR(s.SR)
-	c.idle.nextTrial, c.idle.skippedTo = 0, 0
+	c.idle.nextSearch, c.idle.skippedTo = 0, 0
 	*c.R, c.otherSP, c.PC, c.Start, c.Cycles = s.R, s.OtherSP, s.PC, s.PC, s.Cycles
 	c.level, c.defers, c.stopped, c.halted = s.Level&7, s.Defers, s.Stopped, s.Halted
 }

@@ -49,11 +49,11 @@ func (c *CPU) runWithShortcuts() {
 		c.openPages(Read)
 		c.openPages(Write)
 	}
-	if c.Cycles >= c.idle.nextTrial {
+	c.limit = c.until
+	if c.Cycles >= c.idle.nextSearch {
 		c.searchIdle()
 	}
-	c.limit = c.until
-	for d := c.decoded; c.Cycles < c.limit && c.Cycles < c.idle.nextTrial; {
+	for d := c.decoded; c.Cycles < c.limit && c.Cycles < c.idle.nextSearch; {
 		at := d.find(c.PC)
 		if at == 0 && c.isROM(c.PC) {
 			at = c.decodeFrom(c.PC)

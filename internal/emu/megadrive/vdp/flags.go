@@ -1,9 +1,6 @@
 package vdp
 
-import (
-	"math"
-	"math/bits"
-)
+import "math/bits"
 
 // The collision and overflow flags come from drawing, which this chip leaves out. It works them out for the lines that have
 // passed only when it must: when the status is read, before the sprites or their tiles change, and at the end of the picture.
@@ -85,16 +82,6 @@ func (v *VDP) collide(sprites []sprite, row int) bool {
 		}
 	}
 	return false
-}
-
-// nextSuspectLine returns the start of the next line of this picture that may raise a flag, if there is one.
-func (v *VDP) nextSuspectLine() int64 {
-	if v.Blanking || v.reg(regMode2)&mode2Display == 0 {
-		return math.MaxInt64
-	}
-	s := v.surveyed()
-	line := min(s.shared.next(v.Line+1), s.crowded.next(v.Line+1))
-	return v.LineStart + int64(line-v.Line)*LineClocks
 }
 
 // lineSet is a set of the picture's lines, with room for a sprite that reaches below the last.

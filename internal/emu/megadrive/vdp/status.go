@@ -9,9 +9,13 @@ const (
 )
 
 // Status returns the status word, without the effect that reading it has.
-func (v *VDP) Status(now int64) (status uint16) {
+func (v *VDP) Status(now int64) uint16 {
 	v.Advance(now)
 	v.settleSpriteFlags()
+	return v.status(now)
+}
+
+func (v *VDP) status(now int64) uint16 {
 	into, scan := now-v.LineStart, v.scan()
 	return v.SpriteFlags |
 		bit(v.PAL, 0) |
@@ -39,18 +43,25 @@ func (v *VDP) ReadStatus(now int64) uint16 {
 	return status
 }
 
-// StatusStableUntil returns a time before which no bit of the status changes, however often it is read, except the toggling
-// ones. The chip must have been advanced to now.
-func (v *VDP) StatusStableUntil(now int64) (until int64, toggling uint16) {
-	if v.SpriteFlags != 0 {
-		return now, HBlank
+// Poll returns the status word, and a time before which only its toggling bits change, however often it is read. It leaves
+// those unknown, which saves the search for sprites that touch.
+func (v *VDP) Poll(now int64) (status, toggling uint16, until int64) {
+	v.Advance(now)
+	toggling, until = HBlank|v.SpriteFlags, v.NextEvent()
+	if !v.Blanking {
+		toggling |= Collision | Overflow
 	}
-	until = v.NextEvent()
 	lastLine := v.LineStart + int64(v.lines()-1-v.Line)*LineClocks
 	for _, change := range [...]int64{lastLine, v.BusyUntil, v.FIFO[0], v.FIFO[3]} {
 		if change > now {
 			until = min(until, change)
 		}
 	}
-	return min(until, v.nextSuspectLine()), HBlank
+	return v.status(now), toggling, until
+}
+
+// SkipReads has the effect of reads of the status, of which the last was at now, and whose values nobody needs.
+func (v *VDP) SkipReads(now int64) {
+	v.Advance(now)
+	v.Unexamined, v.SpriteFlags = max(v.Unexamined, v.Line+1), 0
 }
