@@ -236,7 +236,9 @@ func (c *CPU) SetSR(sr uint16) {
 		c.R[SP], c.otherSP = c.otherSP, c.R[SP]
 	}
 	c.system = sr & (FlagTrace | FlagSupervisor | interruptMask)
-	c.limit = 0
+	if sr&FlagTrace != 0 || uint16(c.level)<<8 > sr&interruptMask {
+		c.limit = 0
+	}
 	c.setCCR(uint32(sr))
 }
 
@@ -273,7 +275,7 @@ func (c *CPU) State() State {
 // SetState replaces the CPU's state. Pages and breakpoints stay.
 func (c *CPU) SetState(s State) {
 	c.SetSR(s.SR)
-	c.idle.nextSearch, c.idle.skippedTo = 0, 0
+	c.limit, c.idle.nextSearch, c.idle.skippedTo = 0, 0, 0
 	*c.R, c.otherSP, c.PC, c.Start, c.Cycles = s.R, s.OtherSP, s.PC, s.PC, s.Cycles
 	c.level, c.defers, c.stopped, c.halted = s.Level&7, s.Defers, s.Stopped, s.Halted
 }

@@ -5,255 +5,267 @@ package core
 import "math/bits"
 
 const (
-	jumpKind kind = 233  // a jump to a fixed address
+	jumpKind kind = 302  // a jump to a fixed address
 	headKind kind = 1023 // the head of a loop that has been idle
 )
 
 // kindOfVariant has the kind of op for each number in tables.variants.
 var kindOfVariant = [...]kind{
-	0, 1, 2, 3, 3, 2, 4, 2, 2, 0, 5, 6, 7, 7, 6, 8, 6, 6, 0, 9, 10, 11, 11, 10,
-	12, 10, 10, 13, 0, 14, 15, 15, 14, 16, 14, 14, 14, 16, 17, 18, 0, 19, 20, 20, 19, 21, 19, 19,
-	22, 0, 23, 24, 24, 23, 25, 23, 23, 26, 0, 27, 28, 28, 27, 29, 27, 27, 30, 31, 32, 32, 31, 33,
-	31, 31, 0, 34, 35, 36, 36, 35, 37, 35, 35, 0, 38, 39, 40, 40, 39, 41, 39, 39, 42, 43, 44, 44,
-	43, 45, 43, 43, 46, 47, 48, 48, 47, 49, 47, 47, 50, 51, 52, 52, 51, 53, 51, 51, 54, 55, 56, 56,
-	55, 57, 55, 55, 58, 59, 60, 60, 59, 61, 59, 59, 62, 63, 64, 64, 63, 65, 63, 63, 66, 67, 68, 68,
-	67, 69, 67, 67, 67, 69, 70, 71, 72, 72, 71, 73, 71, 71, 74, 75, 76, 76, 75, 77, 75, 75, 78, 79,
-	80, 80, 79, 81, 79, 79, 82, 83, 84, 84, 83, 85, 83, 83, 0, 86, 87, 88, 88, 87, 89, 87, 87, 0,
-	90, 91, 92, 92, 91, 93, 91, 91, 94, 95, 96, 96, 95, 97, 95, 95, 98, 99, 100, 100, 99, 101, 99, 99,
-	102, 103, 104, 104, 103, 105, 103, 103, 106, 107, 108, 108, 107, 109, 107, 107, 107, 109, 110, 111, 112, 113, 113, 112,
-	114, 112, 112, 112, 114, 115, 116, 117, 118, 118, 117, 119, 117, 117, 117, 119, 120, 116, 117, 118, 118, 117, 119, 117,
-	117, 117, 119, 120, 111, 112, 113, 113, 112, 114, 112, 112, 112, 114, 115, 121, 122, 123, 123, 122, 124, 122, 122, 122,
-	124, 125, 111, 112, 113, 113, 112, 114, 112, 112, 112, 114, 115, 111, 112, 113, 113, 112, 114, 112, 112, 112, 114, 115,
-	126, 126, 127, 128, 128, 127, 129, 127, 127, 127, 129, 130, 131, 131, 132, 133, 133, 132, 134, 132, 132, 132, 134, 135,
-	136, 136, 137, 138, 138, 137, 139, 137, 137, 137, 139, 140, 141, 141, 142, 143, 143, 142, 144, 142, 142, 142, 144, 145,
-	141, 141, 142, 143, 143, 142, 144, 142, 142, 142, 144, 145, 136, 136, 137, 138, 138, 137, 139, 137, 137, 137, 139, 140,
-	146, 146, 147, 148, 148, 147, 149, 147, 147, 147, 149, 150, 136, 136, 137, 138, 138, 137, 139, 137, 137, 137, 139, 140,
-	136, 136, 137, 138, 138, 137, 139, 137, 137, 137, 139, 140, 151, 151, 152, 153, 153, 152, 154, 152, 152, 152, 154, 155,
-	156, 156, 157, 158, 158, 157, 159, 157, 157, 157, 159, 160, 161, 161, 162, 163, 163, 162, 164, 162, 162, 162, 164, 165,
-	166, 166, 167, 168, 168, 167, 169, 167, 167, 167, 169, 170, 166, 166, 167, 168, 168, 167, 169, 167, 167, 167, 169, 170,
-	161, 161, 162, 163, 163, 162, 164, 162, 162, 162, 164, 165, 171, 171, 172, 173, 173, 172, 174, 172, 172, 172, 174, 175,
-	161, 161, 162, 163, 163, 162, 164, 162, 162, 162, 164, 165, 161, 161, 162, 163, 163, 162, 164, 162, 162, 162, 164, 165,
-	176, 0, 0, 0, 0, 0, 0, 0, 177, 0, 0, 0, 0, 0, 0, 0, 178, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 179, 179, 180, 179, 179,
-	179, 180, 110, 181, 182, 182, 181, 183, 181, 181, 155, 184, 185, 185, 184, 186, 184, 184, 130, 187, 188, 188, 187, 189,
-	187, 187, 190, 191, 192, 192, 191, 193, 191, 191, 194, 195, 196, 196, 195, 197, 195, 195, 198, 199, 200, 200, 199, 201,
-	199, 199, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 202, 203, 204, 204, 203, 205, 203, 203, 206, 207, 208,
-	208, 207, 209, 207, 207, 210, 211, 212, 212, 211, 213, 211, 211, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	214, 0, 0, 0, 0, 0, 0, 0, 215, 216, 216, 217, 216, 216, 216, 217, 218, 219, 219, 219, 0, 219, 219, 220,
-	221, 221, 221, 0, 221, 221, 94, 95, 96, 96, 95, 97, 95, 95, 98, 99, 100, 100, 99, 101, 99, 99, 102, 103,
-	104, 104, 103, 105, 103, 103, 0, 0, 0, 0, 0, 0, 0, 0, 0, 222, 222, 222, 0, 222, 222, 222, 0, 223,
-	223, 223, 0, 223, 223, 223, 0, 0, 224, 225, 0, 0, 0, 226, 0, 0, 227, 0, 0, 228, 228, 229, 230, 230,
-	230, 229, 231, 231, 232, 233, 233, 233, 232, 54, 55, 56, 56, 55, 57, 55, 55, 58, 234, 59, 60, 60, 59, 61,
-	59, 59, 62, 234, 63, 64, 64, 63, 65, 63, 63, 235, 236, 0, 0, 0, 0, 0, 0, 0, 42, 43, 44, 44,
-	43, 45, 43, 43, 46, 237, 47, 48, 48, 47, 49, 47, 47, 50, 237, 51, 52, 52, 51, 53, 51, 51, 238, 239,
-	0, 0, 0, 0, 0, 0, 0, 240, 241, 0, 0, 0, 0, 0, 0, 0, 242, 243, 0, 0, 0, 0, 0, 0,
-	0, 244, 245, 0, 0, 0, 0, 0, 0, 0, 246, 247, 0, 0, 0, 0, 0, 0, 0, 248, 249, 0, 0, 0,
-	0, 0, 0, 0, 250, 251, 0, 0, 0, 0, 0, 0, 0, 252, 253, 0, 0, 0, 0, 0, 0, 0, 254, 255,
-	0, 0, 0, 0, 0, 0, 0, 256, 257, 0, 0, 0, 0, 0, 0, 0, 258, 259, 0, 0, 0, 0, 0, 0,
-	0, 260, 261, 0, 0, 0, 0, 0, 0, 0, 262, 263, 0, 0, 0, 0, 0, 0, 0, 264, 265, 0, 0, 0,
-	0, 0, 0, 0, 266, 267, 0, 0, 0, 0, 0, 0, 0, 233, 233, 230, 230, 268, 268, 269, 269, 270, 270, 271,
-	271, 272, 272, 273, 273, 274, 274, 275, 275, 276, 276, 277, 277, 278, 278, 279, 279, 280, 280, 281, 281, 130, 282, 283,
-	284, 284, 283, 285, 283, 283, 283, 285, 1, 286, 287, 288, 288, 287, 289, 287, 287, 287, 289, 5, 290, 291, 292, 292,
-	291, 293, 291, 291, 291, 293, 9, 294, 295, 296, 296, 295, 297, 295, 295, 295, 297, 298, 299, 0, 300, 301, 301, 300,
-	302, 300, 300, 303, 304, 304, 303, 305, 303, 303, 306, 307, 307, 306, 308, 306, 306, 309, 310, 311, 311, 310, 312, 310,
-	310, 310, 312, 313, 314, 315, 316, 316, 315, 317, 315, 315, 315, 317, 42, 318, 318, 319, 320, 320, 319, 321, 319, 319,
-	319, 321, 46, 322, 322, 323, 324, 324, 323, 325, 323, 323, 323, 325, 50, 326, 326, 327, 328, 328, 327, 329, 327, 327,
-	327, 329, 330, 331, 0, 332, 333, 333, 332, 334, 332, 332, 335, 0, 336, 337, 337, 336, 338, 336, 336, 339, 0, 340,
-	341, 341, 340, 342, 340, 340, 343, 343, 344, 345, 345, 344, 346, 344, 344, 344, 346, 237, 347, 348, 349, 349, 348, 350,
-	348, 348, 348, 350, 94, 351, 351, 352, 353, 353, 352, 354, 352, 352, 352, 354, 98, 355, 355, 356, 357, 357, 356, 358,
-	356, 356, 356, 358, 102, 359, 359, 360, 361, 361, 360, 362, 360, 360, 360, 362, 363, 364, 365, 366, 367, 367, 366, 368,
-	366, 366, 369, 370, 371, 372, 372, 371, 373, 371, 371, 374, 375, 376, 377, 377, 376, 378, 376, 376, 379, 379, 380, 381,
-	381, 380, 382, 380, 380, 380, 382, 383, 384, 385, 386, 386, 385, 387, 385, 385, 385, 387, 30, 388, 389, 390, 390, 389,
-	391, 389, 389, 389, 391, 34, 392, 393, 394, 394, 393, 395, 393, 393, 393, 395, 38, 396, 397, 398, 398, 397, 399, 397,
-	397, 397, 399, 400, 401, 0, 402, 403, 403, 402, 404, 402, 402, 405, 405, 406, 407, 407, 406, 408, 406, 406, 405, 409,
-	410, 410, 409, 411, 409, 409, 412, 413, 414, 414, 413, 415, 413, 413, 413, 415, 416, 417, 418, 419, 419, 418, 420, 418,
-	418, 418, 420, 54, 421, 421, 422, 423, 423, 422, 424, 422, 422, 422, 424, 58, 425, 425, 426, 427, 427, 426, 428, 426,
-	426, 426, 428, 62, 429, 429, 430, 431, 431, 430, 432, 430, 430, 430, 432, 433, 434, 0, 435, 436, 436, 435, 437, 435,
-	435, 438, 0, 439, 440, 440, 439, 441, 439, 439, 442, 0, 443, 444, 444, 443, 445, 443, 443, 446, 446, 447, 448, 448,
-	447, 449, 447, 447, 447, 449, 234, 450, 451, 452, 453, 454, 455, 456, 457, 458, 459, 460, 461, 462, 463, 464, 465, 466,
-	467, 468, 469, 470, 471, 472, 473, 0, 0, 0, 0, 0, 0, 0, 474, 475, 476, 477, 478, 479, 480, 481, 482, 483,
-	484, 485, 486, 487, 488, 489, 490, 491, 492, 493, 494, 495, 496, 497, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 1, 2, 3, 3, 2, 4, 5, 5, 0, 6, 7, 8, 8, 7, 9, 10, 10, 0, 11, 12, 13, 13, 12,
+	14, 15, 15, 16, 0, 17, 18, 18, 17, 19, 20, 20, 20, 19, 21, 22, 0, 23, 24, 24, 23, 25, 26, 26,
+	27, 0, 28, 29, 29, 28, 30, 31, 31, 32, 0, 33, 34, 34, 33, 35, 36, 36, 37, 38, 39, 39, 38, 40,
+	41, 41, 0, 42, 43, 44, 44, 43, 45, 46, 46, 0, 47, 48, 49, 49, 48, 50, 51, 51, 52, 53, 54, 54,
+	53, 55, 56, 56, 57, 58, 59, 59, 58, 60, 61, 61, 62, 63, 64, 64, 63, 65, 66, 66, 67, 68, 69, 69,
+	68, 70, 71, 71, 72, 73, 74, 74, 73, 75, 76, 76, 77, 78, 79, 79, 78, 80, 81, 81, 82, 83, 84, 84,
+	83, 85, 86, 86, 86, 85, 87, 88, 89, 89, 88, 90, 91, 91, 92, 93, 94, 94, 93, 95, 96, 96, 97, 98,
+	99, 99, 98, 100, 101, 101, 102, 103, 104, 104, 103, 105, 106, 106, 0, 107, 108, 109, 109, 108, 110, 111, 111, 0,
+	112, 113, 114, 114, 113, 115, 116, 116, 117, 118, 119, 119, 118, 120, 121, 121, 122, 123, 124, 124, 123, 125, 126, 126,
+	127, 128, 129, 129, 128, 130, 131, 131, 132, 133, 134, 134, 133, 135, 136, 136, 136, 135, 137, 138, 139, 140, 140, 139,
+	141, 142, 142, 142, 141, 143, 144, 145, 146, 146, 145, 147, 148, 148, 148, 147, 149, 144, 145, 146, 146, 145, 147, 148,
+	148, 148, 147, 149, 138, 139, 140, 140, 139, 141, 142, 142, 142, 141, 143, 150, 151, 152, 152, 151, 153, 154, 154, 154,
+	153, 155, 156, 157, 158, 158, 157, 159, 160, 160, 160, 159, 161, 156, 157, 158, 158, 157, 159, 160, 160, 160, 159, 161,
+	162, 162, 163, 164, 164, 163, 165, 166, 166, 166, 165, 167, 168, 168, 169, 170, 170, 169, 171, 172, 172, 172, 171, 173,
+	174, 174, 175, 176, 176, 175, 177, 178, 178, 178, 177, 179, 180, 180, 181, 182, 182, 181, 183, 184, 184, 184, 183, 185,
+	180, 180, 181, 182, 182, 181, 183, 184, 184, 184, 183, 185, 174, 174, 175, 176, 176, 175, 177, 178, 178, 178, 177, 179,
+	186, 186, 187, 188, 188, 187, 189, 190, 190, 190, 189, 191, 192, 192, 193, 194, 194, 193, 195, 196, 196, 196, 195, 197,
+	192, 192, 193, 194, 194, 193, 195, 196, 196, 196, 195, 197, 198, 198, 199, 200, 200, 199, 201, 202, 202, 202, 201, 203,
+	204, 204, 205, 206, 206, 205, 207, 208, 208, 208, 207, 209, 210, 210, 211, 212, 212, 211, 213, 214, 214, 214, 213, 215,
+	216, 216, 217, 218, 218, 217, 219, 220, 220, 220, 219, 221, 216, 216, 217, 218, 218, 217, 219, 220, 220, 220, 219, 221,
+	210, 210, 211, 212, 212, 211, 213, 214, 214, 214, 213, 215, 222, 222, 223, 224, 224, 223, 225, 226, 226, 226, 225, 227,
+	228, 228, 229, 230, 230, 229, 231, 232, 232, 232, 231, 233, 228, 228, 229, 230, 230, 229, 231, 232, 232, 232, 231, 233,
+	234, 0, 0, 0, 0, 0, 0, 0, 235, 0, 0, 0, 0, 0, 0, 0, 236, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 237, 237, 238, 239, 239,
+	239, 238, 137, 240, 241, 241, 240, 242, 243, 243, 203, 244, 245, 245, 244, 246, 247, 247, 167, 248, 249, 249, 248, 250,
+	251, 251, 252, 253, 254, 254, 253, 255, 256, 256, 257, 258, 259, 259, 258, 260, 261, 261, 262, 263, 264, 264, 263, 265,
+	266, 266, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 267, 268, 269, 269, 268, 270, 271, 271, 272, 273, 274,
+	274, 273, 275, 276, 276, 277, 278, 279, 279, 278, 280, 281, 281, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	282, 0, 0, 0, 0, 0, 0, 0, 283, 284, 284, 285, 286, 286, 286, 285, 287, 288, 288, 288, 0, 288, 288, 289,
+	290, 290, 290, 0, 290, 290, 117, 118, 119, 119, 118, 120, 121, 121, 122, 123, 124, 124, 123, 125, 126, 126, 127, 128,
+	129, 129, 128, 130, 131, 131, 0, 0, 0, 0, 0, 0, 0, 0, 0, 291, 291, 291, 0, 291, 291, 291, 0, 292,
+	292, 292, 0, 292, 292, 292, 0, 0, 293, 294, 0, 0, 0, 295, 0, 0, 296, 0, 0, 297, 297, 298, 299, 299,
+	299, 298, 300, 300, 301, 302, 302, 302, 301, 67, 68, 69, 69, 68, 70, 71, 71, 72, 303, 73, 74, 74, 73, 75,
+	76, 76, 77, 303, 78, 79, 79, 78, 80, 81, 81, 304, 305, 0, 0, 0, 0, 0, 0, 0, 52, 53, 54, 54,
+	53, 55, 56, 56, 57, 306, 58, 59, 59, 58, 60, 61, 61, 62, 306, 63, 64, 64, 63, 65, 66, 66, 307, 308,
+	0, 0, 0, 0, 0, 0, 0, 309, 310, 0, 0, 0, 0, 0, 0, 0, 311, 312, 0, 0, 0, 0, 0, 0,
+	0, 313, 314, 0, 0, 0, 0, 0, 0, 0, 315, 316, 0, 0, 0, 0, 0, 0, 0, 317, 318, 0, 0, 0,
+	0, 0, 0, 0, 319, 320, 0, 0, 0, 0, 0, 0, 0, 321, 322, 0, 0, 0, 0, 0, 0, 0, 323, 324,
+	0, 0, 0, 0, 0, 0, 0, 325, 326, 0, 0, 0, 0, 0, 0, 0, 327, 328, 0, 0, 0, 0, 0, 0,
+	0, 329, 330, 0, 0, 0, 0, 0, 0, 0, 331, 332, 0, 0, 0, 0, 0, 0, 0, 333, 334, 0, 0, 0,
+	0, 0, 0, 0, 335, 336, 0, 0, 0, 0, 0, 0, 0, 302, 302, 299, 299, 337, 337, 338, 338, 339, 339, 340,
+	340, 341, 341, 342, 342, 343, 343, 344, 344, 345, 345, 346, 346, 347, 347, 348, 348, 349, 349, 350, 350, 167, 351, 352,
+	353, 353, 352, 354, 355, 355, 355, 354, 1, 356, 357, 358, 358, 357, 359, 360, 360, 360, 359, 6, 361, 362, 363, 363,
+	362, 364, 365, 365, 365, 364, 11, 366, 367, 368, 368, 367, 369, 370, 370, 370, 369, 371, 372, 0, 373, 374, 374, 373,
+	375, 376, 376, 377, 378, 378, 377, 379, 380, 380, 381, 382, 382, 381, 383, 384, 384, 385, 386, 387, 387, 386, 388, 389,
+	389, 389, 388, 390, 391, 392, 393, 393, 392, 394, 395, 395, 395, 394, 52, 396, 396, 397, 398, 398, 397, 399, 400, 400,
+	400, 399, 57, 401, 401, 402, 403, 403, 402, 404, 405, 405, 405, 404, 62, 406, 406, 407, 408, 408, 407, 409, 410, 410,
+	410, 409, 411, 412, 0, 413, 414, 414, 413, 415, 416, 416, 417, 0, 418, 419, 419, 418, 420, 421, 421, 422, 0, 423,
+	424, 424, 423, 425, 426, 426, 427, 427, 428, 429, 429, 428, 430, 431, 431, 431, 430, 306, 432, 433, 434, 434, 433, 435,
+	436, 436, 436, 435, 117, 437, 437, 438, 439, 439, 438, 440, 441, 441, 441, 440, 122, 442, 442, 443, 444, 444, 443, 445,
+	446, 446, 446, 445, 127, 447, 447, 448, 449, 449, 448, 450, 451, 451, 451, 450, 452, 453, 454, 455, 456, 456, 455, 457,
+	458, 458, 459, 460, 461, 462, 462, 461, 463, 464, 464, 465, 466, 467, 468, 468, 467, 469, 470, 470, 471, 471, 472, 473,
+	473, 472, 474, 475, 475, 475, 474, 476, 477, 478, 479, 479, 478, 480, 481, 481, 481, 480, 37, 482, 483, 484, 484, 483,
+	485, 486, 486, 486, 485, 42, 487, 488, 489, 489, 488, 490, 491, 491, 491, 490, 47, 492, 493, 494, 494, 493, 495, 496,
+	496, 496, 495, 497, 498, 0, 499, 500, 500, 499, 501, 502, 502, 503, 503, 504, 505, 505, 504, 506, 507, 507, 503, 508,
+	509, 509, 508, 510, 511, 511, 512, 513, 514, 514, 513, 515, 516, 516, 516, 515, 517, 518, 519, 520, 520, 519, 521, 522,
+	522, 522, 521, 67, 523, 523, 524, 525, 525, 524, 526, 527, 527, 527, 526, 72, 528, 528, 529, 530, 530, 529, 531, 532,
+	532, 532, 531, 77, 533, 533, 534, 535, 535, 534, 536, 537, 537, 537, 536, 538, 539, 0, 540, 541, 541, 540, 542, 543,
+	543, 544, 0, 545, 546, 546, 545, 547, 548, 548, 549, 0, 550, 551, 551, 550, 552, 553, 553, 554, 554, 555, 556, 556,
+	555, 557, 558, 558, 558, 557, 303, 559, 560, 561, 562, 563, 564, 565, 566, 567, 568, 569, 570, 571, 572, 573, 574, 575,
+	576, 577, 578, 579, 580, 581, 582, 0, 0, 0, 0, 0, 0, 0, 583, 584, 585, 586, 587, 588, 589, 590, 591, 592,
+	593, 594, 595, 596, 597, 598, 599, 600, 601, 602, 603, 604, 605, 606, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
 	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
 	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
 }
 
 // singleKinds describes the kinds that run one op.
-var singleKinds = [498]kindTraits{
+var singleKinds = [607]kindTraits{
 	0:   {endsBlock: true},               //
-	18:  {endsBlock: true},               // bchg.l DataReg,DataReg
-	19:  {endsBlock: true},               // bchg.b DataReg,Indirect
-	20:  {endsBlock: true},               // bchg.b DataReg,PostInc
-	21:  {endsBlock: true},               // bchg.b DataReg,Indexed
-	22:  {endsBlock: true},               // bclr.l DataReg,DataReg
-	23:  {endsBlock: true},               // bclr.b DataReg,Indirect
-	24:  {endsBlock: true},               // bclr.b DataReg,PostInc
-	25:  {endsBlock: true},               // bclr.b DataReg,Indexed
-	26:  {endsBlock: true},               // bset.l DataReg,DataReg
-	27:  {endsBlock: true},               // bset.b DataReg,Indirect
-	28:  {endsBlock: true},               // bset.b DataReg,PostInc
-	29:  {endsBlock: true},               // bset.b DataReg,Indexed
-	70:  {endsBlock: true},               // bchg.l Immediate,DataReg
-	71:  {endsBlock: true},               // bchg.b Immediate,Indirect
-	72:  {endsBlock: true},               // bchg.b Immediate,PostInc
-	73:  {endsBlock: true},               // bchg.b Immediate,Indexed
-	74:  {endsBlock: true},               // bclr.l Immediate,DataReg
-	75:  {endsBlock: true},               // bclr.b Immediate,Indirect
-	76:  {endsBlock: true},               // bclr.b Immediate,PostInc
-	77:  {endsBlock: true},               // bclr.b Immediate,Indexed
-	78:  {endsBlock: true},               // bset.l Immediate,DataReg
-	79:  {endsBlock: true},               // bset.b Immediate,Indirect
-	80:  {endsBlock: true},               // bset.b Immediate,PostInc
-	81:  {endsBlock: true},               // bset.b Immediate,Indexed
-	176: {endsBlock: true},               // negx.b DataReg
-	177: {endsBlock: true},               // negx.w DataReg
-	178: {endsBlock: true},               // negx.l DataReg
-	214: {endsBlock: true},               // nbcd.b DataReg
-	227: {endsBlock: true},               // rts
-	228: {endsBlock: true},               // jsr Indirect
-	229: {endsBlock: true},               // jsr Indexed
-	230: {endsBlock: true},               // bsr.w Target
-	231: {endsBlock: true},               // jmp Indirect
-	232: {endsBlock: true},               // jmp Indexed
-	233: {endsBlock: true},               // bra.w Target
-	235: {endsBlock: true},               // st.b DataReg
-	236: {endsBlock: true},               // dbt.w DataReg,Target
-	238: {endsBlock: true},               // sf.b DataReg
-	239: {endsBlock: true},               // dbf.w DataReg,Target
-	240: {endsBlock: true},               // shi.b DataReg
-	241: {endsBlock: true},               // dbhi.w DataReg,Target
-	242: {endsBlock: true},               // sls.b DataReg
-	243: {endsBlock: true},               // dbls.w DataReg,Target
-	244: {endsBlock: true},               // scc.b DataReg
-	245: {endsBlock: true},               // dbcc.w DataReg,Target
-	246: {endsBlock: true},               // scs.b DataReg
-	247: {endsBlock: true},               // dbcs.w DataReg,Target
-	248: {endsBlock: true},               // sne.b DataReg
-	249: {endsBlock: true},               // dbne.w DataReg,Target
-	250: {endsBlock: true},               // seq.b DataReg
-	251: {endsBlock: true},               // dbeq.w DataReg,Target
-	252: {endsBlock: true},               // svc.b DataReg
-	253: {endsBlock: true},               // dbvc.w DataReg,Target
-	254: {endsBlock: true},               // svs.b DataReg
-	255: {endsBlock: true},               // dbvs.w DataReg,Target
-	256: {endsBlock: true},               // spl.b DataReg
-	257: {endsBlock: true},               // dbpl.w DataReg,Target
-	258: {endsBlock: true},               // smi.b DataReg
-	259: {endsBlock: true},               // dbmi.w DataReg,Target
-	260: {endsBlock: true},               // sge.b DataReg
-	261: {endsBlock: true},               // dbge.w DataReg,Target
-	262: {endsBlock: true},               // slt.b DataReg
-	263: {endsBlock: true},               // dblt.w DataReg,Target
-	264: {endsBlock: true},               // sgt.b DataReg
-	265: {endsBlock: true},               // dbgt.w DataReg,Target
-	266: {endsBlock: true},               // sle.b DataReg
-	267: {endsBlock: true},               // dble.w DataReg,Target
-	268: {endsBlock: true, asSecond: 3},  // bhi.w Target
-	269: {endsBlock: true, asSecond: 4},  // bls.w Target
-	270: {endsBlock: true, asSecond: 5},  // bcc.w Target
-	271: {endsBlock: true, asSecond: 6},  // bcs.w Target
-	272: {endsBlock: true, asSecond: 2},  // bne.w Target
-	273: {endsBlock: true, asSecond: 1},  // beq.w Target
-	274: {endsBlock: true},               // bvc.w Target
-	275: {endsBlock: true},               // bvs.w Target
-	276: {endsBlock: true, asSecond: 7},  // bpl.w Target
-	277: {endsBlock: true, asSecond: 8},  // bmi.w Target
-	278: {endsBlock: true, asSecond: 9},  // bge.w Target
-	279: {endsBlock: true, asSecond: 10}, // blt.w Target
-	280: {endsBlock: true, asSecond: 11}, // bgt.w Target
-	281: {endsBlock: true, asSecond: 12}, // ble.w Target
-	294: {endsBlock: true},               // divu.w DataReg,DataReg
-	295: {endsBlock: true},               // divu.w Indirect,DataReg
-	296: {endsBlock: true},               // divu.w PostInc,DataReg
-	297: {endsBlock: true},               // divu.w Indexed,DataReg
-	298: {endsBlock: true},               // divu.w Immediate,DataReg
-	299: {endsBlock: true},               // sbcd.b DataReg,DataReg
-	309: {endsBlock: true},               // divs.w DataReg,DataReg
-	310: {endsBlock: true},               // divs.w Indirect,DataReg
-	311: {endsBlock: true},               // divs.w PostInc,DataReg
-	312: {endsBlock: true},               // divs.w Indexed,DataReg
-	313: {endsBlock: true},               // divs.w Immediate,DataReg
-	331: {endsBlock: true},               // subx.b DataReg,DataReg
-	335: {endsBlock: true},               // subx.w DataReg,DataReg
-	339: {endsBlock: true},               // subx.l DataReg,DataReg
-	396: {endsBlock: true},               // mulu.w DataReg,DataReg
-	397: {endsBlock: true},               // mulu.w Indirect,DataReg
-	398: {endsBlock: true},               // mulu.w PostInc,DataReg
-	399: {endsBlock: true},               // mulu.w Indexed,DataReg
-	400: {endsBlock: true},               // mulu.w Immediate,DataReg
-	401: {endsBlock: true},               // abcd.b DataReg,DataReg
-	412: {endsBlock: true},               // muls.w DataReg,DataReg
-	413: {endsBlock: true},               // muls.w Indirect,DataReg
-	414: {endsBlock: true},               // muls.w PostInc,DataReg
-	415: {endsBlock: true},               // muls.w Indexed,DataReg
-	416: {endsBlock: true},               // muls.w Immediate,DataReg
-	434: {endsBlock: true},               // addx.b DataReg,DataReg
-	438: {endsBlock: true},               // addx.w DataReg,DataReg
-	442: {endsBlock: true},               // addx.l DataReg,DataReg
-	452: {endsBlock: true},               // roxr.b Immediate,DataReg
-	454: {endsBlock: true},               // asr.b DataReg,DataReg
-	455: {endsBlock: true},               // lsr.b DataReg,DataReg
-	456: {endsBlock: true},               // roxr.b DataReg,DataReg
-	457: {endsBlock: true},               // ror.b DataReg,DataReg
-	460: {endsBlock: true},               // roxr.w Immediate,DataReg
-	462: {endsBlock: true},               // asr.w DataReg,DataReg
-	463: {endsBlock: true},               // lsr.w DataReg,DataReg
-	464: {endsBlock: true},               // roxr.w DataReg,DataReg
-	465: {endsBlock: true},               // ror.w DataReg,DataReg
-	468: {endsBlock: true},               // roxr.l Immediate,DataReg
-	470: {endsBlock: true},               // asr.l DataReg,DataReg
-	471: {endsBlock: true},               // lsr.l DataReg,DataReg
-	472: {endsBlock: true},               // roxr.l DataReg,DataReg
-	473: {endsBlock: true},               // ror.l DataReg,DataReg
-	476: {endsBlock: true},               // roxl.b Immediate,DataReg
-	478: {endsBlock: true},               // asl.b DataReg,DataReg
-	479: {endsBlock: true},               // lsl.b DataReg,DataReg
-	480: {endsBlock: true},               // roxl.b DataReg,DataReg
-	481: {endsBlock: true},               // rol.b DataReg,DataReg
-	484: {endsBlock: true},               // roxl.w Immediate,DataReg
-	486: {endsBlock: true},               // asl.w DataReg,DataReg
-	487: {endsBlock: true},               // lsl.w DataReg,DataReg
-	488: {endsBlock: true},               // roxl.w DataReg,DataReg
-	489: {endsBlock: true},               // rol.w DataReg,DataReg
-	492: {endsBlock: true},               // roxl.l Immediate,DataReg
-	494: {endsBlock: true},               // asl.l DataReg,DataReg
-	495: {endsBlock: true},               // lsl.l DataReg,DataReg
-	496: {endsBlock: true},               // roxl.l DataReg,DataReg
-	497: {endsBlock: true},               // rol.l DataReg,DataReg
-	347: {asFirst: 497},                  // cmp.b DataReg,DataReg
-	351: {asFirst: 509},                  // cmp.w DataReg,DataReg
-	355: {asFirst: 521},                  // cmp.l DataReg,DataReg
-	379: {asFirst: 533},                  // cmpa.l AddrReg,AddrReg
-	352: {asFirst: 545},                  // cmp.w Indirect,DataReg
-	94:  {asFirst: 557},                  // cmpi.b Immediate,DataReg
-	98:  {asFirst: 569},                  // cmpi.w Immediate,DataReg
-	102: {asFirst: 581},                  // cmpi.l Immediate,DataReg
-	95:  {asFirst: 593},                  // cmpi.b Immediate,Indirect
-	99:  {asFirst: 605},                  // cmpi.w Immediate,Indirect
-	66:  {asFirst: 617},                  // btst.l Immediate,DataReg
-	67:  {asFirst: 629},                  // btst.b Immediate,Indirect
-	34:  {asFirst: 641},                  // andi.w Immediate,DataReg
-	46:  {asFirst: 653},                  // subq.w Immediate,DataReg
+	22:  {endsBlock: true},               // bchg.l DataReg,DataReg
+	23:  {endsBlock: true},               // bchg.b DataReg,Indirect
+	24:  {endsBlock: true},               // bchg.b DataReg,PostInc
+	25:  {endsBlock: true},               // bchg.b DataReg,Indexed
+	26:  {endsBlock: true},               // bchg.b DataReg,AbsShort
+	27:  {endsBlock: true},               // bclr.l DataReg,DataReg
+	28:  {endsBlock: true},               // bclr.b DataReg,Indirect
+	29:  {endsBlock: true},               // bclr.b DataReg,PostInc
+	30:  {endsBlock: true},               // bclr.b DataReg,Indexed
+	31:  {endsBlock: true},               // bclr.b DataReg,AbsShort
+	32:  {endsBlock: true},               // bset.l DataReg,DataReg
+	33:  {endsBlock: true},               // bset.b DataReg,Indirect
+	34:  {endsBlock: true},               // bset.b DataReg,PostInc
+	35:  {endsBlock: true},               // bset.b DataReg,Indexed
+	36:  {endsBlock: true},               // bset.b DataReg,AbsShort
+	87:  {endsBlock: true},               // bchg.l Immediate,DataReg
+	88:  {endsBlock: true},               // bchg.b Immediate,Indirect
+	89:  {endsBlock: true},               // bchg.b Immediate,PostInc
+	90:  {endsBlock: true},               // bchg.b Immediate,Indexed
+	91:  {endsBlock: true},               // bchg.b Immediate,AbsShort
+	92:  {endsBlock: true},               // bclr.l Immediate,DataReg
+	93:  {endsBlock: true},               // bclr.b Immediate,Indirect
+	94:  {endsBlock: true},               // bclr.b Immediate,PostInc
+	95:  {endsBlock: true},               // bclr.b Immediate,Indexed
+	96:  {endsBlock: true},               // bclr.b Immediate,AbsShort
+	97:  {endsBlock: true},               // bset.l Immediate,DataReg
+	98:  {endsBlock: true},               // bset.b Immediate,Indirect
+	99:  {endsBlock: true},               // bset.b Immediate,PostInc
+	100: {endsBlock: true},               // bset.b Immediate,Indexed
+	101: {endsBlock: true},               // bset.b Immediate,AbsShort
+	234: {endsBlock: true},               // negx.b DataReg
+	235: {endsBlock: true},               // negx.w DataReg
+	236: {endsBlock: true},               // negx.l DataReg
+	282: {endsBlock: true},               // nbcd.b DataReg
+	296: {endsBlock: true},               // rts
+	297: {endsBlock: true},               // jsr Indirect
+	298: {endsBlock: true},               // jsr Indexed
+	299: {endsBlock: true},               // bsr.w Target
+	300: {endsBlock: true},               // jmp Indirect
+	301: {endsBlock: true},               // jmp Indexed
+	302: {endsBlock: true},               // bra.w Target
+	304: {endsBlock: true},               // st.b DataReg
+	305: {endsBlock: true},               // dbt.w DataReg,Target
+	307: {endsBlock: true},               // sf.b DataReg
+	308: {endsBlock: true},               // dbf.w DataReg,Target
+	309: {endsBlock: true},               // shi.b DataReg
+	310: {endsBlock: true},               // dbhi.w DataReg,Target
+	311: {endsBlock: true},               // sls.b DataReg
+	312: {endsBlock: true},               // dbls.w DataReg,Target
+	313: {endsBlock: true},               // scc.b DataReg
+	314: {endsBlock: true},               // dbcc.w DataReg,Target
+	315: {endsBlock: true},               // scs.b DataReg
+	316: {endsBlock: true},               // dbcs.w DataReg,Target
+	317: {endsBlock: true},               // sne.b DataReg
+	318: {endsBlock: true},               // dbne.w DataReg,Target
+	319: {endsBlock: true},               // seq.b DataReg
+	320: {endsBlock: true},               // dbeq.w DataReg,Target
+	321: {endsBlock: true},               // svc.b DataReg
+	322: {endsBlock: true},               // dbvc.w DataReg,Target
+	323: {endsBlock: true},               // svs.b DataReg
+	324: {endsBlock: true},               // dbvs.w DataReg,Target
+	325: {endsBlock: true},               // spl.b DataReg
+	326: {endsBlock: true},               // dbpl.w DataReg,Target
+	327: {endsBlock: true},               // smi.b DataReg
+	328: {endsBlock: true},               // dbmi.w DataReg,Target
+	329: {endsBlock: true},               // sge.b DataReg
+	330: {endsBlock: true},               // dbge.w DataReg,Target
+	331: {endsBlock: true},               // slt.b DataReg
+	332: {endsBlock: true},               // dblt.w DataReg,Target
+	333: {endsBlock: true},               // sgt.b DataReg
+	334: {endsBlock: true},               // dbgt.w DataReg,Target
+	335: {endsBlock: true},               // sle.b DataReg
+	336: {endsBlock: true},               // dble.w DataReg,Target
+	337: {endsBlock: true, asSecond: 3},  // bhi.w Target
+	338: {endsBlock: true, asSecond: 4},  // bls.w Target
+	339: {endsBlock: true, asSecond: 5},  // bcc.w Target
+	340: {endsBlock: true, asSecond: 6},  // bcs.w Target
+	341: {endsBlock: true, asSecond: 2},  // bne.w Target
+	342: {endsBlock: true, asSecond: 1},  // beq.w Target
+	343: {endsBlock: true},               // bvc.w Target
+	344: {endsBlock: true},               // bvs.w Target
+	345: {endsBlock: true, asSecond: 7},  // bpl.w Target
+	346: {endsBlock: true, asSecond: 8},  // bmi.w Target
+	347: {endsBlock: true, asSecond: 9},  // bge.w Target
+	348: {endsBlock: true, asSecond: 10}, // blt.w Target
+	349: {endsBlock: true, asSecond: 11}, // bgt.w Target
+	350: {endsBlock: true, asSecond: 12}, // ble.w Target
+	366: {endsBlock: true},               // divu.w DataReg,DataReg
+	367: {endsBlock: true},               // divu.w Indirect,DataReg
+	368: {endsBlock: true},               // divu.w PostInc,DataReg
+	369: {endsBlock: true},               // divu.w Indexed,DataReg
+	370: {endsBlock: true},               // divu.w AbsShort,DataReg
+	371: {endsBlock: true},               // divu.w Immediate,DataReg
+	372: {endsBlock: true},               // sbcd.b DataReg,DataReg
+	385: {endsBlock: true},               // divs.w DataReg,DataReg
+	386: {endsBlock: true},               // divs.w Indirect,DataReg
+	387: {endsBlock: true},               // divs.w PostInc,DataReg
+	388: {endsBlock: true},               // divs.w Indexed,DataReg
+	389: {endsBlock: true},               // divs.w AbsShort,DataReg
+	390: {endsBlock: true},               // divs.w Immediate,DataReg
+	412: {endsBlock: true},               // subx.b DataReg,DataReg
+	417: {endsBlock: true},               // subx.w DataReg,DataReg
+	422: {endsBlock: true},               // subx.l DataReg,DataReg
+	492: {endsBlock: true},               // mulu.w DataReg,DataReg
+	493: {endsBlock: true},               // mulu.w Indirect,DataReg
+	494: {endsBlock: true},               // mulu.w PostInc,DataReg
+	495: {endsBlock: true},               // mulu.w Indexed,DataReg
+	496: {endsBlock: true},               // mulu.w AbsShort,DataReg
+	497: {endsBlock: true},               // mulu.w Immediate,DataReg
+	498: {endsBlock: true},               // abcd.b DataReg,DataReg
+	512: {endsBlock: true},               // muls.w DataReg,DataReg
+	513: {endsBlock: true},               // muls.w Indirect,DataReg
+	514: {endsBlock: true},               // muls.w PostInc,DataReg
+	515: {endsBlock: true},               // muls.w Indexed,DataReg
+	516: {endsBlock: true},               // muls.w AbsShort,DataReg
+	517: {endsBlock: true},               // muls.w Immediate,DataReg
+	539: {endsBlock: true},               // addx.b DataReg,DataReg
+	544: {endsBlock: true},               // addx.w DataReg,DataReg
+	549: {endsBlock: true},               // addx.l DataReg,DataReg
+	561: {endsBlock: true},               // roxr.b Immediate,DataReg
+	563: {endsBlock: true},               // asr.b DataReg,DataReg
+	564: {endsBlock: true},               // lsr.b DataReg,DataReg
+	565: {endsBlock: true},               // roxr.b DataReg,DataReg
+	566: {endsBlock: true},               // ror.b DataReg,DataReg
+	569: {endsBlock: true},               // roxr.w Immediate,DataReg
+	571: {endsBlock: true},               // asr.w DataReg,DataReg
+	572: {endsBlock: true},               // lsr.w DataReg,DataReg
+	573: {endsBlock: true},               // roxr.w DataReg,DataReg
+	574: {endsBlock: true},               // ror.w DataReg,DataReg
+	577: {endsBlock: true},               // roxr.l Immediate,DataReg
+	579: {endsBlock: true},               // asr.l DataReg,DataReg
+	580: {endsBlock: true},               // lsr.l DataReg,DataReg
+	581: {endsBlock: true},               // roxr.l DataReg,DataReg
+	582: {endsBlock: true},               // ror.l DataReg,DataReg
+	585: {endsBlock: true},               // roxl.b Immediate,DataReg
+	587: {endsBlock: true},               // asl.b DataReg,DataReg
+	588: {endsBlock: true},               // lsl.b DataReg,DataReg
+	589: {endsBlock: true},               // roxl.b DataReg,DataReg
+	590: {endsBlock: true},               // rol.b DataReg,DataReg
+	593: {endsBlock: true},               // roxl.w Immediate,DataReg
+	595: {endsBlock: true},               // asl.w DataReg,DataReg
+	596: {endsBlock: true},               // lsl.w DataReg,DataReg
+	597: {endsBlock: true},               // roxl.w DataReg,DataReg
+	598: {endsBlock: true},               // rol.w DataReg,DataReg
+	601: {endsBlock: true},               // roxl.l Immediate,DataReg
+	603: {endsBlock: true},               // asl.l DataReg,DataReg
+	604: {endsBlock: true},               // lsl.l DataReg,DataReg
+	605: {endsBlock: true},               // roxl.l DataReg,DataReg
+	606: {endsBlock: true},               // rol.l DataReg,DataReg
+	432: {asFirst: 606},                  // cmp.b DataReg,DataReg
+	437: {asFirst: 618},                  // cmp.w DataReg,DataReg
+	442: {asFirst: 630},                  // cmp.l DataReg,DataReg
+	471: {asFirst: 642},                  // cmpa.l AddrReg,AddrReg
+	438: {asFirst: 654},                  // cmp.w Indirect,DataReg
+	117: {asFirst: 666},                  // cmpi.b Immediate,DataReg
+	122: {asFirst: 678},                  // cmpi.w Immediate,DataReg
+	127: {asFirst: 690},                  // cmpi.l Immediate,DataReg
+	118: {asFirst: 702},                  // cmpi.b Immediate,Indirect
+	123: {asFirst: 714},                  // cmpi.w Immediate,Indirect
+	121: {asFirst: 726},                  // cmpi.b Immediate,AbsLong
+	126: {asFirst: 738},                  // cmpi.w Immediate,AbsLong
+	82:  {asFirst: 750},                  // btst.l Immediate,DataReg
+	83:  {asFirst: 762},                  // btst.b Immediate,Indirect
+	42:  {asFirst: 774},                  // andi.w Immediate,DataReg
+	57:  {asFirst: 786},                  // subq.w Immediate,DataReg
 }
 
 // executeDecoded runs ops from one whose block fits before limit. It returns the first op that it cannot run, or whose block
 // does not fit.
 func (c *CPU) executeDecoded(code *decodedCode, at uint16) uint16 {
 	ops := code.ops
-	left := c.limit - c.Cycles - int64(ops[at].rest)
+	o := &ops[at]
+	left := c.limit - c.Cycles - int64(o.rest)
 loop:
 	for {
-		o := &ops[at]
-		k := o.kind
-	dispatch:
-		switch k & headKind { // With this mask, and a case at each end of its range, the jump needs no bounds check.
+		switch o.kind & headKind { // With this mask, and a case at each end of its range, the jump needs no bounds check.
 		case general:
 			break loop
 		case headKind:
 			if left >= minCyclesForTrial && c.limit-left >= c.idle.skippedTo {
 				break loop
 			}
-			k = code.places[at].single
-			goto dispatch
+			code.unmarked = *o
+			o = &code.unmarked
+			o.kind = code.places[at].single
+			continue
 		case 1: // ori.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
@@ -263,6 +275,7 @@ loop:
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
 		case 2: // ori.b Immediate,Indirect
 			y := o.register[1]
@@ -282,6 +295,7 @@ loop:
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
 		case 3: // ori.b Immediate,PostInc
 			y := o.register[1]
@@ -302,6 +316,7 @@ loop:
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
 		case 4: // ori.b Immediate,Indexed
 			y := o.register[1]
@@ -325,8 +340,28 @@ loop:
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 5: // ori.w Immediate,DataReg
+		case 5: // ori.b Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil {
+				break loop
+			}
+			dst := uint32(dstPage[uint16(dstAt)])
+			r := dst | src
+			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			result := r
+			to[uint16(dstAt)] = uint8(result)
+			at++
+			o = &ops[at]
+			continue
+		case 6: // ori.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -335,8 +370,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 6: // ori.w Immediate,Indirect
+		case 7: // ori.w Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -361,8 +397,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 7: // ori.w Immediate,PostInc
+		case 8: // ori.w Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -388,8 +425,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 8: // ori.w Immediate,Indexed
+		case 9: // ori.w Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -418,8 +456,35 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 9: // ori.l Immediate,DataReg
+		case 10: // ori.w Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			r := dst | src
+			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			result := r
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1] = uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 11: // ori.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -428,8 +493,9 @@ loop:
 			result := r
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 10: // ori.l Immediate,Indirect
+		case 12: // ori.l Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -454,8 +520,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 11: // ori.l Immediate,PostInc
+		case 13: // ori.l Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -481,8 +548,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 12: // ori.l Immediate,Indexed
+		case 14: // ori.l Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -511,8 +579,35 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 13: // btst.l DataReg,DataReg
+		case 15: // ori.l Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			r := dst | src
+			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			result := r
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 16: // btst.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -520,8 +615,9 @@ loop:
 			bit := uint32(1) << (src & (31 - wLong))
 			c.z = dst & bit
 			at++
+			o = &ops[at]
 			continue
-		case 14: // btst.b DataReg,Indirect
+		case 17: // btst.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -534,8 +630,9 @@ loop:
 			bit := uint32(1) << (src & (31 - wByte))
 			c.z = dst & bit
 			at++
+			o = &ops[at]
 			continue
-		case 15: // btst.b DataReg,PostInc
+		case 18: // btst.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -549,8 +646,9 @@ loop:
 			bit := uint32(1) << (src & (31 - wByte))
 			c.z = dst & bit
 			at++
+			o = &ops[at]
 			continue
-		case 16: // btst.b DataReg,Indexed
+		case 19: // btst.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -567,16 +665,32 @@ loop:
 			bit := uint32(1) << (src & (31 - wByte))
 			c.z = dst & bit
 			at++
+			o = &ops[at]
 			continue
-		case 17: // btst.b DataReg,Immediate
+		case 20: // btst.b DataReg,AbsShort
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := o.value[1]
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil {
+				break loop
+			}
+			dst := uint32(dstPage[uint16(dstAt)])
+			bit := uint32(1) << (src & (31 - wByte))
+			c.z = dst & bit
+			at++
+			o = &ops[at]
+			continue
+		case 21: // btst.b DataReg,Immediate
 			x := o.register[0]
 			src := c.file[x]
 			dst := o.value[1]
 			bit := uint32(1) << (src & (31 - wByte))
 			c.z = dst & bit
 			at++
+			o = &ops[at]
 			continue
-		case 18: // bchg.l DataReg,DataReg
+		case 22: // bchg.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -590,11 +704,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 19: // bchg.b DataReg,Indirect
+		case 23: // bchg.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -617,11 +732,12 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 20: // bchg.b DataReg,PostInc
+		case 24: // bchg.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -645,11 +761,12 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 21: // bchg.b DataReg,Indexed
+		case 25: // bchg.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -676,11 +793,39 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 22: // bclr.l DataReg,DataReg
+		case 26: // bchg.b DataReg,AbsShort
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil {
+				break loop
+			}
+			dst := uint32(dstPage[uint16(dstAt)])
+			bit := uint32(1) << (src & (31 - wByte))
+			c.z = dst & bit
+			if bit > 0xFFFF {
+				left -= 2
+			}
+			result := dst ^ bit
+			to[uint16(dstAt)] = uint8(result)
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 27: // bclr.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -694,11 +839,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 23: // bclr.b DataReg,Indirect
+		case 28: // bclr.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -721,11 +867,12 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 24: // bclr.b DataReg,PostInc
+		case 29: // bclr.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -749,11 +896,12 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 25: // bclr.b DataReg,Indexed
+		case 30: // bclr.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -780,11 +928,39 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 26: // bset.l DataReg,DataReg
+		case 31: // bclr.b DataReg,AbsShort
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil {
+				break loop
+			}
+			dst := uint32(dstPage[uint16(dstAt)])
+			bit := uint32(1) << (src & (31 - wByte))
+			c.z = dst & bit
+			if bit > 0xFFFF {
+				left -= 2
+			}
+			result := dst &^ bit
+			to[uint16(dstAt)] = uint8(result)
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 32: // bset.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -798,11 +974,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 27: // bset.b DataReg,Indirect
+		case 33: // bset.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -825,11 +1002,12 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 28: // bset.b DataReg,PostInc
+		case 34: // bset.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -853,11 +1031,12 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 29: // bset.b DataReg,Indexed
+		case 35: // bset.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -884,11 +1063,39 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 30: // andi.b Immediate,DataReg
+		case 36: // bset.b DataReg,AbsShort
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil {
+				break loop
+			}
+			dst := uint32(dstPage[uint16(dstAt)])
+			bit := uint32(1) << (src & (31 - wByte))
+			c.z = dst & bit
+			if bit > 0xFFFF {
+				left -= 2
+			}
+			result := dst | bit
+			to[uint16(dstAt)] = uint8(result)
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 37: // andi.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -897,8 +1104,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 31: // andi.b Immediate,Indirect
+		case 38: // andi.b Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -916,8 +1124,9 @@ loop:
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 32: // andi.b Immediate,PostInc
+		case 39: // andi.b Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -936,8 +1145,9 @@ loop:
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 33: // andi.b Immediate,Indexed
+		case 40: // andi.b Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -959,8 +1169,28 @@ loop:
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 34: // andi.w Immediate,DataReg
+		case 41: // andi.b Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil {
+				break loop
+			}
+			dst := uint32(dstPage[uint16(dstAt)])
+			r := dst & src
+			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			result := r
+			to[uint16(dstAt)] = uint8(result)
+			at++
+			o = &ops[at]
+			continue
+		case 42: // andi.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -969,8 +1199,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 35: // andi.w Immediate,Indirect
+		case 43: // andi.w Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -995,8 +1226,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 36: // andi.w Immediate,PostInc
+		case 44: // andi.w Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1022,8 +1254,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 37: // andi.w Immediate,Indexed
+		case 45: // andi.w Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1052,8 +1285,35 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 38: // andi.l Immediate,DataReg
+		case 46: // andi.w Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			r := dst & src
+			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			result := r
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1] = uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 47: // andi.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -1062,8 +1322,9 @@ loop:
 			result := r
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 39: // andi.l Immediate,Indirect
+		case 48: // andi.l Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1088,8 +1349,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 40: // andi.l Immediate,PostInc
+		case 49: // andi.l Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1115,8 +1377,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 41: // andi.l Immediate,Indexed
+		case 50: // andi.l Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1145,8 +1408,35 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 42: // subi.b Immediate,DataReg
+		case 51: // andi.l Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			r := dst & src
+			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			result := r
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 52: // subi.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -1158,8 +1448,9 @@ loop:
 			result := dst - src
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 43: // subi.b Immediate,Indirect
+		case 53: // subi.b Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1180,8 +1471,9 @@ loop:
 			result := dst - src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 44: // subi.b Immediate,PostInc
+		case 54: // subi.b Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1203,8 +1495,9 @@ loop:
 			result := dst - src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 45: // subi.b Immediate,Indexed
+		case 55: // subi.b Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1229,8 +1522,31 @@ loop:
 			result := dst - src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 46: // subi.w Immediate,DataReg
+		case 56: // subi.b Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil {
+				break loop
+			}
+			dst := uint32(dstPage[uint16(dstAt)])
+			a, b := src<<wByte, dst<<wByte
+			wide := uint64(b) - uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+			c.x = uint32(wide >> 63)
+			result := dst - src
+			to[uint16(dstAt)] = uint8(result)
+			at++
+			o = &ops[at]
+			continue
+		case 57: // subi.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -1242,8 +1558,9 @@ loop:
 			result := dst - src
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 47: // subi.w Immediate,Indirect
+		case 58: // subi.w Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1271,8 +1588,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 48: // subi.w Immediate,PostInc
+		case 59: // subi.w Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1301,8 +1619,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 49: // subi.w Immediate,Indexed
+		case 60: // subi.w Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1334,8 +1653,38 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 50: // subi.l Immediate,DataReg
+		case 61: // subi.w Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			a, b := src<<wWord, dst<<wWord
+			wide := uint64(b) - uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+			c.x = uint32(wide >> 63)
+			result := dst - src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1] = uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 62: // subi.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -1347,8 +1696,9 @@ loop:
 			result := dst - src
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 51: // subi.l Immediate,Indirect
+		case 63: // subi.l Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1376,8 +1726,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 52: // subi.l Immediate,PostInc
+		case 64: // subi.l Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1406,8 +1757,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 53: // subi.l Immediate,Indexed
+		case 65: // subi.l Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1439,8 +1791,38 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 54: // addi.b Immediate,DataReg
+		case 66: // subi.l Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			a, b := src<<wLong, dst<<wLong
+			wide := uint64(b) - uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+			c.x = uint32(wide >> 63)
+			result := dst - src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 67: // addi.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -1451,8 +1833,9 @@ loop:
 			result := dst + src
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 55: // addi.b Immediate,Indirect
+		case 68: // addi.b Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1472,8 +1855,9 @@ loop:
 			result := dst + src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 56: // addi.b Immediate,PostInc
+		case 69: // addi.b Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1494,8 +1878,9 @@ loop:
 			result := dst + src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 57: // addi.b Immediate,Indexed
+		case 70: // addi.b Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1519,8 +1904,30 @@ loop:
 			result := dst + src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 58: // addi.w Immediate,DataReg
+		case 71: // addi.b Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil {
+				break loop
+			}
+			dst := uint32(dstPage[uint16(dstAt)])
+			a, b := src<<wByte, dst<<wByte
+			wide := uint64(b) + uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
+			result := dst + src
+			to[uint16(dstAt)] = uint8(result)
+			at++
+			o = &ops[at]
+			continue
+		case 72: // addi.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -1531,8 +1938,9 @@ loop:
 			result := dst + src
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 59: // addi.w Immediate,Indirect
+		case 73: // addi.w Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1559,8 +1967,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 60: // addi.w Immediate,PostInc
+		case 74: // addi.w Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1588,8 +1997,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 61: // addi.w Immediate,Indexed
+		case 75: // addi.w Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1620,8 +2030,37 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 62: // addi.l Immediate,DataReg
+		case 76: // addi.w Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			a, b := src<<wWord, dst<<wWord
+			wide := uint64(b) + uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
+			result := dst + src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1] = uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 77: // addi.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -1632,8 +2071,9 @@ loop:
 			result := dst + src
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 63: // addi.l Immediate,Indirect
+		case 78: // addi.l Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1660,8 +2100,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 64: // addi.l Immediate,PostInc
+		case 79: // addi.l Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1689,8 +2130,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 65: // addi.l Immediate,Indexed
+		case 80: // addi.l Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1721,16 +2163,46 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 66: // btst.l Immediate,DataReg
+		case 81: // addi.l Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			a, b := src<<wLong, dst<<wLong
+			wide := uint64(b) + uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
+			result := dst + src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 82: // btst.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
 			bit := uint32(1) << (src & (31 - wLong))
 			c.z = dst & bit
 			at++
+			o = &ops[at]
 			continue
-		case 67: // btst.b Immediate,Indirect
+		case 83: // btst.b Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1745,7 +2217,8 @@ loop:
 				bit := uint32(1) << (src & (31 - wByte))
 				c.z = dst & bit
 				at = at + 1
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
@@ -1758,8 +2231,9 @@ loop:
 			bit := uint32(1) << (src & (31 - wByte))
 			c.z = dst & bit
 			at++
+			o = &ops[at]
 			continue
-		case 68: // btst.b Immediate,PostInc
+		case 84: // btst.b Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1772,8 +2246,9 @@ loop:
 			bit := uint32(1) << (src & (31 - wByte))
 			c.z = dst & bit
 			at++
+			o = &ops[at]
 			continue
-		case 69: // btst.b Immediate,Indexed
+		case 85: // btst.b Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1789,8 +2264,39 @@ loop:
 			bit := uint32(1) << (src & (31 - wByte))
 			c.z = dst & bit
 			at++
+			o = &ops[at]
 			continue
-		case 70: // bchg.l Immediate,DataReg
+		case 86: // btst.b Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if !c.isPort[Read][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				code.running = at
+				dst := uint32(c.bus.Read8(dstAt & addressMask))
+				at, left = code.running, c.limit-c.Cycles
+				bit := uint32(1) << (src & (31 - wByte))
+				c.z = dst & bit
+				at = at + 1
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil {
+				break loop
+			}
+			dst := uint32(dstPage[uint16(dstAt)])
+			bit := uint32(1) << (src & (31 - wByte))
+			c.z = dst & bit
+			at++
+			o = &ops[at]
+			continue
+		case 87: // bchg.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -1803,11 +2309,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 71: // bchg.b Immediate,Indirect
+		case 88: // bchg.b Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1829,11 +2336,12 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 72: // bchg.b Immediate,PostInc
+		case 89: // bchg.b Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1856,11 +2364,12 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 73: // bchg.b Immediate,Indexed
+		case 90: // bchg.b Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1886,11 +2395,38 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 74: // bclr.l Immediate,DataReg
+		case 91: // bchg.b Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil {
+				break loop
+			}
+			dst := uint32(dstPage[uint16(dstAt)])
+			bit := uint32(1) << (src & (31 - wByte))
+			c.z = dst & bit
+			if bit > 0xFFFF {
+				left -= 2
+			}
+			result := dst ^ bit
+			to[uint16(dstAt)] = uint8(result)
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 92: // bclr.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -1903,11 +2439,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 75: // bclr.b Immediate,Indirect
+		case 93: // bclr.b Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1929,11 +2466,12 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 76: // bclr.b Immediate,PostInc
+		case 94: // bclr.b Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1956,11 +2494,12 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 77: // bclr.b Immediate,Indexed
+		case 95: // bclr.b Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1986,11 +2525,38 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 78: // bset.l Immediate,DataReg
+		case 96: // bclr.b Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil {
+				break loop
+			}
+			dst := uint32(dstPage[uint16(dstAt)])
+			bit := uint32(1) << (src & (31 - wByte))
+			c.z = dst & bit
+			if bit > 0xFFFF {
+				left -= 2
+			}
+			result := dst &^ bit
+			to[uint16(dstAt)] = uint8(result)
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 97: // bset.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -2003,11 +2569,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 79: // bset.b Immediate,Indirect
+		case 98: // bset.b Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2029,11 +2596,12 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 80: // bset.b Immediate,PostInc
+		case 99: // bset.b Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2056,11 +2624,12 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 81: // bset.b Immediate,Indexed
+		case 100: // bset.b Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2086,11 +2655,38 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 82: // eori.b Immediate,DataReg
+		case 101: // bset.b Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil {
+				break loop
+			}
+			dst := uint32(dstPage[uint16(dstAt)])
+			bit := uint32(1) << (src & (31 - wByte))
+			c.z = dst & bit
+			if bit > 0xFFFF {
+				left -= 2
+			}
+			result := dst | bit
+			to[uint16(dstAt)] = uint8(result)
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 102: // eori.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -2099,8 +2695,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 83: // eori.b Immediate,Indirect
+		case 103: // eori.b Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2118,8 +2715,9 @@ loop:
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 84: // eori.b Immediate,PostInc
+		case 104: // eori.b Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2138,8 +2736,9 @@ loop:
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 85: // eori.b Immediate,Indexed
+		case 105: // eori.b Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2161,8 +2760,28 @@ loop:
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 86: // eori.w Immediate,DataReg
+		case 106: // eori.b Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil {
+				break loop
+			}
+			dst := uint32(dstPage[uint16(dstAt)])
+			r := dst ^ src
+			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			result := r
+			to[uint16(dstAt)] = uint8(result)
+			at++
+			o = &ops[at]
+			continue
+		case 107: // eori.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -2171,8 +2790,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 87: // eori.w Immediate,Indirect
+		case 108: // eori.w Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2197,8 +2817,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 88: // eori.w Immediate,PostInc
+		case 109: // eori.w Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2224,8 +2845,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 89: // eori.w Immediate,Indexed
+		case 110: // eori.w Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2254,8 +2876,35 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 90: // eori.l Immediate,DataReg
+		case 111: // eori.w Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			r := dst ^ src
+			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			result := r
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1] = uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 112: // eori.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -2264,8 +2913,9 @@ loop:
 			result := r
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 91: // eori.l Immediate,Indirect
+		case 113: // eori.l Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2290,8 +2940,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 92: // eori.l Immediate,PostInc
+		case 114: // eori.l Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2317,8 +2968,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 93: // eori.l Immediate,Indexed
+		case 115: // eori.l Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2347,8 +2999,35 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 94: // cmpi.b Immediate,DataReg
+		case 116: // eori.l Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			r := dst ^ src
+			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			result := r
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 117: // cmpi.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -2357,8 +3036,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 95: // cmpi.b Immediate,Indirect
+		case 118: // cmpi.b Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2372,8 +3052,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 96: // cmpi.b Immediate,PostInc
+		case 119: // cmpi.b Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2388,8 +3069,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 97: // cmpi.b Immediate,Indexed
+		case 120: // cmpi.b Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2407,8 +3089,24 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 98: // cmpi.w Immediate,DataReg
+		case 121: // cmpi.b Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil {
+				break loop
+			}
+			dst := uint32(dstPage[uint16(dstAt)])
+			a, b := src<<wByte, dst<<wByte
+			wide := uint64(b) - uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+			at++
+			o = &ops[at]
+			continue
+		case 122: // cmpi.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -2417,8 +3115,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 99: // cmpi.w Immediate,Indirect
+		case 123: // cmpi.w Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2436,8 +3135,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 100: // cmpi.w Immediate,PostInc
+		case 124: // cmpi.w Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2456,8 +3156,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 101: // cmpi.w Immediate,Indexed
+		case 125: // cmpi.w Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2479,8 +3180,28 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 102: // cmpi.l Immediate,DataReg
+		case 126: // cmpi.w Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			a, b := src<<wWord, dst<<wWord
+			wide := uint64(b) - uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+			at++
+			o = &ops[at]
+			continue
+		case 127: // cmpi.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -2489,8 +3210,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 103: // cmpi.l Immediate,Indirect
+		case 128: // cmpi.l Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2508,8 +3230,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 104: // cmpi.l Immediate,PostInc
+		case 129: // cmpi.l Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2528,8 +3251,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 105: // cmpi.l Immediate,Indexed
+		case 130: // cmpi.l Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2551,8 +3275,28 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 106: // move.b DataReg,DataReg
+		case 131: // cmpi.l Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			a, b := src<<wLong, dst<<wLong
+			wide := uint64(b) - uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+			at++
+			o = &ops[at]
+			continue
+		case 132: // move.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -2560,8 +3304,9 @@ loop:
 			result := src
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 107: // move.b Indirect,DataReg
+		case 133: // move.b Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -2577,7 +3322,8 @@ loop:
 				result := src
 				c.file[y] = c.file[y]&^0xff | result&0xff
 				at = at + 1
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
@@ -2591,8 +3337,9 @@ loop:
 			result := src
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 108: // move.b PostInc,DataReg
+		case 134: // move.b PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -2606,8 +3353,9 @@ loop:
 			result := src
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 109: // move.b Indexed,DataReg
+		case 135: // move.b Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -2624,16 +3372,50 @@ loop:
 			result := src
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 110: // move.b Immediate,DataReg
+		case 136: // move.b AbsShort,DataReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			if code.windows[Read][uint16(srcAt/windowSize)] == nil {
+				if !c.isPort[Read][uint8(srcAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				code.running = at
+				src := uint32(c.bus.Read8(srcAt & addressMask))
+				at, left = code.running, c.limit-c.Cycles
+				c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+				result := src
+				c.file[y] = c.file[y]&^0xff | result&0xff
+				at = at + 1
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil {
+				break loop
+			}
+			src := uint32(srcPage[uint16(srcAt)])
+			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			result := src
+			c.file[y] = c.file[y]&^0xff | result&0xff
+			at++
+			o = &ops[at]
+			continue
+		case 137: // move.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
 			result := src
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 111: // move.b DataReg,Indirect
+		case 138: // move.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -2649,7 +3431,8 @@ loop:
 				c.bus.Write8(dstAt&addressMask, uint8(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
@@ -2662,8 +3445,9 @@ loop:
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 112: // move.b Indirect,Indirect
+		case 139: // move.b Indirect,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -2684,7 +3468,8 @@ loop:
 				c.bus.Write8(dstAt&addressMask, uint8(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
@@ -2697,8 +3482,9 @@ loop:
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 113: // move.b PostInc,Indirect
+		case 140: // move.b PostInc,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -2720,7 +3506,8 @@ loop:
 				c.bus.Write8(dstAt&addressMask, uint8(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
@@ -2734,8 +3521,9 @@ loop:
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 114: // move.b Indexed,Indirect
+		case 141: // move.b Indexed,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -2760,7 +3548,8 @@ loop:
 				c.bus.Write8(dstAt&addressMask, uint8(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
@@ -2773,8 +3562,45 @@ loop:
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 115: // move.b Immediate,Indirect
+		case 142: // move.b AbsShort,Indirect
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil {
+				break loop
+			}
+			src := uint32(srcPage[uint16(srcAt)])
+			dstAt := c.file[y] + o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				code.running = at
+				c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+				result := src
+				c.bus.Write8(dstAt&addressMask, uint8(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			result := src
+			to[uint16(dstAt)] = uint8(result)
+			at++
+			o = &ops[at]
+			continue
+		case 143: // move.b Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2789,7 +3615,8 @@ loop:
 				c.bus.Write8(dstAt&addressMask, uint8(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
@@ -2802,8 +3629,9 @@ loop:
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 116: // move.b DataReg,PostInc
+		case 144: // move.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -2817,8 +3645,9 @@ loop:
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 117: // move.b Indirect,PostInc
+		case 145: // move.b Indirect,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -2837,8 +3666,9 @@ loop:
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 118: // move.b PostInc,PostInc
+		case 146: // move.b PostInc,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -2858,8 +3688,9 @@ loop:
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 119: // move.b Indexed,PostInc
+		case 147: // move.b Indexed,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -2882,8 +3713,29 @@ loop:
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 120: // move.b Immediate,PostInc
+		case 148: // move.b AbsShort,PostInc
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil {
+				break loop
+			}
+			src := uint32(srcPage[uint16(srcAt)])
+			dstAt := c.file[y] + o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			c.file[y] += uint32(int8(o.step[1]))
+			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			result := src
+			to[uint16(dstAt)] = uint8(result)
+			at++
+			o = &ops[at]
+			continue
+		case 149: // move.b Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2896,8 +3748,9 @@ loop:
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 121: // move.b DataReg,Indexed
+		case 150: // move.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -2914,8 +3767,9 @@ loop:
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 122: // move.b Indirect,Indexed
+		case 151: // move.b Indirect,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -2937,8 +3791,9 @@ loop:
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 123: // move.b PostInc,Indexed
+		case 152: // move.b PostInc,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -2961,8 +3816,9 @@ loop:
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 124: // move.b Indexed,Indexed
+		case 153: // move.b Indexed,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -2988,8 +3844,32 @@ loop:
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 125: // move.b Immediate,Indexed
+		case 154: // move.b AbsShort,Indexed
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil {
+				break loop
+			}
+			src := uint32(srcPage[uint16(srcAt)])
+			dstAt := c.file[y] + o.value[1]
+			{
+				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
+				dstAt += by ^ (by^uint32(int16(by)))&isWord
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			result := src
+			to[uint16(dstAt)] = uint8(result)
+			at++
+			o = &ops[at]
+			continue
+		case 155: // move.b Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -3005,8 +3885,219 @@ loop:
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 126: // move.l DataReg,DataReg
+		case 156: // move.b DataReg,AbsShort
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				code.running = at
+				c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+				result := src
+				c.bus.Write8(dstAt&addressMask, uint8(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			result := src
+			to[uint16(dstAt)] = uint8(result)
+			at++
+			o = &ops[at]
+			continue
+		case 157: // move.b Indirect,AbsShort
+			x := o.register[0]
+			srcAt := c.file[x] + o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil {
+				break loop
+			}
+			src := uint32(srcPage[uint16(srcAt)])
+			dstAt := o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				code.running = at
+				c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+				result := src
+				c.bus.Write8(dstAt&addressMask, uint8(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			result := src
+			to[uint16(dstAt)] = uint8(result)
+			at++
+			o = &ops[at]
+			continue
+		case 158: // move.b PostInc,AbsShort
+			x := o.register[0]
+			srcAt := c.file[x] + o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil {
+				break loop
+			}
+			src := uint32(srcPage[uint16(srcAt)])
+			dstAt := o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				code.running = at
+				c.file[x] += uint32(int8(o.step[0]))
+				c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+				result := src
+				c.bus.Write8(dstAt&addressMask, uint8(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			c.file[x] += uint32(int8(o.step[0]))
+			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			result := src
+			to[uint16(dstAt)] = uint8(result)
+			at++
+			o = &ops[at]
+			continue
+		case 159: // move.b Indexed,AbsShort
+			x := o.register[0]
+			srcAt := c.file[x] + o.value[0]
+			{
+				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
+				srcAt += by ^ (by^uint32(int16(by)))&isWord
+			}
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil {
+				break loop
+			}
+			src := uint32(srcPage[uint16(srcAt)])
+			dstAt := o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				code.running = at
+				c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+				result := src
+				c.bus.Write8(dstAt&addressMask, uint8(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			result := src
+			to[uint16(dstAt)] = uint8(result)
+			at++
+			o = &ops[at]
+			continue
+		case 160: // move.b AbsShort,AbsShort
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil {
+				break loop
+			}
+			src := uint32(srcPage[uint16(srcAt)])
+			dstAt := o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				code.running = at
+				c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+				result := src
+				c.bus.Write8(dstAt&addressMask, uint8(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			result := src
+			to[uint16(dstAt)] = uint8(result)
+			at++
+			o = &ops[at]
+			continue
+		case 161: // move.b Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				code.running = at
+				c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+				result := src
+				c.bus.Write8(dstAt&addressMask, uint8(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			result := src
+			to[uint16(dstAt)] = uint8(result)
+			at++
+			o = &ops[at]
+			continue
+		case 162: // move.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -3014,8 +4105,9 @@ loop:
 			result := src
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 127: // move.l Indirect,DataReg
+		case 163: // move.l Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3032,8 +4124,9 @@ loop:
 			result := src
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 128: // move.l PostInc,DataReg
+		case 164: // move.l PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3051,8 +4144,9 @@ loop:
 			result := src
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 129: // move.l Indexed,DataReg
+		case 165: // move.l Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3073,23 +4167,44 @@ loop:
 			result := src
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 130: // move.l Immediate,DataReg
+		case 166: // move.l AbsShort,DataReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			result := src
+			c.file[y] = result
+			at++
+			o = &ops[at]
+			continue
+		case 167: // move.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
 			result := src
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 131: // movea.l DataReg,AddrReg
+		case 168: // movea.l DataReg,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
 			c.file[y] = src
 			at++
+			o = &ops[at]
 			continue
-		case 132: // movea.l Indirect,AddrReg
+		case 169: // movea.l Indirect,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3104,8 +4219,9 @@ loop:
 			}
 			c.file[y] = src
 			at++
+			o = &ops[at]
 			continue
-		case 133: // movea.l PostInc,AddrReg
+		case 170: // movea.l PostInc,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3121,8 +4237,9 @@ loop:
 			c.file[x] += uint32(int8(o.step[0]))
 			c.file[y] = src
 			at++
+			o = &ops[at]
 			continue
-		case 134: // movea.l Indexed,AddrReg
+		case 171: // movea.l Indexed,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3141,14 +4258,32 @@ loop:
 			}
 			c.file[y] = src
 			at++
+			o = &ops[at]
 			continue
-		case 135: // movea.l Immediate,AddrReg
+		case 172: // movea.l AbsShort,AddrReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			c.file[y] = src
+			at++
+			o = &ops[at]
+			continue
+		case 173: // movea.l Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			c.file[y] = src
 			at++
+			o = &ops[at]
 			continue
-		case 136: // move.l DataReg,Indirect
+		case 174: // move.l DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -3171,7 +4306,8 @@ loop:
 				c.bus.Write16(dstAt&addressMask+2, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
@@ -3187,8 +4323,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 137: // move.l Indirect,Indirect
+		case 175: // move.l Indirect,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3220,7 +4357,8 @@ loop:
 				c.bus.Write16(dstAt&addressMask+2, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
@@ -3236,8 +4374,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 138: // move.l PostInc,Indirect
+		case 176: // move.l PostInc,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3270,7 +4409,8 @@ loop:
 				c.bus.Write16(dstAt&addressMask+2, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
@@ -3287,8 +4427,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 139: // move.l Indexed,Indirect
+		case 177: // move.l Indexed,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3324,7 +4465,8 @@ loop:
 				c.bus.Write16(dstAt&addressMask+2, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
@@ -3340,8 +4482,59 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 140: // move.l Immediate,Indirect
+		case 178: // move.l AbsShort,Indirect
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			dstAt := c.file[y] + o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if uint16(dstAt) > PageSize-4 {
+					break loop
+				}
+				if dstAt&1 != 0 {
+					break loop
+				}
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				code.running = at
+				c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+				result := src
+				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
+				c.bus.Write16(dstAt&addressMask+2, uint16(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 179: // move.l Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -3363,7 +4556,8 @@ loop:
 				c.bus.Write16(dstAt&addressMask+2, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
@@ -3379,8 +4573,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 141: // move.l DataReg,PostInc
+		case 180: // move.l DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -3397,8 +4592,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 142: // move.l Indirect,PostInc
+		case 181: // move.l Indirect,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3424,8 +4620,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 143: // move.l PostInc,PostInc
+		case 182: // move.l PostInc,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3452,8 +4649,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 144: // move.l Indexed,PostInc
+		case 183: // move.l Indexed,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3483,8 +4681,36 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 145: // move.l Immediate,PostInc
+		case 184: // move.l AbsShort,PostInc
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			dstAt := c.file[y] + o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.file[y] += uint32(int8(o.step[1]))
+			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 185: // move.l Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -3500,8 +4726,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 146: // move.l DataReg,Indexed
+		case 186: // move.l DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -3521,8 +4748,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 147: // move.l Indirect,Indexed
+		case 187: // move.l Indirect,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3551,8 +4779,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 148: // move.l PostInc,Indexed
+		case 188: // move.l PostInc,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3582,8 +4811,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 149: // move.l Indexed,Indexed
+		case 189: // move.l Indexed,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3616,8 +4846,39 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 150: // move.l Immediate,Indexed
+		case 190: // move.l AbsShort,Indexed
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			dstAt := c.file[y] + o.value[1]
+			{
+				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
+				dstAt += by ^ (by^uint32(int16(by)))&isWord
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 191: // move.l Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -3636,8 +4897,295 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 151: // move.w DataReg,DataReg
+		case 192: // move.l DataReg,AbsShort
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if uint16(dstAt) > PageSize-4 {
+					break loop
+				}
+				if dstAt&1 != 0 {
+					break loop
+				}
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				code.running = at
+				c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+				result := src
+				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
+				c.bus.Write16(dstAt&addressMask+2, uint16(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 193: // move.l Indirect,AbsShort
+			x := o.register[0]
+			srcAt := c.file[x] + o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			dstAt := o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if uint16(dstAt) > PageSize-4 {
+					break loop
+				}
+				if dstAt&1 != 0 {
+					break loop
+				}
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				code.running = at
+				c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+				result := src
+				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
+				c.bus.Write16(dstAt&addressMask+2, uint16(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 194: // move.l PostInc,AbsShort
+			x := o.register[0]
+			srcAt := c.file[x] + o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			dstAt := o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if uint16(dstAt) > PageSize-4 {
+					break loop
+				}
+				if dstAt&1 != 0 {
+					break loop
+				}
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				code.running = at
+				c.file[x] += uint32(int8(o.step[0]))
+				c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+				result := src
+				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
+				c.bus.Write16(dstAt&addressMask+2, uint16(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.file[x] += uint32(int8(o.step[0]))
+			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 195: // move.l Indexed,AbsShort
+			x := o.register[0]
+			srcAt := c.file[x] + o.value[0]
+			{
+				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
+				srcAt += by ^ (by^uint32(int16(by)))&isWord
+			}
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			dstAt := o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if uint16(dstAt) > PageSize-4 {
+					break loop
+				}
+				if dstAt&1 != 0 {
+					break loop
+				}
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				code.running = at
+				c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+				result := src
+				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
+				c.bus.Write16(dstAt&addressMask+2, uint16(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 196: // move.l AbsShort,AbsShort
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			dstAt := o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if uint16(dstAt) > PageSize-4 {
+					break loop
+				}
+				if dstAt&1 != 0 {
+					break loop
+				}
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				code.running = at
+				c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+				result := src
+				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
+				c.bus.Write16(dstAt&addressMask+2, uint16(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 197: // move.l Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if uint16(dstAt) > PageSize-4 {
+					break loop
+				}
+				if dstAt&1 != 0 {
+					break loop
+				}
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				code.running = at
+				c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+				result := src
+				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
+				c.bus.Write16(dstAt&addressMask+2, uint16(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 198: // move.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -3645,8 +5193,9 @@ loop:
 			result := src
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 152: // move.w Indirect,DataReg
+		case 199: // move.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3665,7 +5214,8 @@ loop:
 				result := src
 				c.file[y] = c.file[y]&^0xffff | result&0xffff
 				at = at + 1
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
@@ -3683,8 +5233,9 @@ loop:
 			result := src
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 153: // move.w PostInc,DataReg
+		case 200: // move.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3702,8 +5253,9 @@ loop:
 			result := src
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 154: // move.w Indexed,DataReg
+		case 201: // move.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3724,23 +5276,65 @@ loop:
 			result := src
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 155: // move.w Immediate,DataReg
+		case 202: // move.w AbsShort,DataReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			if code.windows[Read][uint16(srcAt/windowSize)] == nil {
+				if srcAt&1 != 0 {
+					break loop
+				}
+				if !c.isPort[Read][uint8(srcAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				code.running = at
+				src := uint32(c.bus.Read16(srcAt & addressMask))
+				at, left = code.running, c.limit-c.Cycles
+				c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+				result := src
+				c.file[y] = c.file[y]&^0xffff | result&0xffff
+				at = at + 1
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			result := src
+			c.file[y] = c.file[y]&^0xffff | result&0xffff
+			at++
+			o = &ops[at]
+			continue
+		case 203: // move.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
 			result := src
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 156: // movea.w DataReg,AddrReg
+		case 204: // movea.w DataReg,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
 			c.file[y] = uint32(int16(src))
 			at++
+			o = &ops[at]
 			continue
-		case 157: // movea.w Indirect,AddrReg
+		case 205: // movea.w Indirect,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3755,8 +5349,9 @@ loop:
 			}
 			c.file[y] = uint32(int16(src))
 			at++
+			o = &ops[at]
 			continue
-		case 158: // movea.w PostInc,AddrReg
+		case 206: // movea.w PostInc,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3772,8 +5367,9 @@ loop:
 			c.file[x] += uint32(int8(o.step[0]))
 			c.file[y] = uint32(int16(src))
 			at++
+			o = &ops[at]
 			continue
-		case 159: // movea.w Indexed,AddrReg
+		case 207: // movea.w Indexed,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3792,14 +5388,32 @@ loop:
 			}
 			c.file[y] = uint32(int16(src))
 			at++
+			o = &ops[at]
 			continue
-		case 160: // movea.w Immediate,AddrReg
+		case 208: // movea.w AbsShort,AddrReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			c.file[y] = uint32(int16(src))
+			at++
+			o = &ops[at]
+			continue
+		case 209: // movea.w Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			c.file[y] = uint32(int16(src))
 			at++
+			o = &ops[at]
 			continue
-		case 161: // move.w DataReg,Indirect
+		case 210: // move.w DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -3818,7 +5432,8 @@ loop:
 				c.bus.Write16(dstAt&addressMask, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
@@ -3834,8 +5449,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 162: // move.w Indirect,Indirect
+		case 211: // move.w Indirect,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3863,7 +5479,8 @@ loop:
 				c.bus.Write16(dstAt&addressMask, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
@@ -3879,8 +5496,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 163: // move.w PostInc,Indirect
+		case 212: // move.w PostInc,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3909,7 +5527,8 @@ loop:
 				c.bus.Write16(dstAt&addressMask, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
@@ -3926,8 +5545,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 164: // move.w Indexed,Indirect
+		case 213: // move.w Indexed,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3959,7 +5579,8 @@ loop:
 				c.bus.Write16(dstAt&addressMask, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
@@ -3975,8 +5596,55 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 165: // move.w Immediate,Indirect
+		case 214: // move.w AbsShort,Indirect
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			dstAt := c.file[y] + o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if dstAt&1 != 0 {
+					break loop
+				}
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				code.running = at
+				c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+				result := src
+				c.bus.Write16(dstAt&addressMask, uint16(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1] = uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 215: // move.w Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -3994,7 +5662,8 @@ loop:
 				c.bus.Write16(dstAt&addressMask, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
@@ -4010,8 +5679,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 166: // move.w DataReg,PostInc
+		case 216: // move.w DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -4028,8 +5698,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 167: // move.w Indirect,PostInc
+		case 217: // move.w Indirect,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -4055,8 +5726,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 168: // move.w PostInc,PostInc
+		case 218: // move.w PostInc,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -4083,8 +5755,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 169: // move.w Indexed,PostInc
+		case 219: // move.w Indexed,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -4114,8 +5787,36 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 170: // move.w Immediate,PostInc
+		case 220: // move.w AbsShort,PostInc
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			dstAt := c.file[y] + o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 {
+				break loop
+			}
+			c.file[y] += uint32(int8(o.step[1]))
+			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1] = uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 221: // move.w Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -4131,8 +5832,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 171: // move.w DataReg,Indexed
+		case 222: // move.w DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -4152,8 +5854,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 172: // move.w Indirect,Indexed
+		case 223: // move.w Indirect,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -4182,8 +5885,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 173: // move.w PostInc,Indexed
+		case 224: // move.w PostInc,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -4213,8 +5917,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 174: // move.w Indexed,Indexed
+		case 225: // move.w Indexed,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -4247,8 +5952,39 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 175: // move.w Immediate,Indexed
+		case 226: // move.w AbsShort,Indexed
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			dstAt := c.file[y] + o.value[1]
+			{
+				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
+				dstAt += by ^ (by^uint32(int16(by)))&isWord
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1] = uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 227: // move.w Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -4267,8 +6003,271 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 176: // negx.b DataReg
+		case 228: // move.w DataReg,AbsShort
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if dstAt&1 != 0 {
+					break loop
+				}
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				code.running = at
+				c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+				result := src
+				c.bus.Write16(dstAt&addressMask, uint16(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1] = uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 229: // move.w Indirect,AbsShort
+			x := o.register[0]
+			srcAt := c.file[x] + o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			dstAt := o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if dstAt&1 != 0 {
+					break loop
+				}
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				code.running = at
+				c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+				result := src
+				c.bus.Write16(dstAt&addressMask, uint16(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1] = uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 230: // move.w PostInc,AbsShort
+			x := o.register[0]
+			srcAt := c.file[x] + o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			dstAt := o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if dstAt&1 != 0 {
+					break loop
+				}
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				code.running = at
+				c.file[x] += uint32(int8(o.step[0]))
+				c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+				result := src
+				c.bus.Write16(dstAt&addressMask, uint16(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 {
+				break loop
+			}
+			c.file[x] += uint32(int8(o.step[0]))
+			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1] = uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 231: // move.w Indexed,AbsShort
+			x := o.register[0]
+			srcAt := c.file[x] + o.value[0]
+			{
+				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
+				srcAt += by ^ (by^uint32(int16(by)))&isWord
+			}
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			dstAt := o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if dstAt&1 != 0 {
+					break loop
+				}
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				code.running = at
+				c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+				result := src
+				c.bus.Write16(dstAt&addressMask, uint16(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1] = uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 232: // move.w AbsShort,AbsShort
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			dstAt := o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if dstAt&1 != 0 {
+					break loop
+				}
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				code.running = at
+				c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+				result := src
+				c.bus.Write16(dstAt&addressMask, uint16(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1] = uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 233: // move.w Immediate,AbsShort
+			src := o.value[0]
+			dstAt := o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if dstAt&1 != 0 {
+					break loop
+				}
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				code.running = at
+				c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+				result := src
+				c.bus.Write16(dstAt&addressMask, uint16(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1] = uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 234: // negx.b DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			code.running, c.Cycles = at, c.limit-left
@@ -4278,11 +6277,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 177: // negx.w DataReg
+		case 235: // negx.w DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			code.running, c.Cycles = at, c.limit-left
@@ -4292,11 +6292,12 @@ loop:
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 178: // negx.l DataReg
+		case 236: // negx.l DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			code.running, c.Cycles = at, c.limit-left
@@ -4306,18 +6307,20 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 179: // lea.l Indirect,AddrReg
+		case 237: // lea.l Indirect,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			addr := c.file[x] + o.value[0]
 			c.file[y] = addr
 			at++
+			o = &ops[at]
 			continue
-		case 180: // lea.l Indexed,AddrReg
+		case 238: // lea.l Indexed,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			addr := c.file[x] + o.value[0]
@@ -4327,8 +6330,16 @@ loop:
 			}
 			c.file[y] = addr
 			at++
+			o = &ops[at]
 			continue
-		case 181: // clr.b Indirect
+		case 239: // lea.l AbsShort,AddrReg
+			y := o.register[1]
+			addr := o.value[0]
+			c.file[y] = addr
+			at++
+			o = &ops[at]
+			continue
+		case 240: // clr.b Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -4345,8 +6356,9 @@ loop:
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 182: // clr.b PostInc
+		case 241: // clr.b PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -4364,8 +6376,9 @@ loop:
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 183: // clr.b Indexed
+		case 242: // clr.b Indexed
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			{
@@ -4386,8 +6399,27 @@ loop:
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 184: // clr.w Indirect
+		case 243: // clr.b AbsShort
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil {
+				break loop
+			}
+			dst := uint32(dstPage[uint16(dstAt)])
+			r := dst &^ dst
+			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			result := r
+			to[uint16(dstAt)] = uint8(result)
+			at++
+			o = &ops[at]
+			continue
+		case 244: // clr.w Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -4411,8 +6443,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 185: // clr.w PostInc
+		case 245: // clr.w PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -4437,8 +6470,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 186: // clr.w Indexed
+		case 246: // clr.w Indexed
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			{
@@ -4466,8 +6500,34 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 187: // clr.l Indirect
+		case 247: // clr.w AbsShort
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			r := dst &^ dst
+			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			result := r
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1] = uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 248: // clr.l Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -4491,8 +6551,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 188: // clr.l PostInc
+		case 249: // clr.l PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -4517,8 +6578,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 189: // clr.l Indexed
+		case 250: // clr.l Indexed
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			{
@@ -4546,8 +6608,34 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 190: // neg.b DataReg
+		case 251: // clr.l AbsShort
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			r := dst &^ dst
+			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			result := r
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 252: // neg.b DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			var zero uint32
@@ -4559,8 +6647,9 @@ loop:
 			result := -dst
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 191: // neg.b Indirect
+		case 253: // neg.b Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -4581,8 +6670,9 @@ loop:
 			result := -dst
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 192: // neg.b PostInc
+		case 254: // neg.b PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -4604,8 +6694,9 @@ loop:
 			result := -dst
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 193: // neg.b Indexed
+		case 255: // neg.b Indexed
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			{
@@ -4630,8 +6721,31 @@ loop:
 			result := -dst
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 194: // neg.w DataReg
+		case 256: // neg.b AbsShort
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil {
+				break loop
+			}
+			dst := uint32(dstPage[uint16(dstAt)])
+			var zero uint32
+			a, b := dst<<wByte, zero<<wByte
+			wide := uint64(b) - uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+			c.x = uint32(wide >> 63)
+			result := -dst
+			to[uint16(dstAt)] = uint8(result)
+			at++
+			o = &ops[at]
+			continue
+		case 257: // neg.w DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			var zero uint32
@@ -4643,8 +6757,9 @@ loop:
 			result := -dst
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 195: // neg.w Indirect
+		case 258: // neg.w Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -4672,8 +6787,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 196: // neg.w PostInc
+		case 259: // neg.w PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -4702,8 +6818,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 197: // neg.w Indexed
+		case 260: // neg.w Indexed
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			{
@@ -4735,8 +6852,38 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 198: // neg.l DataReg
+		case 261: // neg.w AbsShort
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			var zero uint32
+			a, b := dst<<wWord, zero<<wWord
+			wide := uint64(b) - uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+			c.x = uint32(wide >> 63)
+			result := -dst
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1] = uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 262: // neg.l DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			var zero uint32
@@ -4748,8 +6895,9 @@ loop:
 			result := -dst
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 199: // neg.l Indirect
+		case 263: // neg.l Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -4777,8 +6925,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 200: // neg.l PostInc
+		case 264: // neg.l PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -4807,8 +6956,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 201: // neg.l Indexed
+		case 265: // neg.l Indexed
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			{
@@ -4840,8 +6990,38 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 202: // not.b DataReg
+		case 266: // neg.l AbsShort
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			var zero uint32
+			a, b := dst<<wLong, zero<<wLong
+			wide := uint64(b) - uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+			c.x = uint32(wide >> 63)
+			result := -dst
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 267: // not.b DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			r := ^dst
@@ -4849,8 +7029,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 203: // not.b Indirect
+		case 268: // not.b Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -4867,8 +7048,9 @@ loop:
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 204: // not.b PostInc
+		case 269: // not.b PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -4886,8 +7068,9 @@ loop:
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 205: // not.b Indexed
+		case 270: // not.b Indexed
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			{
@@ -4908,8 +7091,27 @@ loop:
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 206: // not.w DataReg
+		case 271: // not.b AbsShort
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil {
+				break loop
+			}
+			dst := uint32(dstPage[uint16(dstAt)])
+			r := ^dst
+			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			result := r
+			to[uint16(dstAt)] = uint8(result)
+			at++
+			o = &ops[at]
+			continue
+		case 272: // not.w DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			r := ^dst
@@ -4917,8 +7119,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 207: // not.w Indirect
+		case 273: // not.w Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -4942,8 +7145,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 208: // not.w PostInc
+		case 274: // not.w PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -4968,8 +7172,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 209: // not.w Indexed
+		case 275: // not.w Indexed
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			{
@@ -4997,8 +7202,34 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 210: // not.l DataReg
+		case 276: // not.w AbsShort
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			r := ^dst
+			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			result := r
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1] = uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 277: // not.l DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			r := ^dst
@@ -5006,8 +7237,9 @@ loop:
 			result := r
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 211: // not.l Indirect
+		case 278: // not.l Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -5031,8 +7263,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 212: // not.l PostInc
+		case 279: // not.l PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -5057,8 +7290,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 213: // not.l Indexed
+		case 280: // not.l Indexed
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			{
@@ -5086,8 +7320,34 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 214: // nbcd.b DataReg
+		case 281: // not.l AbsShort
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			r := ^dst
+			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			result := r
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 282: // nbcd.b DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			code.running, c.Cycles = at, c.limit-left
@@ -5097,18 +7357,20 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 215: // swap.w DataReg
+		case 283: // swap.w DataReg
 			y := o.register[1]
 			r := c.file[y]<<16 | c.file[y]>>16
 			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
 			c.file[y] = r
 			at++
+			o = &ops[at]
 			continue
-		case 216: // pea.l Indirect
+		case 284: // pea.l Indirect
 			y := o.register[1]
 			addr := c.file[y] + o.value[1]
 			top, value := c.file[SP]-4, addr
@@ -5122,8 +7384,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(value>>24), uint8(value>>16), uint8(value>>8), uint8(value)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 217: // pea.l Indexed
+		case 285: // pea.l Indexed
 			y := o.register[1]
 			addr := c.file[y] + o.value[1]
 			{
@@ -5141,8 +7404,24 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(value>>24), uint8(value>>16), uint8(value>>8), uint8(value)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 218: // ext.w DataReg
+		case 286: // pea.l AbsShort
+			addr := o.value[1]
+			top, value := c.file[SP]-4, addr
+			stack := code.windows[Write][uint16(top/windowSize)]
+			if stack == nil || top&1 != 0 || int(top&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.file[SP] = top
+			{
+				page, i := stack, int(top&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(value>>24), uint8(value>>16), uint8(value>>8), uint8(value)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 287: // ext.w DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			r := uint32(int32(dst<<(16+wWord/2)) >> (16 + wWord/2))
@@ -5150,8 +7429,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 219: // movem.w RegList,Indirect
+		case 288: // movem.w RegList,Indirect
 			y := o.register[1]
 			base := c.file[y]
 			addr := base + o.value[1]
@@ -5165,13 +7445,17 @@ loop:
 			}
 			for mask := o.value[0]; mask != 0; mask &= mask - 1 {
 				value := c.file[bits.TrailingZeros32(mask)]
-				page[i], page[i+1] = uint8(value>>8), uint8(value)
+				{
+					page, i := page[i:i+2], 0
+					page[i], page[i+1] = uint8(value>>8), uint8(value)
+				}
 				i += 2
 			}
 			c.file[y] = base + uint32(int8(o.step[1]))
 			at++
+			o = &ops[at]
 			continue
-		case 220: // ext.l DataReg
+		case 289: // ext.l DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			r := uint32(int32(dst<<(16+wLong/2)) >> (16 + wLong/2))
@@ -5179,8 +7463,9 @@ loop:
 			result := r
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 221: // movem.l RegList,Indirect
+		case 290: // movem.l RegList,Indirect
 			y := o.register[1]
 			base := c.file[y]
 			addr := base + o.value[1]
@@ -5194,13 +7479,17 @@ loop:
 			}
 			for mask := o.value[0]; mask != 0; mask &= mask - 1 {
 				value := c.file[bits.TrailingZeros32(mask)]
-				page[i], page[i+1], page[i+2], page[i+3] = uint8(value>>24), uint8(value>>16), uint8(value>>8), uint8(value)
+				{
+					page, i := page[i:i+4], 0
+					page[i], page[i+1], page[i+2], page[i+3] = uint8(value>>24), uint8(value>>16), uint8(value>>8), uint8(value)
+				}
 				i += 4
 			}
 			c.file[y] = base + uint32(int8(o.step[1]))
 			at++
+			o = &ops[at]
 			continue
-		case 222: // movem.w Indirect,RegList
+		case 291: // movem.w Indirect,RegList
 			x := o.register[0]
 			base := c.file[x]
 			addr := base + o.value[0]
@@ -5213,16 +7502,20 @@ loop:
 				break loop
 			}
 			for mask := o.value[1]; mask != 0; mask &= mask - 1 {
-				src := uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				c.file[bits.TrailingZeros32(mask)] = uint32(int16(src))
+				{
+					page, i := page[i:i+2], 0
+					src := uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+					c.file[bits.TrailingZeros32(mask)] = uint32(int16(src))
+				}
 				i += 2
 			}
 			if o.step[0] != 0 {
 				c.file[x] = base + uint32(o.step[0])
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 223: // movem.l Indirect,RegList
+		case 292: // movem.l Indirect,RegList
 			x := o.register[0]
 			base := c.file[x]
 			addr := base + o.value[0]
@@ -5235,16 +7528,20 @@ loop:
 				break loop
 			}
 			for mask := o.value[1]; mask != 0; mask &= mask - 1 {
-				src := uint32(uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3]))
-				c.file[bits.TrailingZeros32(mask)] = src
+				{
+					page, i := page[i:i+4], 0
+					src := uint32(uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3]))
+					c.file[bits.TrailingZeros32(mask)] = src
+				}
 				i += 4
 			}
 			if o.step[0] != 0 {
 				c.file[x] = base + uint32(o.step[0])
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 224: // link.w AddrReg,Immediate
+		case 293: // link.w AddrReg,Immediate
 			x := o.register[0]
 			dst := o.value[1]
 			top, value := c.file[SP]-4, c.file[x]
@@ -5260,8 +7557,9 @@ loop:
 			c.file[x] = top
 			c.file[SP] += uint32(int16(dst))
 			at++
+			o = &ops[at]
 			continue
-		case 225: // unlk AddrReg
+		case 294: // unlk AddrReg
 			y := o.register[1]
 			top := c.file[y]
 			stack := code.windows[Read][uint16(top/windowSize)]
@@ -5276,12 +7574,14 @@ loop:
 			c.file[SP] = top + 4
 			c.file[y] = saved
 			at++
+			o = &ops[at]
 			continue
-		case 226: // nop
+		case 295: // nop
 
 			at++
+			o = &ops[at]
 			continue
-		case 227: // rts
+		case 296: // rts
 			top := c.file[SP]
 			stack := code.windows[Read][uint16(top/windowSize)]
 			if stack == nil || top&1 != 0 || int(top&0xFFFE) > PageSize-4 {
@@ -5303,11 +7603,12 @@ loop:
 			c.file[SP] = top + 4
 			left -= int64(o.cycles)
 			at = next
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 228: // jsr Indirect
+		case 297: // jsr Indirect
 			y := o.register[1]
 			addr := c.file[y] + o.value[1]
 			entries := code.entries[uint8(addr>>16)]
@@ -5330,11 +7631,12 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = next
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 229: // jsr Indexed
+		case 298: // jsr Indexed
 			y := o.register[1]
 			addr := c.file[y] + o.value[1]
 			{
@@ -5361,11 +7663,12 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = next
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 230: // bsr.w Target
+		case 299: // bsr.w Target
 			next := uint16(o.value[1])
 			if next == 0 {
 				break loop
@@ -5382,11 +7685,12 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = next
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 231: // jmp Indirect
+		case 300: // jmp Indirect
 			y := o.register[1]
 			addr := c.file[y] + o.value[1]
 			entries := code.entries[uint8(addr>>16)]
@@ -5399,11 +7703,12 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = next
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 232: // jmp Indexed
+		case 301: // jmp Indexed
 			y := o.register[1]
 			addr := c.file[y] + o.value[1]
 			{
@@ -5420,28 +7725,31 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = next
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 233: // bra.w Target
+		case 302: // bra.w Target
 			next := uint16(o.value[1])
 			if next == 0 {
 				break loop
 			}
 			left -= int64(o.cycles)
 			at = next
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 234: // adda.l Immediate,AddrReg
+		case 303: // adda.l Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			c.file[y] += src
 			at++
+			o = &ops[at]
 			continue
-		case 235: // st.b DataReg
+		case 304: // st.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if true {
@@ -5452,11 +7760,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 236: // dbt.w DataReg,Target
+		case 305: // dbt.w DataReg,Target
 			x := o.register[0]
 			if true {
 				left -= 2
@@ -5470,7 +7779,8 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					if left -= int64(ops[at].rest); left <= 0 {
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
 					continue
@@ -5480,17 +7790,19 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 237: // suba.l Immediate,AddrReg
+		case 306: // suba.l Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			c.file[y] -= src
 			at++
+			o = &ops[at]
 			continue
-		case 238: // sf.b DataReg
+		case 307: // sf.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if !(true) {
@@ -5501,11 +7813,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 239: // dbf.w DataReg,Target
+		case 308: // dbf.w DataReg,Target
 			x := o.register[0]
 			next := uint16(o.value[1])
 			if next == 0 {
@@ -5521,7 +7834,8 @@ loop:
 				c.file[x] = count - 1
 				left -= int64(o.cycles)
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
@@ -5530,11 +7844,12 @@ loop:
 			left -= 4
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 240: // shi.b DataReg
+		case 309: // shi.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if c.c == 0 && c.z != 0 {
@@ -5545,11 +7860,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 241: // dbhi.w DataReg,Target
+		case 310: // dbhi.w DataReg,Target
 			x := o.register[0]
 			if c.c == 0 && c.z != 0 {
 				left -= 2
@@ -5563,7 +7879,8 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					if left -= int64(ops[at].rest); left <= 0 {
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
 					continue
@@ -5573,11 +7890,12 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 242: // sls.b DataReg
+		case 311: // sls.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if !(c.c == 0 && c.z != 0) {
@@ -5588,11 +7906,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 243: // dbls.w DataReg,Target
+		case 312: // dbls.w DataReg,Target
 			x := o.register[0]
 			if !(c.c == 0 && c.z != 0) {
 				left -= 2
@@ -5606,7 +7925,8 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					if left -= int64(ops[at].rest); left <= 0 {
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
 					continue
@@ -5616,11 +7936,12 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 244: // scc.b DataReg
+		case 313: // scc.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if c.c == 0 {
@@ -5631,11 +7952,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 245: // dbcc.w DataReg,Target
+		case 314: // dbcc.w DataReg,Target
 			x := o.register[0]
 			if c.c == 0 {
 				left -= 2
@@ -5649,7 +7971,8 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					if left -= int64(ops[at].rest); left <= 0 {
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
 					continue
@@ -5659,11 +7982,12 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 246: // scs.b DataReg
+		case 315: // scs.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if !(c.c == 0) {
@@ -5674,11 +7998,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 247: // dbcs.w DataReg,Target
+		case 316: // dbcs.w DataReg,Target
 			x := o.register[0]
 			if !(c.c == 0) {
 				left -= 2
@@ -5692,7 +8017,8 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					if left -= int64(ops[at].rest); left <= 0 {
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
 					continue
@@ -5702,11 +8028,12 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 248: // sne.b DataReg
+		case 317: // sne.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if c.z != 0 {
@@ -5717,11 +8044,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 249: // dbne.w DataReg,Target
+		case 318: // dbne.w DataReg,Target
 			x := o.register[0]
 			if c.z != 0 {
 				left -= 2
@@ -5735,7 +8063,8 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					if left -= int64(ops[at].rest); left <= 0 {
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
 					continue
@@ -5745,11 +8074,12 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 250: // seq.b DataReg
+		case 319: // seq.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if !(c.z != 0) {
@@ -5760,11 +8090,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 251: // dbeq.w DataReg,Target
+		case 320: // dbeq.w DataReg,Target
 			x := o.register[0]
 			if !(c.z != 0) {
 				left -= 2
@@ -5778,7 +8109,8 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					if left -= int64(ops[at].rest); left <= 0 {
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
 					continue
@@ -5788,11 +8120,12 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 252: // svc.b DataReg
+		case 321: // svc.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if int32(c.v) >= 0 {
@@ -5803,11 +8136,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 253: // dbvc.w DataReg,Target
+		case 322: // dbvc.w DataReg,Target
 			x := o.register[0]
 			if int32(c.v) >= 0 {
 				left -= 2
@@ -5821,7 +8155,8 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					if left -= int64(ops[at].rest); left <= 0 {
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
 					continue
@@ -5831,11 +8166,12 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 254: // svs.b DataReg
+		case 323: // svs.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if !(int32(c.v) >= 0) {
@@ -5846,11 +8182,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 255: // dbvs.w DataReg,Target
+		case 324: // dbvs.w DataReg,Target
 			x := o.register[0]
 			if !(int32(c.v) >= 0) {
 				left -= 2
@@ -5864,7 +8201,8 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					if left -= int64(ops[at].rest); left <= 0 {
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
 					continue
@@ -5874,11 +8212,12 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 256: // spl.b DataReg
+		case 325: // spl.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if int32(c.n) >= 0 {
@@ -5889,11 +8228,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 257: // dbpl.w DataReg,Target
+		case 326: // dbpl.w DataReg,Target
 			x := o.register[0]
 			if int32(c.n) >= 0 {
 				left -= 2
@@ -5907,7 +8247,8 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					if left -= int64(ops[at].rest); left <= 0 {
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
 					continue
@@ -5917,11 +8258,12 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 258: // smi.b DataReg
+		case 327: // smi.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if !(int32(c.n) >= 0) {
@@ -5932,11 +8274,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 259: // dbmi.w DataReg,Target
+		case 328: // dbmi.w DataReg,Target
 			x := o.register[0]
 			if !(int32(c.n) >= 0) {
 				left -= 2
@@ -5950,7 +8293,8 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					if left -= int64(ops[at].rest); left <= 0 {
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
 					continue
@@ -5960,11 +8304,12 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 260: // sge.b DataReg
+		case 329: // sge.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if int32(c.n^c.v) >= 0 {
@@ -5975,11 +8320,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 261: // dbge.w DataReg,Target
+		case 330: // dbge.w DataReg,Target
 			x := o.register[0]
 			if int32(c.n^c.v) >= 0 {
 				left -= 2
@@ -5993,7 +8339,8 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					if left -= int64(ops[at].rest); left <= 0 {
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
 					continue
@@ -6003,11 +8350,12 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 262: // slt.b DataReg
+		case 331: // slt.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if !(int32(c.n^c.v) >= 0) {
@@ -6018,11 +8366,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 263: // dblt.w DataReg,Target
+		case 332: // dblt.w DataReg,Target
 			x := o.register[0]
 			if !(int32(c.n^c.v) >= 0) {
 				left -= 2
@@ -6036,7 +8385,8 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					if left -= int64(ops[at].rest); left <= 0 {
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
 					continue
@@ -6046,11 +8396,12 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 264: // sgt.b DataReg
+		case 333: // sgt.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
@@ -6061,11 +8412,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 265: // dbgt.w DataReg,Target
+		case 334: // dbgt.w DataReg,Target
 			x := o.register[0]
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				left -= 2
@@ -6079,7 +8431,8 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					if left -= int64(ops[at].rest); left <= 0 {
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
 					continue
@@ -6089,11 +8442,12 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 266: // sle.b DataReg
+		case 335: // sle.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
@@ -6104,11 +8458,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 267: // dble.w DataReg,Target
+		case 336: // dble.w DataReg,Target
 			x := o.register[0]
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				left -= 2
@@ -6122,7 +8477,8 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					if left -= int64(ops[at].rest); left <= 0 {
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
 					continue
@@ -6132,11 +8488,12 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 268: // bhi.w Target
+		case 337: // bhi.w Target
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -6144,18 +8501,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 269: // bls.w Target
+		case 338: // bls.w Target
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -6163,18 +8522,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 270: // bcc.w Target
+		case 339: // bcc.w Target
 			if c.c == 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -6182,18 +8543,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 271: // bcs.w Target
+		case 340: // bcs.w Target
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -6201,18 +8564,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 272: // bne.w Target
+		case 341: // bne.w Target
 			if c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -6220,18 +8585,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 273: // beq.w Target
+		case 342: // beq.w Target
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -6239,18 +8606,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 274: // bvc.w Target
+		case 343: // bvc.w Target
 			if int32(c.v) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -6258,18 +8627,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 275: // bvs.w Target
+		case 344: // bvs.w Target
 			if !(int32(c.v) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -6277,18 +8648,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 276: // bpl.w Target
+		case 345: // bpl.w Target
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -6296,18 +8669,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 277: // bmi.w Target
+		case 346: // bmi.w Target
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -6315,18 +8690,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 278: // bge.w Target
+		case 347: // bge.w Target
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -6334,18 +8711,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 279: // blt.w Target
+		case 348: // blt.w Target
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -6353,18 +8732,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 280: // bgt.w Target
+		case 349: // bgt.w Target
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -6372,18 +8753,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 281: // ble.w Target
+		case 350: // ble.w Target
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -6391,18 +8774,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 282: // or.b DataReg,DataReg
+		case 351: // or.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -6412,8 +8797,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 283: // or.b Indirect,DataReg
+		case 352: // or.b Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -6428,8 +8814,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 284: // or.b PostInc,DataReg
+		case 353: // or.b PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -6445,8 +8832,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 285: // or.b Indexed,DataReg
+		case 354: // or.b Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -6465,8 +8853,25 @@ loop:
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 286: // or.w DataReg,DataReg
+		case 355: // or.b AbsShort,DataReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil {
+				break loop
+			}
+			src := uint32(srcPage[uint16(srcAt)])
+			dst := c.file[y]
+			r := dst | src
+			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			result := r
+			c.file[y] = dst&^0xff | result&0xff
+			at++
+			o = &ops[at]
+			continue
+		case 356: // or.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -6476,8 +8881,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 287: // or.w Indirect,DataReg
+		case 357: // or.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -6496,8 +8902,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 288: // or.w PostInc,DataReg
+		case 358: // or.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -6517,8 +8924,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 289: // or.w Indexed,DataReg
+		case 359: // or.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -6541,8 +8949,29 @@ loop:
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 290: // or.l DataReg,DataReg
+		case 360: // or.w AbsShort,DataReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			dst := c.file[y]
+			r := dst | src
+			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			result := r
+			c.file[y] = dst&^0xffff | result&0xffff
+			at++
+			o = &ops[at]
+			continue
+		case 361: // or.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -6552,8 +8981,9 @@ loop:
 			result := r
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 291: // or.l Indirect,DataReg
+		case 362: // or.l Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -6572,8 +9002,9 @@ loop:
 			result := r
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 292: // or.l PostInc,DataReg
+		case 363: // or.l PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -6593,8 +9024,9 @@ loop:
 			result := r
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 293: // or.l Indexed,DataReg
+		case 364: // or.l Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -6617,8 +9049,29 @@ loop:
 			result := r
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 294: // divu.w DataReg,DataReg
+		case 365: // or.l AbsShort,DataReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			dst := c.file[y]
+			r := dst | src
+			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			result := r
+			c.file[y] = result
+			at++
+			o = &ops[at]
+			continue
+		case 366: // divu.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -6632,11 +9085,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 295: // divu.w Indirect,DataReg
+		case 367: // divu.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -6659,11 +9113,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 296: // divu.w PostInc,DataReg
+		case 368: // divu.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -6687,11 +9142,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 297: // divu.w Indexed,DataReg
+		case 369: // divu.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -6718,11 +9174,39 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 298: // divu.w Immediate,DataReg
+		case 370: // divu.w AbsShort,DataReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			if uint16(src) == 0 {
+				break loop
+			}
+			code.running, c.Cycles = at, c.limit-left
+			result := c.divu(src, c.file[y])
+			at, left = code.running, c.limit-c.Cycles
+			o = &ops[at]
+			c.file[y] = result
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 371: // divu.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			if uint16(src) == 0 {
@@ -6735,11 +9219,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 299: // sbcd.b DataReg,DataReg
+		case 372: // sbcd.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -6751,11 +9236,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 300: // or.b DataReg,Indirect
+		case 373: // or.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -6774,8 +9260,9 @@ loop:
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 301: // or.b DataReg,PostInc
+		case 374: // or.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -6795,8 +9282,9 @@ loop:
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 302: // or.b DataReg,Indexed
+		case 375: // or.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -6819,8 +9307,29 @@ loop:
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 303: // or.w DataReg,Indirect
+		case 376: // or.b DataReg,AbsShort
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil {
+				break loop
+			}
+			dst := uint32(dstPage[uint16(dstAt)])
+			r := dst | src
+			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			result := r
+			to[uint16(dstAt)] = uint8(result)
+			at++
+			o = &ops[at]
+			continue
+		case 377: // or.w DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -6846,8 +9355,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 304: // or.w DataReg,PostInc
+		case 378: // or.w DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -6874,8 +9384,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 305: // or.w DataReg,Indexed
+		case 379: // or.w DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -6905,8 +9416,36 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 306: // or.l DataReg,Indirect
+		case 380: // or.w DataReg,AbsShort
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			r := dst | src
+			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			result := r
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1] = uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 381: // or.l DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -6932,8 +9471,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 307: // or.l DataReg,PostInc
+		case 382: // or.l DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -6960,8 +9500,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 308: // or.l DataReg,Indexed
+		case 383: // or.l DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -6991,8 +9532,36 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 309: // divs.w DataReg,DataReg
+		case 384: // or.l DataReg,AbsShort
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			r := dst | src
+			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			result := r
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 385: // divs.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -7006,11 +9575,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 310: // divs.w Indirect,DataReg
+		case 386: // divs.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7033,11 +9603,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 311: // divs.w PostInc,DataReg
+		case 387: // divs.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7061,11 +9632,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 312: // divs.w Indexed,DataReg
+		case 388: // divs.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7092,11 +9664,39 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 313: // divs.w Immediate,DataReg
+		case 389: // divs.w AbsShort,DataReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			if uint16(src) == 0 {
+				break loop
+			}
+			code.running, c.Cycles = at, c.limit-left
+			result := c.divs(src, c.file[y])
+			at, left = code.running, c.limit-c.Cycles
+			o = &ops[at]
+			c.file[y] = result
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 390: // divs.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			if uint16(src) == 0 {
@@ -7109,11 +9709,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 314: // sub.b DataReg,DataReg
+		case 391: // sub.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -7126,8 +9727,9 @@ loop:
 			result := dst - src
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 315: // sub.b Indirect,DataReg
+		case 392: // sub.b Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7145,8 +9747,9 @@ loop:
 			result := dst - src
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 316: // sub.b PostInc,DataReg
+		case 393: // sub.b PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7165,8 +9768,9 @@ loop:
 			result := dst - src
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 317: // sub.b Indexed,DataReg
+		case 394: // sub.b Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7188,8 +9792,28 @@ loop:
 			result := dst - src
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 318: // sub.w DataReg,DataReg
+		case 395: // sub.b AbsShort,DataReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil {
+				break loop
+			}
+			src := uint32(srcPage[uint16(srcAt)])
+			dst := c.file[y]
+			a, b := src<<wByte, dst<<wByte
+			wide := uint64(b) - uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+			c.x = uint32(wide >> 63)
+			result := dst - src
+			c.file[y] = dst&^0xff | result&0xff
+			at++
+			o = &ops[at]
+			continue
+		case 396: // sub.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -7202,8 +9826,9 @@ loop:
 			result := dst - src
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 319: // sub.w Indirect,DataReg
+		case 397: // sub.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7225,8 +9850,9 @@ loop:
 			result := dst - src
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 320: // sub.w PostInc,DataReg
+		case 398: // sub.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7249,8 +9875,9 @@ loop:
 			result := dst - src
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 321: // sub.w Indexed,DataReg
+		case 399: // sub.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7276,8 +9903,32 @@ loop:
 			result := dst - src
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 322: // sub.l DataReg,DataReg
+		case 400: // sub.w AbsShort,DataReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			dst := c.file[y]
+			a, b := src<<wWord, dst<<wWord
+			wide := uint64(b) - uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+			c.x = uint32(wide >> 63)
+			result := dst - src
+			c.file[y] = dst&^0xffff | result&0xffff
+			at++
+			o = &ops[at]
+			continue
+		case 401: // sub.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -7290,8 +9941,9 @@ loop:
 			result := dst - src
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 323: // sub.l Indirect,DataReg
+		case 402: // sub.l Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7313,8 +9965,9 @@ loop:
 			result := dst - src
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 324: // sub.l PostInc,DataReg
+		case 403: // sub.l PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7337,8 +9990,9 @@ loop:
 			result := dst - src
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 325: // sub.l Indexed,DataReg
+		case 404: // sub.l Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7364,15 +10018,40 @@ loop:
 			result := dst - src
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 326: // suba.w DataReg,AddrReg
+		case 405: // sub.l AbsShort,DataReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			dst := c.file[y]
+			a, b := src<<wLong, dst<<wLong
+			wide := uint64(b) - uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+			c.x = uint32(wide >> 63)
+			result := dst - src
+			c.file[y] = result
+			at++
+			o = &ops[at]
+			continue
+		case 406: // suba.w DataReg,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
 			c.file[y] -= uint32(int16(src))
 			at++
+			o = &ops[at]
 			continue
-		case 327: // suba.w Indirect,AddrReg
+		case 407: // suba.w Indirect,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7387,8 +10066,9 @@ loop:
 			}
 			c.file[y] -= uint32(int16(src))
 			at++
+			o = &ops[at]
 			continue
-		case 328: // suba.w PostInc,AddrReg
+		case 408: // suba.w PostInc,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7404,8 +10084,9 @@ loop:
 			c.file[x] += uint32(int8(o.step[0]))
 			c.file[y] -= uint32(int16(src))
 			at++
+			o = &ops[at]
 			continue
-		case 329: // suba.w Indexed,AddrReg
+		case 409: // suba.w Indexed,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7424,14 +10105,32 @@ loop:
 			}
 			c.file[y] -= uint32(int16(src))
 			at++
+			o = &ops[at]
 			continue
-		case 330: // suba.w Immediate,AddrReg
+		case 410: // suba.w AbsShort,AddrReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			c.file[y] -= uint32(int16(src))
+			at++
+			o = &ops[at]
+			continue
+		case 411: // suba.w Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			c.file[y] -= uint32(int16(src))
 			at++
+			o = &ops[at]
 			continue
-		case 331: // subx.b DataReg,DataReg
+		case 412: // subx.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -7443,11 +10142,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 332: // sub.b DataReg,Indirect
+		case 413: // sub.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -7469,8 +10169,9 @@ loop:
 			result := dst - src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 333: // sub.b DataReg,PostInc
+		case 414: // sub.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -7493,8 +10194,9 @@ loop:
 			result := dst - src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 334: // sub.b DataReg,Indexed
+		case 415: // sub.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -7520,8 +10222,32 @@ loop:
 			result := dst - src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 335: // subx.w DataReg,DataReg
+		case 416: // sub.b DataReg,AbsShort
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil {
+				break loop
+			}
+			dst := uint32(dstPage[uint16(dstAt)])
+			a, b := src<<wByte, dst<<wByte
+			wide := uint64(b) - uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+			c.x = uint32(wide >> 63)
+			result := dst - src
+			to[uint16(dstAt)] = uint8(result)
+			at++
+			o = &ops[at]
+			continue
+		case 417: // subx.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -7533,11 +10259,12 @@ loop:
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 336: // sub.w DataReg,Indirect
+		case 418: // sub.w DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -7566,8 +10293,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 337: // sub.w DataReg,PostInc
+		case 419: // sub.w DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -7597,8 +10325,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 338: // sub.w DataReg,Indexed
+		case 420: // sub.w DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -7631,8 +10360,39 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 339: // subx.l DataReg,DataReg
+		case 421: // sub.w DataReg,AbsShort
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			a, b := src<<wWord, dst<<wWord
+			wide := uint64(b) - uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+			c.x = uint32(wide >> 63)
+			result := dst - src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1] = uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 422: // subx.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -7644,11 +10404,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 340: // sub.l DataReg,Indirect
+		case 423: // sub.l DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -7677,8 +10438,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 341: // sub.l DataReg,PostInc
+		case 424: // sub.l DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -7708,8 +10470,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 342: // sub.l DataReg,Indexed
+		case 425: // sub.l DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -7742,15 +10505,47 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 343: // suba.l DataReg,AddrReg
+		case 426: // sub.l DataReg,AbsShort
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			a, b := src<<wLong, dst<<wLong
+			wide := uint64(b) - uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+			c.x = uint32(wide >> 63)
+			result := dst - src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 427: // suba.l DataReg,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
 			c.file[y] -= src
 			at++
+			o = &ops[at]
 			continue
-		case 344: // suba.l Indirect,AddrReg
+		case 428: // suba.l Indirect,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7765,8 +10560,9 @@ loop:
 			}
 			c.file[y] -= src
 			at++
+			o = &ops[at]
 			continue
-		case 345: // suba.l PostInc,AddrReg
+		case 429: // suba.l PostInc,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7782,8 +10578,9 @@ loop:
 			c.file[x] += uint32(int8(o.step[0]))
 			c.file[y] -= src
 			at++
+			o = &ops[at]
 			continue
-		case 346: // suba.l Indexed,AddrReg
+		case 430: // suba.l Indexed,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7802,8 +10599,25 @@ loop:
 			}
 			c.file[y] -= src
 			at++
+			o = &ops[at]
 			continue
-		case 347: // cmp.b DataReg,DataReg
+		case 431: // suba.l AbsShort,AddrReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			c.file[y] -= src
+			at++
+			o = &ops[at]
+			continue
+		case 432: // cmp.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -7813,8 +10627,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 348: // cmp.b Indirect,DataReg
+		case 433: // cmp.b Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7829,8 +10644,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 349: // cmp.b PostInc,DataReg
+		case 434: // cmp.b PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7846,8 +10662,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 350: // cmp.b Indexed,DataReg
+		case 435: // cmp.b Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7866,8 +10683,25 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 351: // cmp.w DataReg,DataReg
+		case 436: // cmp.b AbsShort,DataReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil {
+				break loop
+			}
+			src := uint32(srcPage[uint16(srcAt)])
+			dst := c.file[y]
+			a, b := src<<wByte, dst<<wByte
+			wide := uint64(b) - uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+			at++
+			o = &ops[at]
+			continue
+		case 437: // cmp.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -7877,8 +10711,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 352: // cmp.w Indirect,DataReg
+		case 438: // cmp.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7897,8 +10732,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 353: // cmp.w PostInc,DataReg
+		case 439: // cmp.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7918,8 +10754,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 354: // cmp.w Indexed,DataReg
+		case 440: // cmp.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7942,8 +10779,29 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 355: // cmp.l DataReg,DataReg
+		case 441: // cmp.w AbsShort,DataReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			dst := c.file[y]
+			a, b := src<<wWord, dst<<wWord
+			wide := uint64(b) - uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+			at++
+			o = &ops[at]
+			continue
+		case 442: // cmp.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -7953,8 +10811,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 356: // cmp.l Indirect,DataReg
+		case 443: // cmp.l Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7973,8 +10832,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 357: // cmp.l PostInc,DataReg
+		case 444: // cmp.l PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -7994,8 +10854,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 358: // cmp.l Indexed,DataReg
+		case 445: // cmp.l Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8018,8 +10879,29 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 359: // cmpa.w DataReg,AddrReg
+		case 446: // cmp.l AbsShort,DataReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			dst := c.file[y]
+			a, b := src<<wLong, dst<<wLong
+			wide := uint64(b) - uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+			at++
+			o = &ops[at]
+			continue
+		case 447: // cmpa.w DataReg,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8029,8 +10911,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 360: // cmpa.w Indirect,AddrReg
+		case 448: // cmpa.w Indirect,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8049,8 +10932,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 361: // cmpa.w PostInc,AddrReg
+		case 449: // cmpa.w PostInc,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8070,8 +10954,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 362: // cmpa.w Indexed,AddrReg
+		case 450: // cmpa.w Indexed,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8094,8 +10979,29 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 363: // cmpa.w Immediate,AddrReg
+		case 451: // cmpa.w AbsShort,AddrReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			long := uint32(int16(src))
+			a, b := long<<wLong, c.file[y]<<wLong
+			wide := uint64(b) - uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+			at++
+			o = &ops[at]
+			continue
+		case 452: // cmpa.w Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			long := uint32(int16(src))
@@ -8104,8 +11010,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 364: // eor.b DataReg,DataReg
+		case 453: // eor.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8115,8 +11022,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 365: // cmpm.b PostInc,PostInc
+		case 454: // cmpm.b PostInc,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8138,8 +11046,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 366: // eor.b DataReg,Indirect
+		case 455: // eor.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8158,8 +11067,9 @@ loop:
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 367: // eor.b DataReg,PostInc
+		case 456: // eor.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8179,8 +11089,9 @@ loop:
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 368: // eor.b DataReg,Indexed
+		case 457: // eor.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8203,8 +11114,29 @@ loop:
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 369: // eor.w DataReg,DataReg
+		case 458: // eor.b DataReg,AbsShort
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil {
+				break loop
+			}
+			dst := uint32(dstPage[uint16(dstAt)])
+			r := dst ^ src
+			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			result := r
+			to[uint16(dstAt)] = uint8(result)
+			at++
+			o = &ops[at]
+			continue
+		case 459: // eor.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8214,8 +11146,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 370: // cmpm.w PostInc,PostInc
+		case 460: // cmpm.w PostInc,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8245,8 +11178,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 371: // eor.w DataReg,Indirect
+		case 461: // eor.w DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8272,8 +11206,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 372: // eor.w DataReg,PostInc
+		case 462: // eor.w DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8300,8 +11235,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 373: // eor.w DataReg,Indexed
+		case 463: // eor.w DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8331,8 +11267,36 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 374: // eor.l DataReg,DataReg
+		case 464: // eor.w DataReg,AbsShort
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			r := dst ^ src
+			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			result := r
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1] = uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 465: // eor.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8342,8 +11306,9 @@ loop:
 			result := r
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 375: // cmpm.l PostInc,PostInc
+		case 466: // cmpm.l PostInc,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8373,8 +11338,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 376: // eor.l DataReg,Indirect
+		case 467: // eor.l DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8400,8 +11366,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 377: // eor.l DataReg,PostInc
+		case 468: // eor.l DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8428,8 +11395,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 378: // eor.l DataReg,Indexed
+		case 469: // eor.l DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8459,8 +11427,36 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 379: // cmpa.l DataReg,AddrReg
+		case 470: // eor.l DataReg,AbsShort
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			r := dst ^ src
+			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			result := r
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 471: // cmpa.l DataReg,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8470,8 +11466,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 380: // cmpa.l Indirect,AddrReg
+		case 472: // cmpa.l Indirect,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8490,8 +11487,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 381: // cmpa.l PostInc,AddrReg
+		case 473: // cmpa.l PostInc,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8511,8 +11509,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 382: // cmpa.l Indexed,AddrReg
+		case 474: // cmpa.l Indexed,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8535,8 +11534,29 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 383: // cmpa.l Immediate,AddrReg
+		case 475: // cmpa.l AbsShort,AddrReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			long := src
+			a, b := long<<wLong, c.file[y]<<wLong
+			wide := uint64(b) - uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+			at++
+			o = &ops[at]
+			continue
+		case 476: // cmpa.l Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			long := src
@@ -8545,8 +11565,9 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
+			o = &ops[at]
 			continue
-		case 384: // and.b DataReg,DataReg
+		case 477: // and.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8556,8 +11577,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 385: // and.b Indirect,DataReg
+		case 478: // and.b Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8572,8 +11594,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 386: // and.b PostInc,DataReg
+		case 479: // and.b PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8589,8 +11612,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 387: // and.b Indexed,DataReg
+		case 480: // and.b Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8609,8 +11633,25 @@ loop:
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 388: // and.w DataReg,DataReg
+		case 481: // and.b AbsShort,DataReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil {
+				break loop
+			}
+			src := uint32(srcPage[uint16(srcAt)])
+			dst := c.file[y]
+			r := dst & src
+			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			result := r
+			c.file[y] = dst&^0xff | result&0xff
+			at++
+			o = &ops[at]
+			continue
+		case 482: // and.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8620,8 +11661,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 389: // and.w Indirect,DataReg
+		case 483: // and.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8640,8 +11682,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 390: // and.w PostInc,DataReg
+		case 484: // and.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8661,8 +11704,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 391: // and.w Indexed,DataReg
+		case 485: // and.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8685,8 +11729,29 @@ loop:
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 392: // and.l DataReg,DataReg
+		case 486: // and.w AbsShort,DataReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			dst := c.file[y]
+			r := dst & src
+			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			result := r
+			c.file[y] = dst&^0xffff | result&0xffff
+			at++
+			o = &ops[at]
+			continue
+		case 487: // and.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8696,8 +11761,9 @@ loop:
 			result := r
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 393: // and.l Indirect,DataReg
+		case 488: // and.l Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8716,8 +11782,9 @@ loop:
 			result := r
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 394: // and.l PostInc,DataReg
+		case 489: // and.l PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8737,8 +11804,9 @@ loop:
 			result := r
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 395: // and.l Indexed,DataReg
+		case 490: // and.l Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8761,8 +11829,29 @@ loop:
 			result := r
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 396: // mulu.w DataReg,DataReg
+		case 491: // and.l AbsShort,DataReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			dst := c.file[y]
+			r := dst & src
+			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			result := r
+			c.file[y] = result
+			at++
+			o = &ops[at]
+			continue
+		case 492: // mulu.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8773,11 +11862,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 397: // mulu.w Indirect,DataReg
+		case 493: // mulu.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8797,11 +11887,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 398: // mulu.w PostInc,DataReg
+		case 494: // mulu.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8822,11 +11913,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 399: // mulu.w Indexed,DataReg
+		case 495: // mulu.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8850,11 +11942,36 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 400: // mulu.w Immediate,DataReg
+		case 496: // mulu.w AbsShort,DataReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			code.running, c.Cycles = at, c.limit-left
+			result := c.mulu(src, c.file[y])
+			at, left = code.running, c.limit-c.Cycles
+			o = &ops[at]
+			c.file[y] = result
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 497: // mulu.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			code.running, c.Cycles = at, c.limit-left
@@ -8864,11 +11981,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 401: // abcd.b DataReg,DataReg
+		case 498: // abcd.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8880,11 +11998,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 402: // and.b DataReg,Indirect
+		case 499: // and.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8903,8 +12022,9 @@ loop:
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 403: // and.b DataReg,PostInc
+		case 500: // and.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8924,8 +12044,9 @@ loop:
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 404: // and.b DataReg,Indexed
+		case 501: // and.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8948,14 +12069,36 @@ loop:
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 405: // exg.l DataReg,DataReg
+		case 502: // and.b DataReg,AbsShort
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil {
+				break loop
+			}
+			dst := uint32(dstPage[uint16(dstAt)])
+			r := dst & src
+			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			result := r
+			to[uint16(dstAt)] = uint8(result)
+			at++
+			o = &ops[at]
+			continue
+		case 503: // exg.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			c.file[x], c.file[y] = c.file[y], c.file[x]
 			at++
+			o = &ops[at]
 			continue
-		case 406: // and.w DataReg,Indirect
+		case 504: // and.w DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8981,8 +12124,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 407: // and.w DataReg,PostInc
+		case 505: // and.w DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9009,8 +12153,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 408: // and.w DataReg,Indexed
+		case 506: // and.w DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9040,8 +12185,36 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 409: // and.l DataReg,Indirect
+		case 507: // and.w DataReg,AbsShort
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			r := dst & src
+			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			result := r
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1] = uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 508: // and.l DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9067,8 +12240,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 410: // and.l DataReg,PostInc
+		case 509: // and.l DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9095,8 +12269,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 411: // and.l DataReg,Indexed
+		case 510: // and.l DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9126,8 +12301,36 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 412: // muls.w DataReg,DataReg
+		case 511: // and.l DataReg,AbsShort
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			r := dst & src
+			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			result := r
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 512: // muls.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9138,11 +12341,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 413: // muls.w Indirect,DataReg
+		case 513: // muls.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9162,11 +12366,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 414: // muls.w PostInc,DataReg
+		case 514: // muls.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9187,11 +12392,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 415: // muls.w Indexed,DataReg
+		case 515: // muls.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9215,11 +12421,36 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 416: // muls.w Immediate,DataReg
+		case 516: // muls.w AbsShort,DataReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			code.running, c.Cycles = at, c.limit-left
+			result := c.muls(src, c.file[y])
+			at, left = code.running, c.limit-c.Cycles
+			o = &ops[at]
+			c.file[y] = result
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 517: // muls.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			code.running, c.Cycles = at, c.limit-left
@@ -9229,11 +12460,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 417: // add.b DataReg,DataReg
+		case 518: // add.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9245,8 +12477,9 @@ loop:
 			result := dst + src
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 418: // add.b Indirect,DataReg
+		case 519: // add.b Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9263,8 +12496,9 @@ loop:
 			result := dst + src
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 419: // add.b PostInc,DataReg
+		case 520: // add.b PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9282,8 +12516,9 @@ loop:
 			result := dst + src
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 420: // add.b Indexed,DataReg
+		case 521: // add.b Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9304,8 +12539,27 @@ loop:
 			result := dst + src
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 421: // add.w DataReg,DataReg
+		case 522: // add.b AbsShort,DataReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil {
+				break loop
+			}
+			src := uint32(srcPage[uint16(srcAt)])
+			dst := c.file[y]
+			a, b := src<<wByte, dst<<wByte
+			wide := uint64(b) + uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
+			result := dst + src
+			c.file[y] = dst&^0xff | result&0xff
+			at++
+			o = &ops[at]
+			continue
+		case 523: // add.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9317,8 +12571,9 @@ loop:
 			result := dst + src
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 422: // add.w Indirect,DataReg
+		case 524: // add.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9339,8 +12594,9 @@ loop:
 			result := dst + src
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 423: // add.w PostInc,DataReg
+		case 525: // add.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9362,8 +12618,9 @@ loop:
 			result := dst + src
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 424: // add.w Indexed,DataReg
+		case 526: // add.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9388,8 +12645,31 @@ loop:
 			result := dst + src
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 425: // add.l DataReg,DataReg
+		case 527: // add.w AbsShort,DataReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			dst := c.file[y]
+			a, b := src<<wWord, dst<<wWord
+			wide := uint64(b) + uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
+			result := dst + src
+			c.file[y] = dst&^0xffff | result&0xffff
+			at++
+			o = &ops[at]
+			continue
+		case 528: // add.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9401,8 +12681,9 @@ loop:
 			result := dst + src
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 426: // add.l Indirect,DataReg
+		case 529: // add.l Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9423,8 +12704,9 @@ loop:
 			result := dst + src
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 427: // add.l PostInc,DataReg
+		case 530: // add.l PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9446,8 +12728,9 @@ loop:
 			result := dst + src
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 428: // add.l Indexed,DataReg
+		case 531: // add.l Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9472,15 +12755,39 @@ loop:
 			result := dst + src
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 429: // adda.w DataReg,AddrReg
+		case 532: // add.l AbsShort,DataReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			dst := c.file[y]
+			a, b := src<<wLong, dst<<wLong
+			wide := uint64(b) + uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
+			result := dst + src
+			c.file[y] = result
+			at++
+			o = &ops[at]
+			continue
+		case 533: // adda.w DataReg,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
 			c.file[y] += uint32(int16(src))
 			at++
+			o = &ops[at]
 			continue
-		case 430: // adda.w Indirect,AddrReg
+		case 534: // adda.w Indirect,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9495,8 +12802,9 @@ loop:
 			}
 			c.file[y] += uint32(int16(src))
 			at++
+			o = &ops[at]
 			continue
-		case 431: // adda.w PostInc,AddrReg
+		case 535: // adda.w PostInc,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9512,8 +12820,9 @@ loop:
 			c.file[x] += uint32(int8(o.step[0]))
 			c.file[y] += uint32(int16(src))
 			at++
+			o = &ops[at]
 			continue
-		case 432: // adda.w Indexed,AddrReg
+		case 536: // adda.w Indexed,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9532,14 +12841,32 @@ loop:
 			}
 			c.file[y] += uint32(int16(src))
 			at++
+			o = &ops[at]
 			continue
-		case 433: // adda.w Immediate,AddrReg
+		case 537: // adda.w AbsShort,AddrReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			c.file[y] += uint32(int16(src))
+			at++
+			o = &ops[at]
+			continue
+		case 538: // adda.w Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			c.file[y] += uint32(int16(src))
 			at++
+			o = &ops[at]
 			continue
-		case 434: // addx.b DataReg,DataReg
+		case 539: // addx.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9551,11 +12878,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 435: // add.b DataReg,Indirect
+		case 540: // add.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9576,8 +12904,9 @@ loop:
 			result := dst + src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 436: // add.b DataReg,PostInc
+		case 541: // add.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9599,8 +12928,9 @@ loop:
 			result := dst + src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 437: // add.b DataReg,Indexed
+		case 542: // add.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9625,8 +12955,31 @@ loop:
 			result := dst + src
 			to[uint16(dstAt)] = uint8(result)
 			at++
+			o = &ops[at]
 			continue
-		case 438: // addx.w DataReg,DataReg
+		case 543: // add.b DataReg,AbsShort
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil {
+				break loop
+			}
+			dst := uint32(dstPage[uint16(dstAt)])
+			a, b := src<<wByte, dst<<wByte
+			wide := uint64(b) + uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
+			result := dst + src
+			to[uint16(dstAt)] = uint8(result)
+			at++
+			o = &ops[at]
+			continue
+		case 544: // addx.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9638,11 +12991,12 @@ loop:
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 439: // add.w DataReg,Indirect
+		case 545: // add.w DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9670,8 +13024,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 440: // add.w DataReg,PostInc
+		case 546: // add.w DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9700,8 +13055,9 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 441: // add.w DataReg,Indexed
+		case 547: // add.w DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9733,8 +13089,38 @@ loop:
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 442: // addx.l DataReg,DataReg
+		case 548: // add.w DataReg,AbsShort
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			a, b := src<<wWord, dst<<wWord
+			wide := uint64(b) + uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
+			result := dst + src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1] = uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 549: // addx.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9746,11 +13132,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 443: // add.l DataReg,Indirect
+		case 550: // add.l DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9778,8 +13165,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 444: // add.l DataReg,PostInc
+		case 551: // add.l DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9808,8 +13196,9 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 445: // add.l DataReg,Indexed
+		case 552: // add.l DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9841,15 +13230,46 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
+			o = &ops[at]
 			continue
-		case 446: // adda.l DataReg,AddrReg
+		case 553: // add.l DataReg,AbsShort
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var dst uint32
+			{
+				page, i := dstPage, int(dstAt&0xFFFE)
+				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			a, b := src<<wLong, dst<<wLong
+			wide := uint64(b) + uint64(a)
+			r := uint32(wide)
+			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
+			result := dst + src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &ops[at]
+			continue
+		case 554: // adda.l DataReg,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
 			c.file[y] += src
 			at++
+			o = &ops[at]
 			continue
-		case 447: // adda.l Indirect,AddrReg
+		case 555: // adda.l Indirect,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9864,8 +13284,9 @@ loop:
 			}
 			c.file[y] += src
 			at++
+			o = &ops[at]
 			continue
-		case 448: // adda.l PostInc,AddrReg
+		case 556: // adda.l PostInc,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9881,8 +13302,9 @@ loop:
 			c.file[x] += uint32(int8(o.step[0]))
 			c.file[y] += src
 			at++
+			o = &ops[at]
 			continue
-		case 449: // adda.l Indexed,AddrReg
+		case 557: // adda.l Indexed,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9901,8 +13323,25 @@ loop:
 			}
 			c.file[y] += src
 			at++
+			o = &ops[at]
 			continue
-		case 450: // asr.b Immediate,DataReg
+		case 558: // adda.l AbsShort,AddrReg
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			c.file[y] += src
+			at++
+			o = &ops[at]
+			continue
+		case 559: // asr.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -9914,8 +13353,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 451: // lsr.b Immediate,DataReg
+		case 560: // lsr.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -9927,8 +13367,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 452: // roxr.b Immediate,DataReg
+		case 561: // roxr.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -9939,11 +13380,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 453: // ror.b Immediate,DataReg
+		case 562: // ror.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -9955,8 +13397,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 454: // asr.b DataReg,DataReg
+		case 563: // asr.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9974,11 +13417,12 @@ loop:
 			c.file[y] = dst&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 455: // lsr.b DataReg,DataReg
+		case 564: // lsr.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9996,11 +13440,12 @@ loop:
 			c.file[y] = dst&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 456: // roxr.b DataReg,DataReg
+		case 565: // roxr.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10012,11 +13457,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 457: // ror.b DataReg,DataReg
+		case 566: // ror.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10034,11 +13480,12 @@ loop:
 			c.file[y] = dst&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 458: // asr.w Immediate,DataReg
+		case 567: // asr.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -10050,8 +13497,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 459: // lsr.w Immediate,DataReg
+		case 568: // lsr.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -10063,8 +13511,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 460: // roxr.w Immediate,DataReg
+		case 569: // roxr.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -10075,11 +13524,12 @@ loop:
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 461: // ror.w Immediate,DataReg
+		case 570: // ror.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -10091,8 +13541,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 462: // asr.w DataReg,DataReg
+		case 571: // asr.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10110,11 +13561,12 @@ loop:
 			c.file[y] = dst&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 463: // lsr.w DataReg,DataReg
+		case 572: // lsr.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10132,11 +13584,12 @@ loop:
 			c.file[y] = dst&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 464: // roxr.w DataReg,DataReg
+		case 573: // roxr.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10148,11 +13601,12 @@ loop:
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 465: // ror.w DataReg,DataReg
+		case 574: // ror.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10170,11 +13624,12 @@ loop:
 			c.file[y] = dst&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 466: // asr.l Immediate,DataReg
+		case 575: // asr.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -10186,8 +13641,9 @@ loop:
 			result := r
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 467: // lsr.l Immediate,DataReg
+		case 576: // lsr.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -10199,8 +13655,9 @@ loop:
 			result := r
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 468: // roxr.l Immediate,DataReg
+		case 577: // roxr.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -10211,11 +13668,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 469: // ror.l Immediate,DataReg
+		case 578: // ror.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -10227,8 +13685,9 @@ loop:
 			result := r
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 470: // asr.l DataReg,DataReg
+		case 579: // asr.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10246,11 +13705,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 471: // lsr.l DataReg,DataReg
+		case 580: // lsr.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10268,11 +13728,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 472: // roxr.l DataReg,DataReg
+		case 581: // roxr.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10284,11 +13745,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 473: // ror.l DataReg,DataReg
+		case 582: // ror.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10306,11 +13768,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 474: // asl.b Immediate,DataReg
+		case 583: // asl.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -10324,8 +13787,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 475: // lsl.b Immediate,DataReg
+		case 584: // lsl.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -10336,8 +13800,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 476: // roxl.b Immediate,DataReg
+		case 585: // roxl.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -10348,11 +13813,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 477: // rol.b Immediate,DataReg
+		case 586: // rol.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -10364,8 +13830,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
+			o = &ops[at]
 			continue
-		case 478: // asl.b DataReg,DataReg
+		case 587: // asl.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10385,11 +13852,12 @@ loop:
 			c.file[y] = dst&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 479: // lsl.b DataReg,DataReg
+		case 588: // lsl.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10406,11 +13874,12 @@ loop:
 			c.file[y] = dst&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 480: // roxl.b DataReg,DataReg
+		case 589: // roxl.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10422,11 +13891,12 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 481: // rol.b DataReg,DataReg
+		case 590: // rol.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10444,11 +13914,12 @@ loop:
 			c.file[y] = dst&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 482: // asl.w Immediate,DataReg
+		case 591: // asl.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -10462,8 +13933,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 483: // lsl.w Immediate,DataReg
+		case 592: // lsl.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -10474,8 +13946,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 484: // roxl.w Immediate,DataReg
+		case 593: // roxl.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -10486,11 +13959,12 @@ loop:
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 485: // rol.w Immediate,DataReg
+		case 594: // rol.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -10502,8 +13976,9 @@ loop:
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
+			o = &ops[at]
 			continue
-		case 486: // asl.w DataReg,DataReg
+		case 595: // asl.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10523,11 +13998,12 @@ loop:
 			c.file[y] = dst&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 487: // lsl.w DataReg,DataReg
+		case 596: // lsl.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10544,11 +14020,12 @@ loop:
 			c.file[y] = dst&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 488: // roxl.w DataReg,DataReg
+		case 597: // roxl.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10560,11 +14037,12 @@ loop:
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 489: // rol.w DataReg,DataReg
+		case 598: // rol.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10582,11 +14060,12 @@ loop:
 			c.file[y] = dst&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 490: // asl.l Immediate,DataReg
+		case 599: // asl.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -10600,8 +14079,9 @@ loop:
 			result := r
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 491: // lsl.l Immediate,DataReg
+		case 600: // lsl.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -10612,8 +14092,9 @@ loop:
 			result := r
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 492: // roxl.l Immediate,DataReg
+		case 601: // roxl.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -10624,11 +14105,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 493: // rol.l Immediate,DataReg
+		case 602: // rol.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -10640,8 +14122,9 @@ loop:
 			result := r
 			c.file[y] = result
 			at++
+			o = &ops[at]
 			continue
-		case 494: // asl.l DataReg,DataReg
+		case 603: // asl.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10661,11 +14144,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 495: // lsl.l DataReg,DataReg
+		case 604: // lsl.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10682,11 +14166,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 496: // roxl.l DataReg,DataReg
+		case 605: // roxl.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10698,11 +14183,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 497: // rol.l DataReg,DataReg
+		case 606: // rol.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10720,11 +14206,12 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 498: // cmp.b DataReg,DataReg; beq.w Target
+		case 607: // cmp.b DataReg,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -10735,8 +14222,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -10744,18 +14231,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 499: // cmp.b DataReg,DataReg; bne.w Target
+		case 608: // cmp.b DataReg,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -10766,8 +14255,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -10775,18 +14264,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 500: // cmp.b DataReg,DataReg; bhi.w Target
+		case 609: // cmp.b DataReg,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -10797,8 +14288,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -10806,18 +14297,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 501: // cmp.b DataReg,DataReg; bls.w Target
+		case 610: // cmp.b DataReg,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -10828,8 +14321,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -10837,18 +14330,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 502: // cmp.b DataReg,DataReg; bcc.w Target
+		case 611: // cmp.b DataReg,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -10859,8 +14354,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -10868,18 +14363,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 503: // cmp.b DataReg,DataReg; bcs.w Target
+		case 612: // cmp.b DataReg,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -10890,8 +14387,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -10899,18 +14396,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 504: // cmp.b DataReg,DataReg; bpl.w Target
+		case 613: // cmp.b DataReg,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -10921,8 +14420,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -10930,18 +14429,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 505: // cmp.b DataReg,DataReg; bmi.w Target
+		case 614: // cmp.b DataReg,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -10952,8 +14453,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -10961,18 +14462,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 506: // cmp.b DataReg,DataReg; bge.w Target
+		case 615: // cmp.b DataReg,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -10983,8 +14486,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -10992,18 +14495,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 507: // cmp.b DataReg,DataReg; blt.w Target
+		case 616: // cmp.b DataReg,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11014,8 +14519,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11023,18 +14528,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 508: // cmp.b DataReg,DataReg; bgt.w Target
+		case 617: // cmp.b DataReg,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11045,8 +14552,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11054,18 +14561,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 509: // cmp.b DataReg,DataReg; ble.w Target
+		case 618: // cmp.b DataReg,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11076,8 +14585,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11085,18 +14594,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 510: // cmp.w DataReg,DataReg; beq.w Target
+		case 619: // cmp.w DataReg,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11107,8 +14618,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11116,18 +14627,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 511: // cmp.w DataReg,DataReg; bne.w Target
+		case 620: // cmp.w DataReg,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11138,8 +14651,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11147,18 +14660,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 512: // cmp.w DataReg,DataReg; bhi.w Target
+		case 621: // cmp.w DataReg,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11169,8 +14684,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11178,18 +14693,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 513: // cmp.w DataReg,DataReg; bls.w Target
+		case 622: // cmp.w DataReg,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11200,8 +14717,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11209,18 +14726,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 514: // cmp.w DataReg,DataReg; bcc.w Target
+		case 623: // cmp.w DataReg,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11231,8 +14750,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11240,18 +14759,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 515: // cmp.w DataReg,DataReg; bcs.w Target
+		case 624: // cmp.w DataReg,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11262,8 +14783,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11271,18 +14792,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 516: // cmp.w DataReg,DataReg; bpl.w Target
+		case 625: // cmp.w DataReg,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11293,8 +14816,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11302,18 +14825,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 517: // cmp.w DataReg,DataReg; bmi.w Target
+		case 626: // cmp.w DataReg,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11324,8 +14849,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11333,18 +14858,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 518: // cmp.w DataReg,DataReg; bge.w Target
+		case 627: // cmp.w DataReg,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11355,8 +14882,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11364,18 +14891,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 519: // cmp.w DataReg,DataReg; blt.w Target
+		case 628: // cmp.w DataReg,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11386,8 +14915,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11395,18 +14924,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 520: // cmp.w DataReg,DataReg; bgt.w Target
+		case 629: // cmp.w DataReg,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11417,8 +14948,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11426,18 +14957,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 521: // cmp.w DataReg,DataReg; ble.w Target
+		case 630: // cmp.w DataReg,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11448,8 +14981,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11457,18 +14990,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 522: // cmp.l DataReg,DataReg; beq.w Target
+		case 631: // cmp.l DataReg,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11479,8 +15014,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11488,18 +15023,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 523: // cmp.l DataReg,DataReg; bne.w Target
+		case 632: // cmp.l DataReg,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11510,8 +15047,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11519,18 +15056,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 524: // cmp.l DataReg,DataReg; bhi.w Target
+		case 633: // cmp.l DataReg,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11541,8 +15080,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11550,18 +15089,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 525: // cmp.l DataReg,DataReg; bls.w Target
+		case 634: // cmp.l DataReg,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11572,8 +15113,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11581,18 +15122,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 526: // cmp.l DataReg,DataReg; bcc.w Target
+		case 635: // cmp.l DataReg,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11603,8 +15146,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11612,18 +15155,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 527: // cmp.l DataReg,DataReg; bcs.w Target
+		case 636: // cmp.l DataReg,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11634,8 +15179,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11643,18 +15188,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 528: // cmp.l DataReg,DataReg; bpl.w Target
+		case 637: // cmp.l DataReg,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11665,8 +15212,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11674,18 +15221,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 529: // cmp.l DataReg,DataReg; bmi.w Target
+		case 638: // cmp.l DataReg,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11696,8 +15245,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11705,18 +15254,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 530: // cmp.l DataReg,DataReg; bge.w Target
+		case 639: // cmp.l DataReg,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11727,8 +15278,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11736,18 +15287,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 531: // cmp.l DataReg,DataReg; blt.w Target
+		case 640: // cmp.l DataReg,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11758,8 +15311,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11767,18 +15320,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 532: // cmp.l DataReg,DataReg; bgt.w Target
+		case 641: // cmp.l DataReg,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11789,8 +15344,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11798,18 +15353,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 533: // cmp.l DataReg,DataReg; ble.w Target
+		case 642: // cmp.l DataReg,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11820,8 +15377,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11829,18 +15386,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 534: // cmpa.l AddrReg,AddrReg; beq.w Target
+		case 643: // cmpa.l AddrReg,AddrReg; beq.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11851,8 +15410,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11860,18 +15419,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 535: // cmpa.l AddrReg,AddrReg; bne.w Target
+		case 644: // cmpa.l AddrReg,AddrReg; bne.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11882,8 +15443,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11891,18 +15452,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 536: // cmpa.l AddrReg,AddrReg; bhi.w Target
+		case 645: // cmpa.l AddrReg,AddrReg; bhi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11913,8 +15476,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11922,18 +15485,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 537: // cmpa.l AddrReg,AddrReg; bls.w Target
+		case 646: // cmpa.l AddrReg,AddrReg; bls.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11944,8 +15509,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11953,18 +15518,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 538: // cmpa.l AddrReg,AddrReg; bcc.w Target
+		case 647: // cmpa.l AddrReg,AddrReg; bcc.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -11975,8 +15542,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -11984,18 +15551,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 539: // cmpa.l AddrReg,AddrReg; bcs.w Target
+		case 648: // cmpa.l AddrReg,AddrReg; bcs.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -12006,8 +15575,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12015,18 +15584,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 540: // cmpa.l AddrReg,AddrReg; bpl.w Target
+		case 649: // cmpa.l AddrReg,AddrReg; bpl.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -12037,8 +15608,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12046,18 +15617,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 541: // cmpa.l AddrReg,AddrReg; bmi.w Target
+		case 650: // cmpa.l AddrReg,AddrReg; bmi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -12068,8 +15641,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12077,18 +15650,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 542: // cmpa.l AddrReg,AddrReg; bge.w Target
+		case 651: // cmpa.l AddrReg,AddrReg; bge.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -12099,8 +15674,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12108,18 +15683,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 543: // cmpa.l AddrReg,AddrReg; blt.w Target
+		case 652: // cmpa.l AddrReg,AddrReg; blt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -12130,8 +15707,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12139,18 +15716,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 544: // cmpa.l AddrReg,AddrReg; bgt.w Target
+		case 653: // cmpa.l AddrReg,AddrReg; bgt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -12161,8 +15740,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12170,18 +15749,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 545: // cmpa.l AddrReg,AddrReg; ble.w Target
+		case 654: // cmpa.l AddrReg,AddrReg; ble.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -12192,8 +15773,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12201,18 +15782,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 546: // cmp.w Indirect,DataReg; beq.w Target
+		case 655: // cmp.w Indirect,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -12232,8 +15815,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12241,18 +15824,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 547: // cmp.w Indirect,DataReg; bne.w Target
+		case 656: // cmp.w Indirect,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -12272,8 +15857,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12281,18 +15866,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 548: // cmp.w Indirect,DataReg; bhi.w Target
+		case 657: // cmp.w Indirect,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -12312,8 +15899,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12321,18 +15908,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 549: // cmp.w Indirect,DataReg; bls.w Target
+		case 658: // cmp.w Indirect,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -12352,8 +15941,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12361,18 +15950,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 550: // cmp.w Indirect,DataReg; bcc.w Target
+		case 659: // cmp.w Indirect,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -12392,8 +15983,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12401,18 +15992,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 551: // cmp.w Indirect,DataReg; bcs.w Target
+		case 660: // cmp.w Indirect,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -12432,8 +16025,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12441,18 +16034,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 552: // cmp.w Indirect,DataReg; bpl.w Target
+		case 661: // cmp.w Indirect,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -12472,8 +16067,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12481,18 +16076,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 553: // cmp.w Indirect,DataReg; bmi.w Target
+		case 662: // cmp.w Indirect,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -12512,8 +16109,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12521,18 +16118,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 554: // cmp.w Indirect,DataReg; bge.w Target
+		case 663: // cmp.w Indirect,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -12552,8 +16151,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12561,18 +16160,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 555: // cmp.w Indirect,DataReg; blt.w Target
+		case 664: // cmp.w Indirect,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -12592,8 +16193,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12601,18 +16202,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 556: // cmp.w Indirect,DataReg; bgt.w Target
+		case 665: // cmp.w Indirect,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -12632,8 +16235,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12641,18 +16244,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 557: // cmp.w Indirect,DataReg; ble.w Target
+		case 666: // cmp.w Indirect,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -12672,8 +16277,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12681,18 +16286,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 558: // cmpi.b Immediate,DataReg; beq.w Target
+		case 667: // cmpi.b Immediate,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -12702,8 +16309,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12711,18 +16318,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 559: // cmpi.b Immediate,DataReg; bne.w Target
+		case 668: // cmpi.b Immediate,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -12732,8 +16341,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12741,18 +16350,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 560: // cmpi.b Immediate,DataReg; bhi.w Target
+		case 669: // cmpi.b Immediate,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -12762,8 +16373,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12771,18 +16382,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 561: // cmpi.b Immediate,DataReg; bls.w Target
+		case 670: // cmpi.b Immediate,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -12792,8 +16405,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12801,18 +16414,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 562: // cmpi.b Immediate,DataReg; bcc.w Target
+		case 671: // cmpi.b Immediate,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -12822,8 +16437,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12831,18 +16446,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 563: // cmpi.b Immediate,DataReg; bcs.w Target
+		case 672: // cmpi.b Immediate,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -12852,8 +16469,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12861,18 +16478,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 564: // cmpi.b Immediate,DataReg; bpl.w Target
+		case 673: // cmpi.b Immediate,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -12882,8 +16501,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12891,18 +16510,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 565: // cmpi.b Immediate,DataReg; bmi.w Target
+		case 674: // cmpi.b Immediate,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -12912,8 +16533,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12921,18 +16542,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 566: // cmpi.b Immediate,DataReg; bge.w Target
+		case 675: // cmpi.b Immediate,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -12942,8 +16565,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12951,18 +16574,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 567: // cmpi.b Immediate,DataReg; blt.w Target
+		case 676: // cmpi.b Immediate,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -12972,8 +16597,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -12981,18 +16606,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 568: // cmpi.b Immediate,DataReg; bgt.w Target
+		case 677: // cmpi.b Immediate,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13002,8 +16629,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13011,18 +16638,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 569: // cmpi.b Immediate,DataReg; ble.w Target
+		case 678: // cmpi.b Immediate,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13032,8 +16661,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13041,18 +16670,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 570: // cmpi.w Immediate,DataReg; beq.w Target
+		case 679: // cmpi.w Immediate,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13062,8 +16693,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13071,18 +16702,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 571: // cmpi.w Immediate,DataReg; bne.w Target
+		case 680: // cmpi.w Immediate,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13092,8 +16725,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13101,18 +16734,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 572: // cmpi.w Immediate,DataReg; bhi.w Target
+		case 681: // cmpi.w Immediate,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13122,8 +16757,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13131,18 +16766,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 573: // cmpi.w Immediate,DataReg; bls.w Target
+		case 682: // cmpi.w Immediate,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13152,8 +16789,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13161,18 +16798,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 574: // cmpi.w Immediate,DataReg; bcc.w Target
+		case 683: // cmpi.w Immediate,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13182,8 +16821,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13191,18 +16830,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 575: // cmpi.w Immediate,DataReg; bcs.w Target
+		case 684: // cmpi.w Immediate,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13212,8 +16853,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13221,18 +16862,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 576: // cmpi.w Immediate,DataReg; bpl.w Target
+		case 685: // cmpi.w Immediate,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13242,8 +16885,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13251,18 +16894,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 577: // cmpi.w Immediate,DataReg; bmi.w Target
+		case 686: // cmpi.w Immediate,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13272,8 +16917,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13281,18 +16926,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 578: // cmpi.w Immediate,DataReg; bge.w Target
+		case 687: // cmpi.w Immediate,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13302,8 +16949,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13311,18 +16958,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 579: // cmpi.w Immediate,DataReg; blt.w Target
+		case 688: // cmpi.w Immediate,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13332,8 +16981,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13341,18 +16990,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 580: // cmpi.w Immediate,DataReg; bgt.w Target
+		case 689: // cmpi.w Immediate,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13362,8 +17013,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13371,18 +17022,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 581: // cmpi.w Immediate,DataReg; ble.w Target
+		case 690: // cmpi.w Immediate,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13392,8 +17045,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13401,18 +17054,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 582: // cmpi.l Immediate,DataReg; beq.w Target
+		case 691: // cmpi.l Immediate,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13422,8 +17077,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13431,18 +17086,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 583: // cmpi.l Immediate,DataReg; bne.w Target
+		case 692: // cmpi.l Immediate,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13452,8 +17109,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13461,18 +17118,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 584: // cmpi.l Immediate,DataReg; bhi.w Target
+		case 693: // cmpi.l Immediate,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13482,8 +17141,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13491,18 +17150,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 585: // cmpi.l Immediate,DataReg; bls.w Target
+		case 694: // cmpi.l Immediate,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13512,8 +17173,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13521,18 +17182,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 586: // cmpi.l Immediate,DataReg; bcc.w Target
+		case 695: // cmpi.l Immediate,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13542,8 +17205,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13551,18 +17214,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 587: // cmpi.l Immediate,DataReg; bcs.w Target
+		case 696: // cmpi.l Immediate,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13572,8 +17237,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13581,18 +17246,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 588: // cmpi.l Immediate,DataReg; bpl.w Target
+		case 697: // cmpi.l Immediate,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13602,8 +17269,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13611,18 +17278,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 589: // cmpi.l Immediate,DataReg; bmi.w Target
+		case 698: // cmpi.l Immediate,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13632,8 +17301,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13641,18 +17310,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 590: // cmpi.l Immediate,DataReg; bge.w Target
+		case 699: // cmpi.l Immediate,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13662,8 +17333,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13671,18 +17342,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 591: // cmpi.l Immediate,DataReg; blt.w Target
+		case 700: // cmpi.l Immediate,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13692,8 +17365,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13701,18 +17374,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 592: // cmpi.l Immediate,DataReg; bgt.w Target
+		case 701: // cmpi.l Immediate,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13722,8 +17397,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13731,18 +17406,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 593: // cmpi.l Immediate,DataReg; ble.w Target
+		case 702: // cmpi.l Immediate,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13752,8 +17429,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13761,18 +17438,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 594: // cmpi.b Immediate,Indirect; beq.w Target
+		case 703: // cmpi.b Immediate,Indirect; beq.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13787,8 +17466,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13796,18 +17475,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 595: // cmpi.b Immediate,Indirect; bne.w Target
+		case 704: // cmpi.b Immediate,Indirect; bne.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13822,8 +17503,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13831,18 +17512,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 596: // cmpi.b Immediate,Indirect; bhi.w Target
+		case 705: // cmpi.b Immediate,Indirect; bhi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13857,8 +17540,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13866,18 +17549,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 597: // cmpi.b Immediate,Indirect; bls.w Target
+		case 706: // cmpi.b Immediate,Indirect; bls.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13892,8 +17577,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13901,18 +17586,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 598: // cmpi.b Immediate,Indirect; bcc.w Target
+		case 707: // cmpi.b Immediate,Indirect; bcc.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13927,8 +17614,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13936,18 +17623,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 599: // cmpi.b Immediate,Indirect; bcs.w Target
+		case 708: // cmpi.b Immediate,Indirect; bcs.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13962,8 +17651,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -13971,18 +17660,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 600: // cmpi.b Immediate,Indirect; bpl.w Target
+		case 709: // cmpi.b Immediate,Indirect; bpl.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -13997,8 +17688,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14006,18 +17697,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 601: // cmpi.b Immediate,Indirect; bmi.w Target
+		case 710: // cmpi.b Immediate,Indirect; bmi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -14032,8 +17725,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14041,18 +17734,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 602: // cmpi.b Immediate,Indirect; bge.w Target
+		case 711: // cmpi.b Immediate,Indirect; bge.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -14067,8 +17762,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14076,18 +17771,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 603: // cmpi.b Immediate,Indirect; blt.w Target
+		case 712: // cmpi.b Immediate,Indirect; blt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -14102,8 +17799,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14111,18 +17808,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 604: // cmpi.b Immediate,Indirect; bgt.w Target
+		case 713: // cmpi.b Immediate,Indirect; bgt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -14137,8 +17836,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14146,18 +17845,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 605: // cmpi.b Immediate,Indirect; ble.w Target
+		case 714: // cmpi.b Immediate,Indirect; ble.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -14172,8 +17873,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14181,18 +17882,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 606: // cmpi.w Immediate,Indirect; beq.w Target
+		case 715: // cmpi.w Immediate,Indirect; beq.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -14211,8 +17914,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14220,18 +17923,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 607: // cmpi.w Immediate,Indirect; bne.w Target
+		case 716: // cmpi.w Immediate,Indirect; bne.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -14250,8 +17955,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14259,18 +17964,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 608: // cmpi.w Immediate,Indirect; bhi.w Target
+		case 717: // cmpi.w Immediate,Indirect; bhi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -14289,8 +17996,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14298,18 +18005,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 609: // cmpi.w Immediate,Indirect; bls.w Target
+		case 718: // cmpi.w Immediate,Indirect; bls.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -14328,8 +18037,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14337,18 +18046,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 610: // cmpi.w Immediate,Indirect; bcc.w Target
+		case 719: // cmpi.w Immediate,Indirect; bcc.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -14367,8 +18078,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14376,18 +18087,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 611: // cmpi.w Immediate,Indirect; bcs.w Target
+		case 720: // cmpi.w Immediate,Indirect; bcs.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -14406,8 +18119,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14415,18 +18128,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 612: // cmpi.w Immediate,Indirect; bpl.w Target
+		case 721: // cmpi.w Immediate,Indirect; bpl.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -14445,8 +18160,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14454,18 +18169,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 613: // cmpi.w Immediate,Indirect; bmi.w Target
+		case 722: // cmpi.w Immediate,Indirect; bmi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -14484,8 +18201,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14493,18 +18210,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 614: // cmpi.w Immediate,Indirect; bge.w Target
+		case 723: // cmpi.w Immediate,Indirect; bge.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -14523,8 +18242,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14532,18 +18251,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 615: // cmpi.w Immediate,Indirect; blt.w Target
+		case 724: // cmpi.w Immediate,Indirect; blt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -14562,8 +18283,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14571,18 +18292,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 616: // cmpi.w Immediate,Indirect; bgt.w Target
+		case 725: // cmpi.w Immediate,Indirect; bgt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -14601,8 +18324,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14610,18 +18333,20 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 617: // cmpi.w Immediate,Indirect; ble.w Target
+		case 726: // cmpi.w Immediate,Indirect; ble.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -14640,8 +18365,8 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14649,27 +18374,35 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 618: // btst.l Immediate,DataReg; beq.w Target
+		case 727: // cmpi.b Immediate,AbsLong; beq.w Target
 			{
-				y := o.register[1]
 				src := o.value[0]
-				dst := c.file[y]
-				bit := uint32(1) << (src & (31 - wLong))
-				c.z = dst & bit
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14677,27 +18410,35 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 619: // btst.l Immediate,DataReg; bne.w Target
+		case 728: // cmpi.b Immediate,AbsLong; bne.w Target
 			{
-				y := o.register[1]
 				src := o.value[0]
-				dst := c.file[y]
-				bit := uint32(1) << (src & (31 - wLong))
-				c.z = dst & bit
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14705,27 +18446,35 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 620: // btst.l Immediate,DataReg; bhi.w Target
+		case 729: // cmpi.b Immediate,AbsLong; bhi.w Target
 			{
-				y := o.register[1]
 				src := o.value[0]
-				dst := c.file[y]
-				bit := uint32(1) << (src & (31 - wLong))
-				c.z = dst & bit
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14733,27 +18482,35 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 621: // btst.l Immediate,DataReg; bls.w Target
+		case 730: // cmpi.b Immediate,AbsLong; bls.w Target
 			{
-				y := o.register[1]
 				src := o.value[0]
-				dst := c.file[y]
-				bit := uint32(1) << (src & (31 - wLong))
-				c.z = dst & bit
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14761,27 +18518,35 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 622: // btst.l Immediate,DataReg; bcc.w Target
+		case 731: // cmpi.b Immediate,AbsLong; bcc.w Target
 			{
-				y := o.register[1]
 				src := o.value[0]
-				dst := c.file[y]
-				bit := uint32(1) << (src & (31 - wLong))
-				c.z = dst & bit
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14789,27 +18554,35 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 623: // btst.l Immediate,DataReg; bcs.w Target
+		case 732: // cmpi.b Immediate,AbsLong; bcs.w Target
 			{
-				y := o.register[1]
 				src := o.value[0]
-				dst := c.file[y]
-				bit := uint32(1) << (src & (31 - wLong))
-				c.z = dst & bit
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14817,27 +18590,35 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 624: // btst.l Immediate,DataReg; bpl.w Target
+		case 733: // cmpi.b Immediate,AbsLong; bpl.w Target
 			{
-				y := o.register[1]
 				src := o.value[0]
-				dst := c.file[y]
-				bit := uint32(1) << (src & (31 - wLong))
-				c.z = dst & bit
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14845,27 +18626,35 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 625: // btst.l Immediate,DataReg; bmi.w Target
+		case 734: // cmpi.b Immediate,AbsLong; bmi.w Target
 			{
-				y := o.register[1]
 				src := o.value[0]
-				dst := c.file[y]
-				bit := uint32(1) << (src & (31 - wLong))
-				c.z = dst & bit
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14873,27 +18662,35 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 626: // btst.l Immediate,DataReg; bge.w Target
+		case 735: // cmpi.b Immediate,AbsLong; bge.w Target
 			{
-				y := o.register[1]
 				src := o.value[0]
-				dst := c.file[y]
-				bit := uint32(1) << (src & (31 - wLong))
-				c.z = dst & bit
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14901,27 +18698,35 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 627: // btst.l Immediate,DataReg; blt.w Target
+		case 736: // cmpi.b Immediate,AbsLong; blt.w Target
 			{
-				y := o.register[1]
 				src := o.value[0]
-				dst := c.file[y]
-				bit := uint32(1) << (src & (31 - wLong))
-				c.z = dst & bit
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14929,27 +18734,35 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 628: // btst.l Immediate,DataReg; bgt.w Target
+		case 737: // cmpi.b Immediate,AbsLong; bgt.w Target
 			{
-				y := o.register[1]
 				src := o.value[0]
-				dst := c.file[y]
-				bit := uint32(1) << (src & (31 - wLong))
-				c.z = dst & bit
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14957,27 +18770,35 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 629: // btst.l Immediate,DataReg; ble.w Target
+		case 738: // cmpi.b Immediate,AbsLong; ble.w Target
 			{
-				y := o.register[1]
 				src := o.value[0]
-				dst := c.file[y]
-				bit := uint32(1) << (src & (31 - wLong))
-				c.z = dst & bit
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -14985,48 +18806,39 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 630: // btst.b Immediate,Indirect; beq.w Target
+		case 739: // cmpi.w Immediate,AbsLong; beq.w Target
 			{
-				y := o.register[1]
 				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read8(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					bit := uint32(1) << (src & (31 - wByte))
-					c.z = dst & bit
-					at = at + 1
-					if left -= int64(ops[at].rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
+				dstAt := o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
+				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				bit := uint32(1) << (src & (31 - wByte))
-				c.z = dst & bit
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15034,48 +18846,39 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 631: // btst.b Immediate,Indirect; bne.w Target
+		case 740: // cmpi.w Immediate,AbsLong; bne.w Target
 			{
-				y := o.register[1]
 				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read8(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					bit := uint32(1) << (src & (31 - wByte))
-					c.z = dst & bit
-					at = at + 1
-					if left -= int64(ops[at].rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
+				dstAt := o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
+				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				bit := uint32(1) << (src & (31 - wByte))
-				c.z = dst & bit
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15083,48 +18886,39 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 632: // btst.b Immediate,Indirect; bhi.w Target
+		case 741: // cmpi.w Immediate,AbsLong; bhi.w Target
 			{
-				y := o.register[1]
 				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read8(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					bit := uint32(1) << (src & (31 - wByte))
-					c.z = dst & bit
-					at = at + 1
-					if left -= int64(ops[at].rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
+				dstAt := o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
+				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				bit := uint32(1) << (src & (31 - wByte))
-				c.z = dst & bit
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15132,48 +18926,39 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 633: // btst.b Immediate,Indirect; bls.w Target
+		case 742: // cmpi.w Immediate,AbsLong; bls.w Target
 			{
-				y := o.register[1]
 				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read8(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					bit := uint32(1) << (src & (31 - wByte))
-					c.z = dst & bit
-					at = at + 1
-					if left -= int64(ops[at].rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
+				dstAt := o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
+				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				bit := uint32(1) << (src & (31 - wByte))
-				c.z = dst & bit
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15181,48 +18966,39 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 634: // btst.b Immediate,Indirect; bcc.w Target
+		case 743: // cmpi.w Immediate,AbsLong; bcc.w Target
 			{
-				y := o.register[1]
 				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read8(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					bit := uint32(1) << (src & (31 - wByte))
-					c.z = dst & bit
-					at = at + 1
-					if left -= int64(ops[at].rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
+				dstAt := o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
+				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				bit := uint32(1) << (src & (31 - wByte))
-				c.z = dst & bit
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15230,48 +19006,39 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 635: // btst.b Immediate,Indirect; bcs.w Target
+		case 744: // cmpi.w Immediate,AbsLong; bcs.w Target
 			{
-				y := o.register[1]
 				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read8(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					bit := uint32(1) << (src & (31 - wByte))
-					c.z = dst & bit
-					at = at + 1
-					if left -= int64(ops[at].rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
+				dstAt := o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
+				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				bit := uint32(1) << (src & (31 - wByte))
-				c.z = dst & bit
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15279,48 +19046,39 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 636: // btst.b Immediate,Indirect; bpl.w Target
+		case 745: // cmpi.w Immediate,AbsLong; bpl.w Target
 			{
-				y := o.register[1]
 				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read8(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					bit := uint32(1) << (src & (31 - wByte))
-					c.z = dst & bit
-					at = at + 1
-					if left -= int64(ops[at].rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
+				dstAt := o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
+				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				bit := uint32(1) << (src & (31 - wByte))
-				c.z = dst & bit
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15328,48 +19086,39 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 637: // btst.b Immediate,Indirect; bmi.w Target
+		case 746: // cmpi.w Immediate,AbsLong; bmi.w Target
 			{
-				y := o.register[1]
 				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read8(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					bit := uint32(1) << (src & (31 - wByte))
-					c.z = dst & bit
-					at = at + 1
-					if left -= int64(ops[at].rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
+				dstAt := o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
+				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				bit := uint32(1) << (src & (31 - wByte))
-				c.z = dst & bit
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15377,48 +19126,39 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 638: // btst.b Immediate,Indirect; bge.w Target
+		case 747: // cmpi.w Immediate,AbsLong; bge.w Target
 			{
-				y := o.register[1]
 				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read8(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					bit := uint32(1) << (src & (31 - wByte))
-					c.z = dst & bit
-					at = at + 1
-					if left -= int64(ops[at].rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
+				dstAt := o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
+				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				bit := uint32(1) << (src & (31 - wByte))
-				c.z = dst & bit
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15426,48 +19166,39 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 639: // btst.b Immediate,Indirect; blt.w Target
+		case 748: // cmpi.w Immediate,AbsLong; blt.w Target
 			{
-				y := o.register[1]
 				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read8(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					bit := uint32(1) << (src & (31 - wByte))
-					c.z = dst & bit
-					at = at + 1
-					if left -= int64(ops[at].rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
+				dstAt := o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
+				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				bit := uint32(1) << (src & (31 - wByte))
-				c.z = dst & bit
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15475,48 +19206,39 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 640: // btst.b Immediate,Indirect; bgt.w Target
+		case 749: // cmpi.w Immediate,AbsLong; bgt.w Target
 			{
-				y := o.register[1]
 				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read8(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					bit := uint32(1) << (src & (31 - wByte))
-					c.z = dst & bit
-					at = at + 1
-					if left -= int64(ops[at].rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
+				dstAt := o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
+				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				bit := uint32(1) << (src & (31 - wByte))
-				c.z = dst & bit
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15524,48 +19246,39 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 641: // btst.b Immediate,Indirect; ble.w Target
+		case 750: // cmpi.w Immediate,AbsLong; ble.w Target
 			{
-				y := o.register[1]
 				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read8(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					bit := uint32(1) << (src & (31 - wByte))
-					c.z = dst & bit
-					at = at + 1
-					if left -= int64(ops[at].rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
+				dstAt := o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
+				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				bit := uint32(1) << (src & (31 - wByte))
-				c.z = dst & bit
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15573,29 +19286,29 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 642: // andi.w Immediate,DataReg; beq.w Target
+		case 751: // btst.l Immediate,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
 				dst := c.file[y]
-				r := dst & src
-				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
-				result := r
-				c.file[y] = dst&^0xffff | result&0xffff
+				bit := uint32(1) << (src & (31 - wLong))
+				c.z = dst & bit
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15603,29 +19316,29 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 643: // andi.w Immediate,DataReg; bne.w Target
+		case 752: // btst.l Immediate,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
 				dst := c.file[y]
-				r := dst & src
-				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
-				result := r
-				c.file[y] = dst&^0xffff | result&0xffff
+				bit := uint32(1) << (src & (31 - wLong))
+				c.z = dst & bit
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15633,29 +19346,29 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 644: // andi.w Immediate,DataReg; bhi.w Target
+		case 753: // btst.l Immediate,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
 				dst := c.file[y]
-				r := dst & src
-				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
-				result := r
-				c.file[y] = dst&^0xffff | result&0xffff
+				bit := uint32(1) << (src & (31 - wLong))
+				c.z = dst & bit
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15663,29 +19376,29 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 645: // andi.w Immediate,DataReg; bls.w Target
+		case 754: // btst.l Immediate,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
 				dst := c.file[y]
-				r := dst & src
-				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
-				result := r
-				c.file[y] = dst&^0xffff | result&0xffff
+				bit := uint32(1) << (src & (31 - wLong))
+				c.z = dst & bit
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15693,29 +19406,29 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 646: // andi.w Immediate,DataReg; bcc.w Target
+		case 755: // btst.l Immediate,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
 				dst := c.file[y]
-				r := dst & src
-				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
-				result := r
-				c.file[y] = dst&^0xffff | result&0xffff
+				bit := uint32(1) << (src & (31 - wLong))
+				c.z = dst & bit
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15723,29 +19436,29 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 647: // andi.w Immediate,DataReg; bcs.w Target
+		case 756: // btst.l Immediate,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
 				dst := c.file[y]
-				r := dst & src
-				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
-				result := r
-				c.file[y] = dst&^0xffff | result&0xffff
+				bit := uint32(1) << (src & (31 - wLong))
+				c.z = dst & bit
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15753,29 +19466,29 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 648: // andi.w Immediate,DataReg; bpl.w Target
+		case 757: // btst.l Immediate,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
 				dst := c.file[y]
-				r := dst & src
-				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
-				result := r
-				c.file[y] = dst&^0xffff | result&0xffff
+				bit := uint32(1) << (src & (31 - wLong))
+				c.z = dst & bit
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15783,29 +19496,29 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 649: // andi.w Immediate,DataReg; bmi.w Target
+		case 758: // btst.l Immediate,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
 				dst := c.file[y]
-				r := dst & src
-				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
-				result := r
-				c.file[y] = dst&^0xffff | result&0xffff
+				bit := uint32(1) << (src & (31 - wLong))
+				c.z = dst & bit
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15813,29 +19526,29 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 650: // andi.w Immediate,DataReg; bge.w Target
+		case 759: // btst.l Immediate,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
 				dst := c.file[y]
-				r := dst & src
-				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
-				result := r
-				c.file[y] = dst&^0xffff | result&0xffff
+				bit := uint32(1) << (src & (31 - wLong))
+				c.z = dst & bit
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15843,29 +19556,29 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 651: // andi.w Immediate,DataReg; blt.w Target
+		case 760: // btst.l Immediate,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
 				dst := c.file[y]
-				r := dst & src
-				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
-				result := r
-				c.file[y] = dst&^0xffff | result&0xffff
+				bit := uint32(1) << (src & (31 - wLong))
+				c.z = dst & bit
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15873,29 +19586,29 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 652: // andi.w Immediate,DataReg; bgt.w Target
+		case 761: // btst.l Immediate,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
 				dst := c.file[y]
-				r := dst & src
-				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
-				result := r
-				c.file[y] = dst&^0xffff | result&0xffff
+				bit := uint32(1) << (src & (31 - wLong))
+				c.z = dst & bit
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15903,29 +19616,29 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 653: // andi.w Immediate,DataReg; ble.w Target
+		case 762: // btst.l Immediate,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
 				dst := c.file[y]
-				r := dst & src
-				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
-				result := r
-				c.file[y] = dst&^0xffff | result&0xffff
+				bit := uint32(1) << (src & (31 - wLong))
+				c.z = dst & bit
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15933,32 +19646,51 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 654: // subq.w Immediate,DataReg; beq.w Target
+		case 763: // btst.b Immediate,Indirect; beq.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
-				dst := c.file[y]
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				c.x = uint32(wide >> 63)
-				result := dst - src
-				c.file[y] = dst&^0xffff | result&0xffff
+				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					bit := uint32(1) << (src & (31 - wByte))
+					c.z = dst & bit
+					at = at + 1
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				bit := uint32(1) << (src & (31 - wByte))
+				c.z = dst & bit
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15966,32 +19698,51 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 655: // subq.w Immediate,DataReg; bne.w Target
+		case 764: // btst.b Immediate,Indirect; bne.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
-				dst := c.file[y]
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				c.x = uint32(wide >> 63)
-				result := dst - src
-				c.file[y] = dst&^0xffff | result&0xffff
+				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					bit := uint32(1) << (src & (31 - wByte))
+					c.z = dst & bit
+					at = at + 1
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				bit := uint32(1) << (src & (31 - wByte))
+				c.z = dst & bit
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -15999,32 +19750,51 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 656: // subq.w Immediate,DataReg; bhi.w Target
+		case 765: // btst.b Immediate,Indirect; bhi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
-				dst := c.file[y]
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				c.x = uint32(wide >> 63)
-				result := dst - src
-				c.file[y] = dst&^0xffff | result&0xffff
+				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					bit := uint32(1) << (src & (31 - wByte))
+					c.z = dst & bit
+					at = at + 1
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				bit := uint32(1) << (src & (31 - wByte))
+				c.z = dst & bit
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -16032,32 +19802,51 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 657: // subq.w Immediate,DataReg; bls.w Target
+		case 766: // btst.b Immediate,Indirect; bls.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
-				dst := c.file[y]
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				c.x = uint32(wide >> 63)
-				result := dst - src
-				c.file[y] = dst&^0xffff | result&0xffff
+				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					bit := uint32(1) << (src & (31 - wByte))
+					c.z = dst & bit
+					at = at + 1
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				bit := uint32(1) << (src & (31 - wByte))
+				c.z = dst & bit
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -16065,32 +19854,51 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 658: // subq.w Immediate,DataReg; bcc.w Target
+		case 767: // btst.b Immediate,Indirect; bcc.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
-				dst := c.file[y]
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				c.x = uint32(wide >> 63)
-				result := dst - src
-				c.file[y] = dst&^0xffff | result&0xffff
+				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					bit := uint32(1) << (src & (31 - wByte))
+					c.z = dst & bit
+					at = at + 1
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				bit := uint32(1) << (src & (31 - wByte))
+				c.z = dst & bit
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if c.c == 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -16098,32 +19906,51 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 659: // subq.w Immediate,DataReg; bcs.w Target
+		case 768: // btst.b Immediate,Indirect; bcs.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
-				dst := c.file[y]
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				c.x = uint32(wide >> 63)
-				result := dst - src
-				c.file[y] = dst&^0xffff | result&0xffff
+				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					bit := uint32(1) << (src & (31 - wByte))
+					c.z = dst & bit
+					at = at + 1
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				bit := uint32(1) << (src & (31 - wByte))
+				c.z = dst & bit
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -16131,32 +19958,51 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 660: // subq.w Immediate,DataReg; bpl.w Target
+		case 769: // btst.b Immediate,Indirect; bpl.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
-				dst := c.file[y]
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				c.x = uint32(wide >> 63)
-				result := dst - src
-				c.file[y] = dst&^0xffff | result&0xffff
+				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					bit := uint32(1) << (src & (31 - wByte))
+					c.z = dst & bit
+					at = at + 1
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				bit := uint32(1) << (src & (31 - wByte))
+				c.z = dst & bit
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -16164,32 +20010,51 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 661: // subq.w Immediate,DataReg; bmi.w Target
+		case 770: // btst.b Immediate,Indirect; bmi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
-				dst := c.file[y]
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				c.x = uint32(wide >> 63)
-				result := dst - src
-				c.file[y] = dst&^0xffff | result&0xffff
+				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					bit := uint32(1) << (src & (31 - wByte))
+					c.z = dst & bit
+					at = at + 1
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				bit := uint32(1) << (src & (31 - wByte))
+				c.z = dst & bit
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -16197,32 +20062,51 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 662: // subq.w Immediate,DataReg; bge.w Target
+		case 771: // btst.b Immediate,Indirect; bge.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
-				dst := c.file[y]
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				c.x = uint32(wide >> 63)
-				result := dst - src
-				c.file[y] = dst&^0xffff | result&0xffff
+				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					bit := uint32(1) << (src & (31 - wByte))
+					c.z = dst & bit
+					at = at + 1
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				bit := uint32(1) << (src & (31 - wByte))
+				c.z = dst & bit
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -16230,32 +20114,51 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 663: // subq.w Immediate,DataReg; blt.w Target
+		case 772: // btst.b Immediate,Indirect; blt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
-				dst := c.file[y]
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				c.x = uint32(wide >> 63)
-				result := dst - src
-				c.file[y] = dst&^0xffff | result&0xffff
+				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					bit := uint32(1) << (src & (31 - wByte))
+					c.z = dst & bit
+					at = at + 1
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				bit := uint32(1) << (src & (31 - wByte))
+				c.z = dst & bit
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -16263,32 +20166,51 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 664: // subq.w Immediate,DataReg; bgt.w Target
+		case 773: // btst.b Immediate,Indirect; bgt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
-				dst := c.file[y]
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				c.x = uint32(wide >> 63)
-				result := dst - src
-				c.file[y] = dst&^0xffff | result&0xffff
+				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					bit := uint32(1) << (src & (31 - wByte))
+					c.z = dst & bit
+					at = at + 1
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				bit := uint32(1) << (src & (31 - wByte))
+				c.z = dst & bit
 				at++
+				o = &ops[at]
 			}
-			o = &ops[at]
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -16296,18 +20218,456 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
-		case 665: // subq.w Immediate,DataReg; ble.w Target
+		case 774: // btst.b Immediate,Indirect; ble.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					bit := uint32(1) << (src & (31 - wByte))
+					c.z = dst & bit
+					at = at + 1
+					o = &ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				bit := uint32(1) << (src & (31 - wByte))
+				c.z = dst & bit
+				at++
+				o = &ops[at]
+			}
+			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 775: // andi.w Immediate,DataReg; beq.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dst := c.file[y]
+				r := dst & src
+				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+				result := r
+				c.file[y] = dst&^0xffff | result&0xffff
+				at++
+				o = &ops[at]
+			}
+			if !(c.z != 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 776: // andi.w Immediate,DataReg; bne.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dst := c.file[y]
+				r := dst & src
+				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+				result := r
+				c.file[y] = dst&^0xffff | result&0xffff
+				at++
+				o = &ops[at]
+			}
+			if c.z != 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 777: // andi.w Immediate,DataReg; bhi.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dst := c.file[y]
+				r := dst & src
+				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+				result := r
+				c.file[y] = dst&^0xffff | result&0xffff
+				at++
+				o = &ops[at]
+			}
+			if c.c == 0 && c.z != 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 778: // andi.w Immediate,DataReg; bls.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dst := c.file[y]
+				r := dst & src
+				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+				result := r
+				c.file[y] = dst&^0xffff | result&0xffff
+				at++
+				o = &ops[at]
+			}
+			if !(c.c == 0 && c.z != 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 779: // andi.w Immediate,DataReg; bcc.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dst := c.file[y]
+				r := dst & src
+				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+				result := r
+				c.file[y] = dst&^0xffff | result&0xffff
+				at++
+				o = &ops[at]
+			}
+			if c.c == 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 780: // andi.w Immediate,DataReg; bcs.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dst := c.file[y]
+				r := dst & src
+				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+				result := r
+				c.file[y] = dst&^0xffff | result&0xffff
+				at++
+				o = &ops[at]
+			}
+			if !(c.c == 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 781: // andi.w Immediate,DataReg; bpl.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dst := c.file[y]
+				r := dst & src
+				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+				result := r
+				c.file[y] = dst&^0xffff | result&0xffff
+				at++
+				o = &ops[at]
+			}
+			if int32(c.n) >= 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 782: // andi.w Immediate,DataReg; bmi.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dst := c.file[y]
+				r := dst & src
+				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+				result := r
+				c.file[y] = dst&^0xffff | result&0xffff
+				at++
+				o = &ops[at]
+			}
+			if !(int32(c.n) >= 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 783: // andi.w Immediate,DataReg; bge.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dst := c.file[y]
+				r := dst & src
+				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+				result := r
+				c.file[y] = dst&^0xffff | result&0xffff
+				at++
+				o = &ops[at]
+			}
+			if int32(c.n^c.v) >= 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 784: // andi.w Immediate,DataReg; blt.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dst := c.file[y]
+				r := dst & src
+				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+				result := r
+				c.file[y] = dst&^0xffff | result&0xffff
+				at++
+				o = &ops[at]
+			}
+			if !(int32(c.n^c.v) >= 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 785: // andi.w Immediate,DataReg; bgt.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dst := c.file[y]
+				r := dst & src
+				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+				result := r
+				c.file[y] = dst&^0xffff | result&0xffff
+				at++
+				o = &ops[at]
+			}
+			if int32(c.n^c.v) >= 0 && c.z != 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 786: // andi.w Immediate,DataReg; ble.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dst := c.file[y]
+				r := dst & src
+				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+				result := r
+				c.file[y] = dst&^0xffff | result&0xffff
+				at++
+				o = &ops[at]
+			}
+			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 787: // subq.w Immediate,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16320,8 +20680,393 @@ loop:
 				result := dst - src
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
+				o = &ops[at]
 			}
+			if !(c.z != 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
 			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 788: // subq.w Immediate,DataReg; bne.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dst := c.file[y]
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				c.x = uint32(wide >> 63)
+				result := dst - src
+				c.file[y] = dst&^0xffff | result&0xffff
+				at++
+				o = &ops[at]
+			}
+			if c.z != 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 789: // subq.w Immediate,DataReg; bhi.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dst := c.file[y]
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				c.x = uint32(wide >> 63)
+				result := dst - src
+				c.file[y] = dst&^0xffff | result&0xffff
+				at++
+				o = &ops[at]
+			}
+			if c.c == 0 && c.z != 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 790: // subq.w Immediate,DataReg; bls.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dst := c.file[y]
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				c.x = uint32(wide >> 63)
+				result := dst - src
+				c.file[y] = dst&^0xffff | result&0xffff
+				at++
+				o = &ops[at]
+			}
+			if !(c.c == 0 && c.z != 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 791: // subq.w Immediate,DataReg; bcc.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dst := c.file[y]
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				c.x = uint32(wide >> 63)
+				result := dst - src
+				c.file[y] = dst&^0xffff | result&0xffff
+				at++
+				o = &ops[at]
+			}
+			if c.c == 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 792: // subq.w Immediate,DataReg; bcs.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dst := c.file[y]
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				c.x = uint32(wide >> 63)
+				result := dst - src
+				c.file[y] = dst&^0xffff | result&0xffff
+				at++
+				o = &ops[at]
+			}
+			if !(c.c == 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 793: // subq.w Immediate,DataReg; bpl.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dst := c.file[y]
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				c.x = uint32(wide >> 63)
+				result := dst - src
+				c.file[y] = dst&^0xffff | result&0xffff
+				at++
+				o = &ops[at]
+			}
+			if int32(c.n) >= 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 794: // subq.w Immediate,DataReg; bmi.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dst := c.file[y]
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				c.x = uint32(wide >> 63)
+				result := dst - src
+				c.file[y] = dst&^0xffff | result&0xffff
+				at++
+				o = &ops[at]
+			}
+			if !(int32(c.n) >= 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 795: // subq.w Immediate,DataReg; bge.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dst := c.file[y]
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				c.x = uint32(wide >> 63)
+				result := dst - src
+				c.file[y] = dst&^0xffff | result&0xffff
+				at++
+				o = &ops[at]
+			}
+			if int32(c.n^c.v) >= 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 796: // subq.w Immediate,DataReg; blt.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dst := c.file[y]
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				c.x = uint32(wide >> 63)
+				result := dst - src
+				c.file[y] = dst&^0xffff | result&0xffff
+				at++
+				o = &ops[at]
+			}
+			if !(int32(c.n^c.v) >= 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 797: // subq.w Immediate,DataReg; bgt.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dst := c.file[y]
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				c.x = uint32(wide >> 63)
+				result := dst - src
+				c.file[y] = dst&^0xffff | result&0xffff
+				at++
+				o = &ops[at]
+			}
+			if int32(c.n^c.v) >= 0 && c.z != 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 798: // subq.w Immediate,DataReg; ble.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dst := c.file[y]
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				c.x = uint32(wide >> 63)
+				result := dst - src
+				c.file[y] = dst&^0xffff | result&0xffff
+				at++
+				o = &ops[at]
+			}
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -16329,14 +21074,16 @@ loop:
 				}
 				left -= 10
 				at = next
-				if left -= int64(ops[at].rest); left <= 0 {
+				o = &ops[at]
+				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
 				continue
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			if left -= int64(ops[at].rest); left <= 0 {
+			o = &ops[at]
+			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue

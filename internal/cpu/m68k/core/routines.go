@@ -7002,7 +7002,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 4
 		dst := c.fetch16()
 		c.SetSR(uint16(dst))
-		c.stopped = true
+		c.stopped, c.limit = true, 0
 	},
 	func(c *CPU, op uint32) { // rte
 		if c.system&FlagSupervisor == 0 {

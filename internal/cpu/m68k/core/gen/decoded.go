@@ -50,7 +50,7 @@ func decodedLoop() ([]byte, error) {
 		}
 		fmt.Fprintf(&traits, "%d: {asFirst: %d}, // %s\n", byName[name], len(kinds)-1, name)
 		for _, second := range pairedBranches {
-			code := fmt.Sprintf("{\n%s\n}\no = &ops[at]\n%s", strings.TrimSuffix(test.code, "; continue\n"), kinds[byName[second]].code)
+			code := fmt.Sprintf("{\n%s\n}\n%s", strings.TrimSuffix(test.code, "; continue\n"), kinds[byName[second]].code)
 			kinds = append(kinds, kind{name: name + "; " + second, code: code})
 		}
 	}
@@ -91,21 +91,21 @@ var singleKinds = [%d]kindTraits{
 // does not fit.
 func (c *CPU) executeDecoded(code *decodedCode, at uint16) uint16 {
 	ops := code.ops
-	left := c.limit - c.Cycles - int64(ops[at].rest)
+	o := &ops[at]
+	left := c.limit - c.Cycles - int64(o.rest)
 loop:
 	for {
-		o := &ops[at]
-		k := o.kind
-	dispatch:
-		switch k & headKind { // With this mask, and a case at each end of its range, the jump needs no bounds check.
+		switch o.kind & headKind { // With this mask, and a case at each end of its range, the jump needs no bounds check.
 		case general:
 			break loop
 		case headKind:
 			if left >= minCyclesForTrial && c.limit-left >= c.idle.skippedTo {
 				break loop
 			}
-			k = code.places[at].single
-			goto dispatch
+			code.unmarked = *o
+			o = &code.unmarked
+			o.kind = code.places[at].single
+			continue
 		%s}
 	}
 	c.PC, c.Cycles = code.places[at].pc, c.limit-left-int64(ops[at].rest)

@@ -29,11 +29,12 @@ var decodedEffects = map[string]string{
 	// The operand with the mask has the number of bytes as its step. When it loads, the chip reads one word too many.
 	"movem RegList,": `base := RY; addr := base + o.value[1]; span(Write, o.step[0])
 		for mask := o.value[0]; mask != 0; mask &= mask - 1 {
-			value := c.file[bits.TrailingZeros32(mask)]; storeBITS(value); i += BYTES }
+			value := c.file[bits.TrailingZeros32(mask)]; { page, i := page[i:i+BYTES], 0; storeBITS(value) }; i += BYTES }
 		RY = base + uint32(int8(o.step[1]))`,
 	"movem ,RegList": `base := RX; addr := base + o.value[0]; span(Read, o.step[1])
 		for mask := o.value[1]; mask != 0; mask &= mask - 1 {
-			src := uint32(bigEndianBITS); c.file[bits.TrailingZeros32(mask)] = signed(src); i += BYTES }
+			{ page, i := page[i:i+BYTES], 0; src := uint32(bigEndianBITS); c.file[bits.TrailingZeros32(mask)] = signed(src) }
+			i += BYTES }
 		if o.step[0] != 0 { RX = base + uint32(o.step[0]) }`,
 }
 
@@ -88,7 +89,7 @@ func decodedMacros() macro.Set {
 		"linked": "$1 := uint16(o.value[1]); if $1 == 0 { break loop }",
 		"find": `entries := code.entries[uint8($1>>16)]; if entries == nil || $1&notCode != 0 { break loop }
 			$2 := entries[uint16($1)/2]; if $2 == 0 { break loop }`,
-		"enter":     "at = $1; if left -= int64(ops[at].rest); left <= 0 { break loop }; continue",
+		"enter":     "at = $1; o = &ops[at]; if left -= int64(o.rest); left <= 0 { break loop }; continue",
 		"leave":     "left -= int64(o.cycles); enter($1)",
 		"countDown": "count := $1; if uint16(count) != 0 { $1 = count - 1; leave(next) }; $1 = count | 0xFFFF; left -= 4",
 	})

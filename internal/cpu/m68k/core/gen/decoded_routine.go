@@ -81,7 +81,7 @@ func kindOf(v m68k.Variant) kind {
 	case endsBlock:
 		r.line("leave(at+1)")
 	default:
-		r.line("at++; continue")
+		r.line("at++; o = &ops[at]; continue")
 	}
 	body := r.body.String()
 	for slot, name := range []string{"x", "y"} {
@@ -137,6 +137,10 @@ func (r *decodedRoutine) writeOperands() {
 }
 
 func (r *decodedRoutine) address(i int, name string) {
+	if r.Modes[i].IsFixed() {
+		r.line("%s := o.value[%d]", name, r.slot(i))
+		return
+	}
 	r.line("%s := %s + o.value[%d]", name, r.register(i), r.slot(i))
 	if r.Modes[i].IsIndexed() {
 		r.line("index(%s, o.step[%d])", name, r.slot(i))

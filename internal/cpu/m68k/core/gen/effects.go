@@ -90,7 +90,7 @@ var effects = map[string]string{
 	"trap":    "c.trap(VectorTrap+Vector(dst), 30)",
 	"trapv":   "if c.v>>31 != 0 { c.trap(VectorTRAPV, 30) }",
 	"illegal": "c.invalid(op)",
-	"stop":    "c.SetSR(uint16(dst)); c.stopped = true",
+	"stop":    "c.SetSR(uint16(dst)); c.stopped, c.limit = true, 0",
 
 	// The target is fetched before the count is looked at.
 	"db*": `if cond { cycles += 2 } else {

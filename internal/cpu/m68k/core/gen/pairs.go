@@ -7,7 +7,7 @@ var (
 	pairedTests = []string{
 		"cmp.b DataReg,DataReg", "cmp.w DataReg,DataReg", "cmp.l DataReg,DataReg", "cmpa.l AddrReg,AddrReg", "cmp.w Indirect,DataReg",
 		"cmpi.b Immediate,DataReg", "cmpi.w Immediate,DataReg", "cmpi.l Immediate,DataReg",
-		"cmpi.b Immediate,Indirect", "cmpi.w Immediate,Indirect",
+		"cmpi.b Immediate,Indirect", "cmpi.w Immediate,Indirect", "cmpi.b Immediate,AbsLong", "cmpi.w Immediate,AbsLong",
 		"btst.l Immediate,DataReg", "btst.b Immediate,Indirect", "andi.w Immediate,DataReg", "subq.w Immediate,DataReg",
 	}
 	pairedBranches = []string{
