@@ -33,9 +33,11 @@ func TestFromAStandInToTheCommandsImage(t *testing.T) {
 	b.Click(".tick[value=gameplay]")
 	b.Click(".tick[value=pass-target]")
 	b.Fill("[name='blue-line.blp']", "120")
-	b.Sees("#plan", "expected 0 to 100")
+	b.Sees("#plan", "Build waits for “Chance of a miss, %” of blue-line. Give a whole number: 0 to 100.")
+	b.Look("range")
 	b.Press(kb.Backspace)
 	b.Sees("#plan", "Every guard holds")
+	b.Click("#mods .as-command summary")
 	b.Sees("#mods .command", "--mod gameplay --without pass-target --set blue-line.blp=12 -o")
 	b.Click("#mods .go")
 	b.Sees("#mods .messages", "Wrote")
@@ -69,7 +71,21 @@ func TestFromAStandInToTheCommandsImage(t *testing.T) {
 	b.Eval(`prove.fields.name.value = "blue-line-reach"`)
 	b.Click("#prove .go")
 	b.Sees("#prove .result", "proved")
+	for _, answer := range []string{"Wrote", "There is already a file"} {
+		b.TabTo("#prove .save-report")
+		b.Press(kb.Enter)
+		b.Until(`document.activeElement.id === "browser-name" && browser.folder`)
+		b.Press(kb.Enter)
+		b.Sees("#prove .saved", answer)
+	}
+	b.Press(kb.Enter)
+	b.Sees("#prove .saved", "Wrote")
 	b.Look("prove")
+	uitest.Command(t, nhl94.Game{}, "prove", rom, "blue-line-reach", "--mod", "gameplay,pass-assist", "--without", "pass-target",
+		"--set", "blue-line.blp=12", "--report", byHand+".html")
+	if !bytes.Equal(uitest.Read(t, filepath.Join(dir, "rink <b>é-prove.html")), uitest.Read(t, byHand+".html")) {
+		t.Error("the page saves another report than the command")
+	}
 }
 
 func TestPlayKeepAndMeasure(t *testing.T) {
@@ -144,11 +160,11 @@ func TestAWrongROM(t *testing.T) {
 
 	clear(data[0x200:])
 	uitest.Must(t, os.WriteFile(rom, data, 0o600))
-	b.Click("#tab-dump")
-	b.Click("#dump .go")
+	b.Sees("#notices", "has been changed")
+	b.Click("#notices button")
 	b.Sees("#dump .result", "no bundled pack fits")
 	b.Look("wrong")
-	if got := b.Eval(`tabs.filter((tab) => !tab.hidden).map((tab) => tab.textContent)`); got != "Game,Play,Apply a patch" {
+	if got := b.Eval(`tabs.filter((tab) => !tab.hidden).map((tab) => tab.textContent)`); got != "Game,Play,Apply a patch,Listing,Assets" {
 		t.Errorf("it offers %s", got)
 	}
 	b.Fill("#dump [name=image]", rom+".missing"+kb.Enter)

@@ -75,7 +75,8 @@ func (job Job) checkEditions() error {
 	for i, e := range job.Editions {
 		switch name := strings.TrimSpace(e.Name); {
 		case name == "" || len(e.Mods) == 0:
-			return diag.Usage(diag.Errorf("the edition %q lacks a name or mods", e.Name).Nextf("write --edition NAME=MOD,MOD"))
+			return diag.Usage(diag.Errorf("the edition %q lacks a name or mods", e.Name).
+				Commandf("write --edition NAME=MOD,MOD").Pagef("fill in “The edition's name”, and tick its mods"))
 		case slices.ContainsFunc(job.Editions[:i], func(other Edition) bool { return strings.EqualFold(strings.TrimSpace(other.Name), name) }):
 			return diag.Usage(diag.Errorf("two editions are called %q", e.Name).Nextf("give each its own name, and its mods with commas between them"))
 		}
@@ -95,7 +96,7 @@ func (job Job) checkEditions() error {
 		}
 		for _, setting := range e.Set {
 			if mod, _, _ := strings.Cut(setting, "."); !slices.Contains(e.modsOn(job.Targets), mod) {
-				return diag.Errorf("--set %s is for %s, which is not in the edition %q", setting, mod, e.Name).Nextf("add %s to its mods", mod)
+				return diag.Errorf("the setting %s is for %s, which is not in the edition %q", setting, mod, e.Name).Nextf("add %s to its mods", mod)
 			}
 		}
 	}

@@ -73,7 +73,8 @@ func failure(c compare.Comparison, outcome suite.Outcome) error {
 	if len(outcome.Unreached) > 0 {
 		m.Notef("%s, the first at %v", check.Unreached, outcome.Unreached[0].Pos)
 	}
-	return m.Nextf("run `romgraft prove` with --mod %s and the same settings, and mend what it shows", strings.Join(c.Mods, ","))
+	return m.Commandf("run `romgraft prove` with --mod %s and the same settings, and mend what it shows", strings.Join(c.Mods, ",")).
+		Pagef("press “Prove” with the same mods, and mend what it shows")
 }
 
 // withoutFolders takes the folders of a pack out of texts, since they are paths on the author's machine.

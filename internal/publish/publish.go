@@ -72,7 +72,8 @@ func (job Job) Run(ctx context.Context, dir string, files *outfile.Set) (*websit
 // check refuses what can be seen to be wrong before any dump is read through.
 func (job Job) check(dir string) error {
 	if len(job.Targets) == 0 || len(job.Editions) == 0 || dir == "" {
-		return diag.Usage(diag.Errorf("a site needs an image, an edition and a folder").Nextf("write romgraft publish IMAGE --edition NAME=MOD -o DIR"))
+		return diag.Usage(diag.Errorf("a site needs an image, an edition and a folder").
+			Commandf("write romgraft publish IMAGE --edition NAME=MOD -o DIR").Pagef("fill in “Write the site into”"))
 	}
 	for _, t := range job.Targets {
 		if _, err := t.Image.Reader(); err != nil {

@@ -27,7 +27,8 @@ func terminalOnly() []string {
 		internal/front/jobs/memory.go internal/front/jobs/new.go internal/front/jobs/port.go internal/front/jobs/run
 		internal/front/report/code.go internal/front/report/find.go internal/front/report/info.go
 		internal/image/listing/ internal/image/loader/ internal/image/patcher/create.go
-		internal/mod/cartridge/ internal/mod/pack/alias.go internal/mod/port/ internal/mod/starter/ internal/verify/prove/call.go`)
+		internal/mod/cartridge/ internal/mod/pack/alias.go internal/mod/port/ internal/mod/starter/ internal/verify/prove/call.go
+		internal/publish/website/web/`)
 }
 
 // commandOnly lists the functions and the fields whose texts go only to a terminal, or to a report that a command writes.
@@ -99,7 +100,7 @@ func eachPageText(t *testing.T, visit func(place, text string)) {
 }
 
 func TestNoTextThatThePageCanShowNamesAFlagOrACommand(t *testing.T) {
-	loneFlag := regexp.MustCompile(`^--?[a-z-]+ ?$`) // a word of a command line that is being built
+	loneFlag := regexp.MustCompile(`^"?--?[a-z-]+ ?"?$`) // a word of a command line that is being built, or a variable of CSS
 	eachPageText(t, func(place, text string) {
 		if uitest.NamesACommand(text) && !loneFlag.MatchString(text) {
 			t.Errorf("%s: %q\n\tgive this step with Commandf, and the page's with Pagef; or list the file in terminalOnly", place, text)
@@ -109,7 +110,7 @@ func TestNoTextThatThePageCanShowNamesAFlagOrACommand(t *testing.T) {
 	comment, quoted := regexp.MustCompile(`(?m)^\s*(--|#|//).*`), regexp.MustCompile(`"[^"\n]*"`)
 	eachSource(t, func(path string, source []byte) {
 		for _, text := range quoted.FindAllString(comment.ReplaceAllString(string(source), ""), -1) {
-			if uitest.NamesACommand(text) {
+			if uitest.NamesACommand(text) && !loneFlag.MatchString(text) {
 				t.Errorf("%s: %s", path, text)
 			}
 		}

@@ -26,6 +26,8 @@ type event struct {
 	// The result for people: HTML if it has a page, and otherwise as the command prints it.
 	HTML string `json:"html,omitempty"`
 	Text string `json:"text,omitempty"`
+	// Report is the number by which the page can have the HTML saved.
+	Report int `json:"report,omitempty"`
 	// Assets has the pictures of the assets that a search has found.
 	Assets []assetCard `json:"assets,omitempty"`
 }
@@ -84,13 +86,14 @@ func (s *Server) job(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	events := startStream(w, r)
-	agreed := &consent{given: c.Replace, missing: map[*diag.Message]string{}}
+	agreed := newConsent(c.Replace)
+	s.outputs.add(c)
 	result, err := s.run(r.Context(), &jobs.App{
 		Games:  s.games,
 		Stderr: io.Discard, Notify: func(m *diag.Message) { events.send(event{Message: m.ForPage()}) }, Progress: events.progress, Confirm: agreed.confirm,
 	}, args)
 	if err == nil {
-		err = events.finish(r.Context(), result)
+		err = events.finish(r.Context(), result, &s.reports)
 	}
 	if err != nil {
 		events.send(agreed.refusal(err))
@@ -103,6 +106,8 @@ type consent struct {
 	given   []string
 	missing map[*diag.Message]string // the path that each of confirm's refusals is about
 }
+
+func newConsent(given []string) *consent { return &consent{given, map[*diag.Message]string{}} }
 
 func (c *consent) confirm(path string) error {
 	if slices.Contains(c.given, path) {
@@ -129,13 +134,14 @@ func (c *consent) refusal(err error) event {
 	return event{Errors: ForPage(e.Errors)}
 }
 
-func (s *stream) finish(ctx context.Context, result report.Report) error {
+func (s *stream) finish(ctx context.Context, result report.Report, kept *reports) error {
 	var text strings.Builder
 	if paged, ok := result.(interface{ Page() *page.Page }); ok {
-		if err := paged.Page().Body(&text); err != nil {
+		p := paged.Page()
+		if err := p.Body(&text); err != nil {
 			return err
 		}
-		s.send(event{Result: result, HTML: text.String()})
+		s.send(event{Result: result, HTML: text.String(), Report: kept.add(p)})
 		return nil
 	}
 	result.WriteText(&text)

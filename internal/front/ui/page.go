@@ -31,25 +31,26 @@ func (s *Server) tabsText(extension string) string {
 
 // pageData fills in the template index.html.
 type pageData struct {
-	Nonce, Version string
-	Start          Start
-	StandIns       []game.StandIn
-	Tabs           []Tab
-	Style          template.CSS
-	Script         template.JS
+	Nonce, Version         string
+	Start                  Start
+	StandIns               []game.StandIn
+	Places                 places
+	PlayerTabs, AuthorTabs []Tab
+	Style                  template.CSS
+	Script                 template.JS
 }
 
 // script joins the page's JavaScript. Each file uses those before it, and start.js uses them all.
 func (s *Server) script() string {
-	return frameText("common.js", "memory.js", "files.js", "job.js") + s.tabsText(".js") + frameText("start.js")
+	return frameText("common.js", "paths.js", "memory.js", "files.js", "job.js") + s.tabsText(".js") + frameText("start.js")
 }
 
 // pageTemplate parses index.html, and gives it the template "panels", which holds the tabs' panels.
 func (s *Server) pageTemplate() *template.Template {
-	const panel = `<section id="%[1]s" role="tabpanel" aria-labelledby="tab-%[1]s" hidden>%[2]s</section>`
+	const panel = `<section id="%[1]s" class="%[3]s" role="tabpanel" aria-labelledby="tab-%[1]s" hidden>%[2]s</section>`
 	var panels strings.Builder
 	for _, tab := range s.tabs {
-		fmt.Fprintf(&panels, panel, tab.Name, tab.text(".html"))
+		fmt.Fprintf(&panels, panel, tab.Name, tab.text(".html"), map[bool]string{false: "for-players", true: "for-authors"}[tab.ForAuthors])
 	}
 	lists := template.FuncMap{"patchExtensions": patch.BuildExtensions, "patchNames": patch.ApplyNames}
 	index := template.Must(template.New("index").Funcs(lists).Parse(frameText("index.html")))
@@ -64,7 +65,8 @@ func (s *Server) page(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Security-Policy", "default-src 'none'; script-src 'nonce-"+nonce+"'; style-src 'nonce-"+nonce+
 		"'; img-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
 	data := pageData{
-		Nonce: nonce, Version: jobs.Version(), Start: s.start, StandIns: game.StandIns(s.games...), Tabs: s.tabs,
+		Nonce: nonce, Version: jobs.Version(), Start: s.start, StandIns: game.StandIns(s.games...), Places: placesNow(),
+		PlayerTabs: groupOf(s.tabs, false), AuthorTabs: groupOf(s.tabs, true),
 		Style: template.CSS(page.Style + frameText("ui.css") + s.tabsText(".css")), Script: template.JS(s.script()),
 	}
 	_ = s.pageTemplate().Execute(w, data) // This fails only if the browser has gone.

@@ -40,6 +40,8 @@ type Server struct {
 	listener net.Listener
 	token    string
 	console  console
+	reports  reports
+	outputs  outputs
 }
 
 // Listen opens a port on the loopback interface. Port 0 is any free one.
@@ -48,7 +50,7 @@ func Listen(port int, start Start, run Runner, games ...game.Game) (*Server, err
 	if err != nil {
 		return nil, diag.Errorf("cannot listen on port %d: %v", port, err).Commandf("leave out --port, and a free one is chosen")
 	}
-	s := &Server{Notify: func(*diag.Message) {}, run: run, games: games, start: start, listener: listener, token: rand.Text()}
+	s := &Server{Notify: func(*diag.Message) {}, run: run, games: games, start: start.resolved(games), listener: listener, token: rand.Text()}
 	s.tabs = s.allTabs()
 	return s, nil
 }
@@ -67,6 +69,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	add("files", answer(listFolder))
 	add("command", answer(s.commandOf))
 	add("job", plain(s.job))
+	add("report", JSON(s.reports.save))
 	for _, tab := range s.tabs {
 		for name, route := range tab.Routes {
 			add(tab.Name+"/"+name, route)

@@ -40,18 +40,19 @@ var web embed.FS
 // allTabs lists the tabs in the page's order. The games' tabs come after Play.
 func (s *Server) allTabs() []Tab {
 	tabs := []Tab{
-		{Name: "dump", Title: "Game", Files: web, Jobs: map[string]Job{"info": infoJob, "mods": modsJob, "standin": standInJob}},
+		s.dumpTab(),
 		{Name: "mods", Title: "Mods", Files: web, Jobs: map[string]Job{"plan": planJob, "build": buildJob}},
 		s.console.tab(),
 	}
 	tabs = append(tabs, tabsOf(s.games)...)
 	tabs = append(tabs,
-		Tab{Name: "apply", Title: "Apply a patch", Files: web, Jobs: map[string]Job{"apply": applyJob}},
+		applyTab(),
 		Tab{Name: "prove", Title: "Prove", ForAuthors: true, Files: web, Jobs: map[string]Job{"prove": proveJob}},
 		Tab{Name: "measure", Title: "Measure", ForAuthors: true, Files: web, Jobs: map[string]Job{"measure": measureJob}},
 		Tab{Name: "check", Title: "Check", ForAuthors: true, Files: web, Jobs: map[string]Job{"check": checkJob}},
 		listingTab(),
 		assetsTab(),
+		Tab{Name: "publish", Title: "Publish", ForAuthors: true, Files: web, Jobs: map[string]Job{"publish": publishJob}},
 	)
 	return slices.Concat(groupOf(tabs, false), groupOf(tabs, true))
 }

@@ -26,9 +26,10 @@ func (pt Patcher) DefaultOutput(ctx context.Context, request ApplyRequest) (stri
 // defaultOutput returns a path beside the image, with an extension that suits the form that the result will have.
 func (c *chain) defaultOutput(patches []patchFile) string {
 	extension := filepath.Ext(c.Image)
-	if d := c.in.dump; d != nil {
+	content := filekind.ContentOf(c.in.candidates[0].open(), c.Saves)
+	isGame := content == filekind.ROMContent || content == filekind.DiscContent || content == filekind.ProgramContent
+	if d := c.in.dump; d != nil && (isGame || d.IsWrapped()) {
 		extension = image.PlainExtension(c.Image, d)
-		content := filekind.ContentOf(c.in.candidates[0].open(), c.Saves)
 		switch {
 		case d.ROM != nil && d.ROMForm.Order == mdrom.SMD && len(patches) > 0 && c.keepsForm(patches[0]):
 			extension = ".smd"

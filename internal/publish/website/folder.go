@@ -81,7 +81,7 @@ func OpenFolder(dir string, files *outfile.Set) (*Folder, error) {
 
 // pageKind replaces a page that is as romgraft wrote it, keeps a copy of one that has been edited, and refuses any other.
 func pageKind() outfile.Kind {
-	return outfile.Kind{Name: "a page that `romgraft publish` wrote", Judge: func(_ string, old *io.SectionReader) outfile.Verdict {
+	return outfile.Kind{Name: "a page that romgraft has published", Judge: func(_ string, old *io.SectionReader) outfile.Verdict {
 		const largest = 64 << 20
 		page, _ := part.Read(old, 0, min(old.Size(), largest), Index) // A page that cannot be read is refused.
 		page = bytes.ReplaceAll(page, []byte("\r\n"), []byte("\n"))   // Git does this to it on Windows.

@@ -55,7 +55,7 @@ func launch(t *testing.T) Browser {
 	ctx, closeTab := chromedp.NewContext(allocator)
 	t.Cleanup(func() { closeTab(); end() })
 	b := Browser{t, ctx}
-	b.do(chromedp.EmulateViewport(laptop, 800))
+	b.do(chromedp.EmulateViewport(Laptop, 800))
 	_, err := chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: recordFaults})
 	Must(t, err)
 	return b
@@ -77,9 +77,15 @@ func (b Browser) Eval(code string) string {
 // Until waits for an expression to hold. A script's error ends the test.
 func (b Browser) Until(expression string) {
 	b.Helper()
-	for deadline := time.Now().Add(patience); b.Eval("!!("+expression+")") != "true"; time.Sleep(50 * time.Millisecond) {
+	b.Wait(expression, func() bool { return b.Eval("!!("+expression+")") == "true" })
+}
+
+// Wait waits for something outside the page, such as a file.
+func (b Browser) Wait(what string, holds func() bool) {
+	b.Helper()
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(50 * time.Millisecond) {
 		if fault := b.Eval(`window.fault ?? ""`); fault != "" || time.Now().After(deadline) {
-			b.Fatalf("waiting for %s: %s\n%s", expression, fault, b.Eval("document.body.innerText"))
+			b.Fatalf("waiting for %s: %s\n%s", what, fault, b.Eval("document.body.innerText"))
 		}
 	}
 }
@@ -93,7 +99,7 @@ func (b Browser) Sees(selector, text string) {
 // Click waits until an element can be clicked, and clicks it.
 func (b Browser) Click(selector string) {
 	b.Helper()
-	b.Until(fmt.Sprintf("$(%q)?.checkVisibility() && !$(%[1]q).disabled", selector))
+	b.Until(fmt.Sprintf("$(%q)?.checkVisibility() && !$(%[1]q).matches(':disabled, [aria-disabled=true]')", selector))
 	b.do(chromedp.Click(chromedp.CSS(selector)))
 }
 
@@ -110,23 +116,30 @@ func (b Browser) Fill(selector, text string) {
 	b.Press(text)
 }
 
-// The widths, in CSS pixels, at which Look checks a view.
-const laptop, phone = 1200, 360
+// Laptop and Phone are the widths, in CSS pixels, at which Look checks a view.
+const Laptop, Phone = 1200, 360
+
+// Resize gives the window a width.
+func (b Browser) Resize(width int64) {
+	b.Helper()
+	b.do(chromedp.EmulateViewport(width, 800))
+	b.Until(fmt.Sprint("innerWidth === ", width))
+}
 
 // unlabelled is a script that lists the visible controls that have no name for a screen reader.
 const unlabelled = `$$("input, select, textarea, button").filter((c) => c.checkVisibility() &&
 	!(c.labels[0]?.textContent.trim() || c.ariaLabel || c.getAttribute("aria-labelledby") || c.matches("button") && c.textContent.trim())).map((c) => c.outerHTML)`
 
 // Look checks the present view at a phone's and a laptop's width: the page must not scroll sideways, each control must have a
-// label, and no script may have failed. If ROMGRAFT_TEST_SCREENSHOTS names a folder, it saves both there, light and dark.
+// label, no message may name a flag, and no script may have failed.
+// If ROMGRAFT_TEST_SCREENSHOTS names a folder, it saves both there, light and dark.
 func (b Browser) Look(name string) {
 	b.Helper()
 	for _, screen := range []struct {
 		name  string
 		width int64
-	}{{"phone", phone}, {"laptop", laptop}} {
-		b.do(chromedp.EmulateViewport(screen.width, 800))
-		b.Until(fmt.Sprint("innerWidth === ", screen.width))
+	}{{"phone", Phone}, {"laptop", Laptop}} {
+		b.Resize(screen.width)
 		if b.Eval("document.documentElement.scrollWidth > innerWidth") == "true" {
 			b.Errorf("%s scrolls sideways on a %s: %s", name, screen.name, b.Eval(
 				`$$("body *").filter((e) => e.getBoundingClientRect().right > innerWidth).slice(0, 5).map((e) => e.cloneNode().outerHTML)`))
@@ -135,6 +148,10 @@ func (b Browser) Look(name string) {
 			b.Errorf("%s has controls without a label: %s", name, controls)
 		}
 		b.photograph(name + "-" + screen.name)
+	}
+	// Only the box that shows a job as a command may name flags.
+	if text := b.Eval(`$$(".message, .result").filter((e) => e.checkVisibility()).map((e) => e.innerText).join("\n")`); NamesACommand(text) {
+		b.Errorf("%s names a flag or a command:\n%s", name, text)
 	}
 	b.expectNoFault()
 }

@@ -1,10 +1,49 @@
-// The tab that applies a patch file.
+// The tab that applies a patch file. It needs no open game, since a patch may be for any file.
 
-const apply = jobForm("apply", { base: () => ({ image: chosen.image }), ownFields: true });
+// The headline says what is known of whether the patch was made for this game.
+function patchVerdict({ patches: [{ fit, format }], outputs }) {
+  const [severity, text, detail] = {
+    verified: ["done", "Patched", "The patch has checked that this is the game it was made for."],
+    confirmed: ["done", "Patched", "The checksum that the patch writes is right for the result, so it suits this game."],
+    unknown: ["warning", "Patched, but not verified", `This ${format} patch does not say which game it is for. Nothing looks wrong, but only playing it will tell.`],
+    doubtful: ["error", "This patch seems to be for another game", "The new file may not work. The reason is below."],
+    unchanged: ["warning", "Nothing was changed", "The game already has this patch."],
+  }[fit];
+  return [el("div", { className: "message verdict " + severity }, el("h2", {}, text), el("p", {}, detail), outputs.map(({ path }) => el("p", { className: "soft" }, "Wrote " + path)))];
+}
 
-offerTab("apply", () => chosen.image);
-document.addEventListener("game", () => {
-  apply.clear();
-  apply.fields.output.value = stem(chosen.image) + "-patched" + chosen.image.slice(stem(chosen.image).length).replace(/^\.(zip|7z)$/i, ".bin");
+const apply = jobForm("apply", {
+  base: () => ({}),
+  ownFields: true,
+  headline: patchVerdict,
+  show({ result }) {
+    const [{ path }] = result.outputs, open = el("button", { type: "button", onclick() { showTab("dump"); openDump(path); } }, "Open the new game");
+    return [result.pcsx2_crc ? el("p", { className: "soft" }, "The new PCSX2 CRC is " + result.pcsx2_crc) : "", el("div", { className: "actions" }, open)];
+  },
+});
+
+// The name that romgraft last suggested, and the request for the next. A name that the user has given is left alone.
+const patchedName = { suggested: "", asking: null };
+
+async function suggestPatchedName() {
+  const { image, patch, output, form } = apply.fields;
+  patchedName.asking?.abort();
+  if (output.value !== patchedName.suggested) return;
+  output.value = patchedName.suggested = "";
+  if (!image.value || !patch.value) return;
+  const { signal } = patchedName.asking = new AbortController();
+  // If the files cannot be used, Apply will say why.
+  const path = await ask("apply/name", { fields: { image: pathOf(image), patch: pathOf(patch), form: form.value } }, signal).catch(() => "");
+  if (!signal.aborted && !output.value && output !== document.activeElement) setPath(output, patchedName.suggested = path);
   apply.preview();
+}
+
+for (const name of ["image", "patch", "form"]) apply.fields[name].addEventListener("change", suggestPatchedName);
+
+document.addEventListener("game", () => {
+  if (!chosen.image || chosen.image === apply.fields.image.value) return;
+  apply.clear();
+  apply.fields.output.value = patchedName.suggested = "";
+  setPath(apply.fields.image, chosen.image);
+  suggestPatchedName();
 });

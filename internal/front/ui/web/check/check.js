@@ -1,10 +1,6 @@
 // The Check tab.
 
-const check = jobForm("check", { base: game });
+const check = jobForm("check", { base: game, reportExtension: ".md" });
 
 offerTab("check", () => chosen.pack);
-document.addEventListener("game", () => {
-  check.clear();
-  check.fields.output.value = stem(chosen.image) + "-check.md";
-  check.preview();
-});
+document.addEventListener("game", check.clear);

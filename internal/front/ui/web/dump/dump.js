@@ -1,73 +1,87 @@
-// The first view: what a dump is, and which pack fits it.
+// The first view: opening a game, and what it is.
 
 const facts = (rows) => el("table", { className: "facts" }, rows.filter(([, value]) => value).map((row) => el("tr", {}, row.map((cell) => el("td", {}, cell)))));
 
-const fitText = (fit) => `${fit.pack}, release ${fit.release}${fit.exact ? "" : " (a derivative)"}${fit.stand_in ? ": a stand-in, not the real game" : ""}`;
+// Whether the user has named a pack, or taken one away, since a game was last opened. That goes before what is remembered.
+let packIsNamed = false;
 
-async function useFit(fit) {
-  const folder = dump.fields.pack.value;
-  // A pack that has been named by its folder comes last.
-  const packName = fit && folder && fit.pack === chosen.info.fits.at(-1).pack ? folder : fit?.pack ?? "";
-  const pack = fit ? (await runJob({ job: "mods", pack: packName })).result : null;
-  Object.assign(chosen, { fit, packName, pack });
-  announce("game");
-}
-
-// Why no pack fits: a plan is refused with what was expected and what was found.
-async function whyNot() {
-  const errors = await runJob({ job: "plan", image: chosen.image, pack: dump.fields.pack.value }).then(() => [], (list) => list);
-  return [...problems(errors), el("p", {}, "You can still apply a patch file to it" + (chosen.info.platform === "megadrive" ? ", or play it." : "."))];
-}
-
-function fitChoice(fits) {
-  const about = chosen.pack.releases.find((release) => release.name === chosen.fit.release).about;
-  const several = el("select", { onchange: (event) => useFit(fits[event.target.selectedIndex]) },
-    fits.map((fit) => el("option", { selected: fit === chosen.fit }, fitText(fit))));
-  return [
-    message({ severity: "done", text: fits.length > 1 ? "Several releases fit" : `${about || chosen.pack.about || chosen.pack.name}`, notes: fits.length > 1 ? undefined : ["pack " + fitText(chosen.fit)] }),
-    fits.length > 1 ? el("label", {}, "Treat it as", several) : "",
-    el("div", { className: "actions" }, el("button", { type: "button", id: "to-mods", onclick: () => showTab("mods") }, "Choose mods →")),
-  ];
+function showOwnPack(path) {
+  if (path) $("#own-pack").open = true;
+  setPath(dump.fields.pack, path);
 }
 
 const dump = jobForm("info", {
   base: () => ({}),
-  async show({ result: info }) {
+  restarts: true,
+  describe: () => ({}), // Another path in the field opens another game, so there is nothing to be out of date.
+  async show({ result: info }, signal) {
+    const title = (info.header?.overseas_title ?? info.boot?.volume ?? "").trim(), known = await memoryOf(info, title);
+    const own = packIsNamed ? pathOf(dump.fields.pack) : known.values["dump.pack"] ?? pathOf(dump.fields.pack);
+    const found = await ask("dump/packs", { image: info.path, pack: own }, signal);
+    Object.assign(memory, known);
     Object.assign(chosen, { image: info.path, info });
-    await useFit(info.fits.at(-1));
-    return [
-      ...(chosen.fit ? fitChoice(info.fits) : await whyNot()),
-      facts([
-        ["Console", { megadrive: "Mega Drive", ps2: "PlayStation 2" }[info.platform]],
-        ["Title", info.header?.overseas_title ?? info.boot?.volume], ["Serial", info.header?.serial ?? info.boot?.serial],
-        ["Form", info.form], ["Size", sizeText(info.size)], ["SHA-1", info.sha1], ["CRC-32", info.crc32], ["PCSX2 CRC", info.boot?.pcsx2_crc],
-      ]),
-    ];
+    Object.assign(packs, { own, found });
+    // A pack is remembered only for a game that it knows.
+    if (own ? found.offers.some((offer) => offer.own) : packIsNamed) {
+      if (own !== recall("dump.pack", "")) remember("dump.release");
+      remember("dump.pack", own);
+    }
+    packIsNamed = false;
+    showOwnPack(own);
+    noteShown("image", info.path);
+    useOffer(preferredOffer(found));
+    showPacks();
+    announceGame();
+    listRecent();
+    return [packs.view, facts([
+      ["Console", { megadrive: "Mega Drive", ps2: "PlayStation 2" }[info.platform]], ["Title", title], ["Serial", info.header?.serial ?? info.boot?.serial],
+      ["Form", info.form], ["Size", sizeText(info.size)], ["SHA-1", info.sha1], ["CRC-32", info.crc32], ["PCSX2 CRC", info.boot?.pcsx2_crc],
+    ])];
   },
 });
 
 // Until a dump has been opened, the other views must not act on the one before. A patch may be for any file.
-function forget() {
-  Object.assign(chosen, { image: dump.fields.image.value, info: null, fit: null, packName: "", pack: null });
-  announce("game");
+function closeGame() {
+  for (const input of [dump.fields.image, dump.fields.pack]) setPath(input, pathOf(input));
+  Object.assign(chosen, { image: dump.fields.image.value, info: null });
+  Object.assign(memory, { game: "", values: {} });
+  useOffer(null);
+  dismiss("watch");
+  announceGame();
 }
 
-function openDump(path = dump.fields.image.value) {
+async function openDump(path = pathOf(dump.fields.image)) {
   dump.fields.image.value = path;
-  forget();
-  if (path) dump.run();
+  closeGame();
+  if (path) await dump.run();
 }
 
-$("form[data-job=info]").addEventListener("submit", forget);
+async function openFirstGame() {
+  const reloaded = shownBefore("image");
+  packIsNamed = !reloaded && !!START.pack;
+  showOwnPack(START.pack);
+  closeGame();
+  const named = reloaded ?? START.image, recent = listRecent();
+  if (named) return openDump(named);
+  const [last] = await recent;
+  if (last && !last.missing && !dump.fields.image.value && $("#browser").open === false) await openDump(last.path);
+}
+
+// This listens on the way down, so that the game is closed before the form runs its job.
+$("form[data-job=info]").addEventListener("submit", closeGame, true);
 $("form[data-job=info]").addEventListener("picked", () => openDump());
+dump.fields.pack.addEventListener("input", () => { packIsNamed = true; });
+$("#to-apply").onclick = () => showTab("apply");
 
 const standIn = jobForm("standin", { base: () => ({}), show({ result }) { openDump(result.outputs[0].path); return []; } });
 
 function nameStandIn() {
   const [option] = standIn.fields.name.selectedOptions;
   if (!option) return;
-  standIn.fields.output.value = option.value + option.dataset.extension;
+  setPath(standIn.fields.output, fullPath(option.value + option.dataset.extension, folderOf(standIn.fields.output.value) || baseFolder()));
   standIn.preview();
 }
 
 standIn.fields.name.onchange = nameStandIn;
+$("form[data-job=standin]").closest("details").ontoggle = () => showPathEnds();
+nameStandIn();

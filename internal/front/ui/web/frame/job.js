@@ -1,22 +1,61 @@
-// Forms that run a job.
+// Forms that run a job. A job runs to its end, whatever is changed meanwhile, unless the user cancels it. Its result is then
+// marked as out of date.
+
+const wroteMessages = ({ outputs }) => (outputs ?? []).map(({ path }) => message({ severity: "done", text: "Wrote " + path }));
+
+// Asks whether files may be replaced. The answer holds only for those.
+function askToReplace(messages, paths, replace) {
+  const button = el("button", { type: "button", className: "replace", onclick: replace }, "Replace");
+  messages.append(message({ severity: "warning", text: "There is already a file " + paths.join(" and a file ") }, button));
+  button.focus();
+}
+
+// Returns the controls that save a report which romgraft still holds. choice is what it was made from.
+function reportSaver(report, choice, extension) {
+  const messages = el("div", { className: "saved", role: "status" }), button = el("button", { type: "button", className: "save-report" }, "Save the report…");
+
+  async function save(output, replace = []) {
+    messages.replaceChildren();
+    button.focus();
+    try {
+      const event = await ask("report", { image: choice.image, report, output, replace });
+      if (event.exists) askToReplace(messages, event.exists, () => save(output, event.exists));
+      else messages.append(...(event.errors ? problems(event.errors) : wroteMessages(event.result)));
+    } catch (error) {
+      messages.append(...problems(error));
+    }
+  }
+
+  button.onclick = async () => {
+    const output = await choosePath({ kind: "new", title: "Save the report, as .html or .md", start: `${stem(choice.image)}-${choice.job}${extension}`, extension });
+    if (output) save(output);
+  };
+  return el("div", {}, el("div", { className: "actions" }, button), messages);
+}
 
 // Makes a form run its job. The form's fields are sent on top of base(); with ownFields, they are sent apart, as "fields".
-// show(event) returns what to put in place of the report.
-function jobForm(job, { base = withMods, show, ownFields = false } = {}) {
-  const form = $(`form[data-job=${job}]`);
-  const [go, cancel, progress, command, messages, result] = [".go", ".cancel", ".progress", ".command", ".messages", ".result"].map((name) => $(name, form));
-  let running, previews = 0;
+//   show(event)      returns what to put in place of the report.
+//   headline(result) returns the messages that come first. By default, they name the files that were written.
+//   describe()       returns what a result depends on. By default, that is all that is sent but the names of the outputs.
+//   restarts         is for a job that writes nothing, so that its button may start it over.
+//   reportExtension  is the one that a saved report is offered with.
+function jobForm(job, { base = withMods, show, headline = wroteMessages, describe, ownFields = false, restarts = false, reportExtension = ".html" } = {}) {
+  const form = $(`form[data-job=${job}]`), panel = form.closest("[role=tabpanel]");
+  const [go, cancel, progress, command, outcome, messages, result] =
+    [".go", ".cancel", ".progress", ".command", ".outcome", ".messages", ".result"].map((name) => $(name, form));
+  const upToDate = freshness(outcome, describe ?? (() => choice(false)));
+  let running = null, previews = 0;
 
-  function choice() {
+  function choice(withOutputs = true) {
     const fields = Object.fromEntries(new FormData(form));
-    for (const input of $$("[data-browse][name]", form)) fields[input.name] = pathOf(input);
+    for (const input of $$("[data-browse][name]", form)) fields[input.name] = withOutputs || input.dataset.browse !== "new" ? pathOf(input) : "";
     if (ownFields) return { job, ...base(), fields };
     return { job, ...base(), ...fields, patches: fields.patches ? [fields.patches] : [] };
   }
 
   async function preview() {
-    const mine = ++previews;
-    const reply = choice().image || job === "standin" ? await ask("command", choice()).catch(() => ({})) : {};
+    const mine = ++previews, now = choice();
+    const reply = (now.fields?.image ?? now.image) !== "" ? await ask("command", now).catch(() => ({})) : {};
     if (mine === previews) command.textContent = reply.command ?? "";
   }
 
@@ -27,53 +66,90 @@ function jobForm(job, { base = withMods, show, ownFields = false } = {}) {
     Object.assign($("progress", progress), { max: event.progress.total, value: event.progress.done });
   }
 
-  function busy(on) {
+  function setRunning(controller) {
     const hadFocus = document.activeElement === cancel;
-    cancel.hidden = progress.hidden = !on;
-    form.setAttribute("aria-busy", on);
-    if (hadFocus && !on) go.focus();
+    running = controller;
+    cancel.hidden = progress.hidden = !running;
+    form.ariaBusy = !!running;
+    go.ariaDisabled = !!running && !restarts;
+    if (!restarts) $("#tab-" + panel.id).classList.toggle("busy", !!running);
+    if (hadFocus && !running) go.focus();
     $("span", progress).textContent = "";
     $("progress", progress).removeAttribute("value");
   }
 
-  async function finish(event, agreed) {
-    if (event.exists) {
-      const replace = el("button", { type: "button", className: "replace", onclick: () => run([...agreed, ...event.exists]) }, "Replace");
-      messages.append(message({ severity: "warning", text: "There is already a file " + event.exists.join(" and a file ") }, replace));
-      return replace.focus();
+  async function finish(event, sent, signal) {
+    if (event.exists) return askToReplace(messages, event.exists, () => run([...sent.replace, ...event.exists]));
+    messages.prepend(...headline(event.result));
+    if (show) {
+      const shown = await show(event, signal);
+      if (!signal.aborted) result.replaceChildren(...shown);
+    } else if (event.html) {
+      result.innerHTML = event.html; // romgraft has escaped it
+      result.prepend(reportSaver(event.report, sent, reportExtension));
+    } else {
+      result.replaceChildren(el("pre", {}, event.text));
     }
-    messages.append(...(event.result.outputs ?? []).map(({ path }) => message({ severity: "done", text: "Wrote " + path })));
-    if (show) result.replaceChildren(...await show(event));
-    else if (event.html) result.innerHTML = event.html; // romgraft has escaped it
-    else result.replaceChildren(el("pre", {}, event.text));
+  }
+
+  // The user may be on another tab by the time that a job ends.
+  function tellElsewhere() {
+    if (restarts || !panel.hidden) return;
+    const [severity, how] = $(".error", messages) ? ["error", "has failed"] : $(".replace", messages) ? ["warning", "has a question"] : ["note", "has ended"];
+    const canShow = !$("#tab-" + panel.id).hidden, notes = $$(".message > p:first-child", messages).slice(0, 3).map((line) => line.textContent);
+    notify(job, { severity, text: `“${go.textContent}” ${how}`, notes }, canShow && el("button", { type: "button", onclick: () => showTab(panel.id) }, "Show"));
   }
 
   // replace lists the files that the user has agreed to replace, in this one run.
   async function run(replace = []) {
-    clear();
-    const mine = running = new AbortController();
-    busy(true);
+    stop();
+    const mine = new AbortController(), sent = { ...choice(), replace };
+    setRunning(mine);
+    upToDate.fresh();
     preview();
     try {
-      await finish(await runJob({ ...choice(), replace }, watch, mine.signal), replace);
+      await finish(await runJob(sent, watch, mine.signal), sent, mine.signal);
     } catch (error) {
       if (!mine.signal.aborted) messages.append(...problems(error));
     }
-    if (mine === running) busy(false);
+    if (mine !== running) return;
+    setRunning(null);
+    upToDate.check();
+    tellElsewhere();
   }
 
-  function clear() {
+  function stop() {
     running?.abort();
+    setRunning(null);
     messages.replaceChildren();
     result.replaceChildren();
+    upToDate.check();
+    dismiss(job);
   }
 
-  form.onsubmit = (event) => { event.preventDefault(); run(); };
-  form.oninput = () => {
-    $(".replace", messages)?.closest(".message").remove(); // the question was about other names
+  // Takes away the last result. A job that is still running goes on, unless it is one that restarts.
+  function clear() {
+    if (!running || restarts) stop();
+  }
+
+  function changed() {
+    $(".replace", messages)?.closest(".message").remove(); // The question was about other choices.
     preview();
+  }
+
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    if (!running || restarts) run();
   };
-  cancel.onclick = () => { clear(); messages.append(message({ severity: "note", text: "Cancelled. No unfinished file was left." })); };
-  document.addEventListener("mods", preview);
+  form.oninput = changed;
+  cancel.onclick = () => {
+    stop();
+    messages.append(message({ severity: "note", text: "Cancelled. No unfinished file was left." }));
+  };
+  document.addEventListener("mods", changed);
+  panel.addEventListener("shown", () => dismiss(job));
   return { fields: form.elements, run, clear, preview };
 }
+
+// Leaving the page would end its jobs, so the browser asks first.
+addEventListener("beforeunload", (event) => $("[role=tab].busy") && event.preventDefault());

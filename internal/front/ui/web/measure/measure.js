@@ -3,7 +3,7 @@
 const measure = jobForm("measure");
 
 function nameReport() {
-  measure.fields.output.value = `${stem(chosen.image)}-${measure.fields.name.value}.html`;
+  setPath(measure.fields.output, `${stem(chosen.image)}-${measure.fields.name.value}.html`);
   measure.preview();
 }
 
@@ -14,4 +14,9 @@ document.addEventListener("game", () => {
   measure.fields.name.replaceChildren(...options(chosen.pack?.experiments));
   measure.fields.states.value = "";
   nameReport();
+});
+document.addEventListener("pack", () => {
+  const { value } = measure.fields.name;
+  setOptions(measure.fields.name, options(chosen.pack?.experiments));
+  if (measure.fields.name.value !== value) nameReport();
 });

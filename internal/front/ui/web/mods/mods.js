@@ -1,95 +1,4 @@
-// The mods' list, the plan that follows it, and the build.
-
-const EVIDENCE = { played: "seen working in the real game", "stand-in": "tested only on a stand-in", none: "untested" };
-
-const picked = new Set(), dropped = new Set(); // what --mod and --without name
-
-function membersOf(name, seen = new Set()) {
-  const bundle = chosen.pack.bundles?.find((each) => each.name === name);
-  if (seen.has(name)) return [];
-  seen.add(name);
-  return bundle ? bundle.mods.flatMap((member) => membersOf(member, seen)) : [name];
-}
-
-const bundled = () => new Set([...picked].filter((name) => !chosen.pack.mods.some((mod) => mod.name === name)).flatMap((name) => membersOf(name)));
-const always = () => chosen.pack.releases.find((release) => release.name === chosen.fit.release).always ?? [];
-
-function unfit(mod) {
-  if (!mod.evidence[chosen.fit.release]) return "not for this release";
-  return mod.exact && !chosen.fit.exact ? "needs the exact dump" : "";
-}
-
-function paramInput(mod, param) {
-  const name = `${mod.name}.${param.name}`;
-  switch (param.type) {
-    case "boolean": return el("input", { name, type: "checkbox", checked: param.default });
-    case "choice": return el("select", { name }, param.choices.map((choice) => el("option", { selected: choice === param.default }, choice)));
-    case "integer": return el("input", { name, type: "number", min: param.min, max: param.max, value: param.default });
-  }
-  const input = el("input", { name, value: param.default }), row = el("span", { className: "path" }, input);
-  input.dataset.browse = "any";
-  addBrowseButton(input);
-  return row;
-}
-
-function tickRow(item, badge, ...more) {
-  const box = el("input", { type: "checkbox", value: item.name, className: "tick" });
-  return el("div", { className: "mod" }, el("label", {}, box, item.name, badge && el("span", { className: "badge" }, badge)), el("p", {}, item.about), more);
-}
-
-function modRow(mod) {
-  const params = mod.params.map((param) => el("label", { className: "param" }, el("code", {}, param.name), paramInput(mod, param), el("span", { className: "soft" }, param.about)));
-  const ties = [mod.requires && "Brings in " + mod.requires.join(", "), mod.conflicts && "Conflicts with " + mod.conflicts.join(", ")].filter(Boolean);
-  const row = tickRow(mod, unfit(mod) || (always().includes(mod.name) ? "always" : EVIDENCE[mod.evidence[chosen.fit.release]]),
-    ties.length > 0 && el("p", { className: "soft" }, ties.join(". ")), el("div", { className: "params" }, params));
-  row.classList.toggle("unfit", !!unfit(mod));
-  $(".tick", row).disabled = !!unfit(mod) || always().includes(mod.name);
-  return row;
-}
-
-function listMods() {
-  picked.clear();
-  dropped.clear();
-  const { bundles, mods } = chosen.pack ?? {};
-  const group = (title, rows) => rows?.length ? el("fieldset", {}, el("legend", {}, title), rows) : "";
-  $("#choices").replaceChildren(
-    group("Bundles", bundles?.map((bundle) => tickRow(bundle, "", el("p", { className: "soft" }, bundle.mods.join(", "))))),
-    group("Mods", mods?.map(modRow)));
-  build.clear();
-  build.fields.output.value = build.fields.patches.value = "";
-  readChoices();
-}
-
-// Unticking a mod that a ticked bundle has drops it from the bundle.
-function tick({ value: name, checked }) {
-  const inBundle = bundled().has(name);
-  picked.delete(name);
-  dropped.delete(name);
-  if (checked !== inBundle) (checked ? picked : dropped).add(name);
-}
-
-function readChoices() {
-  const offered = chosen.pack ? bundled() : new Set(), set = [];
-  for (const name of dropped) if (!offered.has(name)) dropped.delete(name);
-  for (const box of $$("#choices .tick")) {
-    const row = box.closest(".mod"), params = $(".params", row);
-    box.checked = box.disabled ? always().includes(box.value) : picked.has(box.value) || offered.has(box.value) && !dropped.has(box.value);
-    if (params) params.hidden = !box.checked;
-    // Only what has been edited is sent, so that a bundle's own values hold.
-    for (const input of box.checked ? $$("[data-edited]", row) : []) {
-      if (input.value !== "") set.push(`${input.name}=${input.type === "checkbox" ? input.checked : input.value}`);
-    }
-  }
-  Object.assign(chosen, { mods: [...picked], without: [...dropped], set });
-  announce("mods");
-}
-
-$("#choices").onsubmit = (event) => event.preventDefault();
-$("#choices").oninput = ({ target }) => {
-  if (target.matches(".tick")) tick(target);
-  else target.dataset.edited = "";
-  readChoices();
-};
+// The plan that follows the chosen mods, and the build.
 
 const hex = (address) => "$" + address.toString(16).toUpperCase().padStart(6, "0");
 const bytesIn = (edits) => edits.reduce((sum, edit) => sum + edit.new.replaceAll(" ", "").length / 2, 0);
@@ -103,16 +12,7 @@ function editsText(edits) {
 const filesText = (files) => files.map((file) => `${file.added ? "adds" : "replaces"} ${file.file}, ${count(file.size, "byte")}`).join("\n");
 const wholeFiles = (files) => files.length > 0 ? `, and ${count(files.length, "whole file")}` : "";
 
-function showPlan(plan) {
-  // The values that a bundle has set.
-  for (const mod of plan.mods) {
-    for (const [name, value] of Object.entries(mod.params)) {
-      const input = $("#choices").elements[`${mod.name}.${name}`];
-      if (!("edited" in input.dataset)) input[input.type === "checkbox" ? "checked" : "value"] = value;
-    }
-  }
-  if (!build.fields.output.value && !build.fields.patches.value) build.fields.output.value = plan.default_output;
-  build.preview();
+function planView(plan) {
   const allFiles = plan.files ?? [], owners = [...new Set([...plan.edits, ...allFiles].map((change) => change.owner))].sort();
   return [
     el("p", { id: "plan-total" }, `${count(plan.edits.length, "edit")} of ${count(bytesIn(plan.edits), "byte")} in all${wholeFiles(allFiles)}. Every guard holds.`),
@@ -124,34 +24,75 @@ function showPlan(plan) {
   ];
 }
 
+// Takes from a plan the values that bundles have set, the ranges that this game allows, and a name for the new game.
+function learnFrom(plan) {
+  const byKey = (field) => new Map(plan.mods.flatMap((mod) => Object.entries(mod[field] ?? {}).map(([name, value]) => [`${mod.name}.${name}`, value])));
+  Object.assign(selection, { planned: byKey("params"), limits: byKey("limits") });
+  showSelection();
+  if (!build.fields.output.value && !build.fields.patches.value) setPath(build.fields.output, plan.default_output);
+  build.preview();
+}
+
+const wrongParams = () => tickedParams().filter(problemOf);
+
+const waitingFor = (params) => params.map((param) => message({ severity: "error", text: `Build waits for “${labelOf(param)}” of ${param.mod}. ${problemOf(param)}` },
+  el("button", { type: "button", onclick: () => $("#choices").elements[param.key].focus() }, "Go to it")));
+
+// Returns what to show as the plan, and whether it can be built.
+async function makePlan(signal) {
+  const notices = [], planWith = (set, watch) => runJob({ job: "plan", ...withMods(), set }, watch, signal);
+  let refusal;
+  if (wrongParams().length === 0) {
+    try {
+      const { result } = await planWith(chosen.set, (event) => event.message && notices.push(message(event.message)));
+      learnFrom(result);
+      return { shown: [...planView(result), ...notices], isGood: true };
+    } catch (error) {
+      refusal = error;
+    }
+  }
+  // Only a plan that holds tells which ranges this game allows, so one is tried without the user's numbers.
+  const withoutNumbers = settingsOf(tickedParams().filter((param) => param.type !== "integer"));
+  if (withoutNumbers.length < chosen.set.length) await planWith(withoutNumbers).then(({ result }) => learnFrom(result), () => {});
+  return { shown: wrongParams().length > 0 || !refusal ? waitingFor(wrongParams()) : problems(refusal), isGood: false };
+}
+
 let planning;
 
 async function plan() {
   planning?.abort();
-  const { signal } = planning = new AbortController(), notices = [], button = $("form[data-job=build] .go");
-  let shown = [el("p", { className: "soft" }, "Tick a mod to see what it changes.")];
+  const { signal } = planning = new AbortController(), button = $("form[data-job=build] .go");
   button.disabled = true;
-  try {
-    if (chosen.mods.length > 0) {
-      const { result } = await runJob({ job: "plan", ...withMods() }, (event) => event.message && notices.push(message(event.message)), signal);
-      shown = [...showPlan(result), ...notices];
-      button.disabled = false;
-    }
-  } catch (error) {
-    shown = problems(error);
-  }
-  if (!signal.aborted) $("#plan").replaceChildren(...shown);
+  $("#plan").ariaBusy = true;
+  const { shown, isGood } = chosen.mods.length > 0 ? await makePlan(signal) : { shown: [el("p", { className: "soft" }, "Tick a mod to see what it changes.")] };
+  if (signal.aborted) return;
+  button.disabled = !isGood;
+  $("#plan").ariaBusy = false;
+  $("#plan").replaceChildren(...shown);
+  Object.assign($("#to-build"), { hidden: chosen.mods.length === 0, textContent: isGood ? "Go to Build ↓" : "See why it cannot be built ↓" });
 }
 
 const build = jobForm("build", {
   show: ({ result }) => [el("p", { className: "soft" }, result.digests.sha1 ? "SHA-1 " + result.digests.sha1 : "The new PCSX2 CRC is " + result.digests.pcsx2_crc)],
 });
 
-document.addEventListener("game", listMods);
-document.addEventListener("mods", plan);
-document.addEventListener("mods", build.clear);
+$("#to-build").onclick = () => {
+  $("#mods .side").scrollIntoView();
+  $("#mods .go:enabled, #plan button")?.focus();
+};
 
 offerTab("mods", () => chosen.pack);
+document.addEventListener("game", () => {
+  recallSelection();
+  build.clear();
+  build.fields.output.value = build.fields.patches.value = "";
+  listMods();
+  publishSelection();
+});
+document.addEventListener("pack", () => {
+  if (listMods()) publishSelection();
+});
+document.addEventListener("mods", plan);
 
 // Other tabs say which mods they work with.
 document.addEventListener("mods", () => {
