@@ -113,8 +113,7 @@ func TestPositionsAreKeptPlayedRenamedAndRemoved(t *testing.T) {
 func TestMeasureTakesOnlyFairPositions(t *testing.T) {
 	start := gameWithPack(t, "colours.s")
 	folder := strings.TrimSuffix(start.Image, ".bin") + "-positions"
-	uitest.Must(t, os.MkdirAll(filepath.Join(start.Pack, "experiments"), 0o700))
-	write(t, filepath.Join(start.Pack, "experiments", "wait.lua"), `return { mods = {"hello"}, trial = function() emu.frameadvance(); return { n = 1 } end }`)
+	write(t, filepath.Join(start.Pack, "experiments", "smoke.lua"), `return { mods = {"hello"}, trial = function() emu.frameadvance(); return { n = 1 } end }`)
 	b := uitest.Open(t, start, gametest.Tiny{})
 	b.Click("#tab-mods")
 	b.Click(".tick[value=hello]")
@@ -139,11 +138,11 @@ func TestMeasureTakesOnlyFairPositions(t *testing.T) {
 	write(t, filepath.Join(folder, "released.state"), string(uitest.Read(t, "../../emu/megadrive/testdata/format1.state")))
 	b.Eval(`dispatchEvent(new Event("focus"))`)
 	b.Sees(card("play", "cut", ""), "cut off or damaged")
-	b.Sees(card("play", "released", ""), "not known whether mods")
 	b.Look("play-bad-position")
 
 	b.Click("#tab-measure")
 	b.Sees("#measure-starts", "4 positions, of which 2 will be left out")
+	b.Sees(card("measure", "released", ""), "not known whether mods")
 	b.Click("#measure .go")
 	b.Sees("#measure .result", "2 states")
 	b.Sees("#measure .result", "cut.state had to be left out")

@@ -69,8 +69,9 @@ func listAsCode(t *testing.T, data []byte) {
 	for offset := uint32(0); int(offset) < len(data); offset += 12 {
 		inROM, inExecutable = append(inROM, offset), append(inExecutable, base+offset)
 	}
-	source(t, platforms.FromROM("game.bin", data), nil, inROM...)
-	source(t, executable(t, data, len(data)/4*4), nil, inExecutable...)
+	rom, program := platforms.FromROM("game.bin", data), executable(t, data, len(data)/4*4)
+	checkPages(t, rom, []byte(source(t, rom, nil, inROM...)))
+	checkPages(t, program, []byte(source(t, program, nil, inExecutable...)))
 }
 
 func FuzzAnyBytesComeBack(f *testing.F) {

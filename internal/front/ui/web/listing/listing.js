@@ -27,7 +27,7 @@
     return el("div", { className: "line" + (opens ? " opens" : "") },
       el("span", { className: "address" }, statement && hex(at)),
       label && link(label + ":", { at }, "label"),
-      statement && el("span", { className: "statement" }, linked(statement)),
+      statement && el("span", { className: "statement" }, "  ", linked(statement), "  "),
       comment && el("span", { className: "comment" }, linked(comment)));
   }
 
@@ -150,7 +150,10 @@
       ArrowRight: () => moveLink(1), ArrowLeft: () => moveLink(-1),
       Enter: () => (event.target.closest("a") ?? $("a", currentRow()))?.click(),
       Escape: () => step(listing.back, listing.forward), Backspace: () => step(listing.back, listing.forward),
-      g: () => $("#listing-where").select(),
+      g() {
+        $("#listing-where").focus();
+        $("#listing-where").select();
+      },
     }[event.key === "G" ? "g" : event.key];
     if (!action) return;
     event.preventDefault();

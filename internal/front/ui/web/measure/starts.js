@@ -11,7 +11,7 @@
       ? "What mods did before a position was kept would count for the unmodded game too. Under Play, untick “Play with these mods” and keep new ones." : "";
   }
 
-  const list = new PositionList($("#measure-positions"), { folder: () => pathOf(folder), summary, problemsFirst: true });
+  const list = new PositionList($("#measure-positions"), { folder: () => pathOf(folder), summary, forMeasure: true });
 
   async function update() {
     details.hidden = !folder.value.trim();

@@ -114,6 +114,7 @@ function switchOn(started) {
 // Says so while the running game is not the one that the controls describe.
 function checkPlayChoice() {
   $("#use-mods-label").hidden = !chosen.mods.length;
+  $("#use-mods-label span").hidden = !chosen.pack?.experiments?.length;
   $("#play-messages .restart")?.closest(".message").remove();
   if (!play.console || JSON.stringify(playChoice()) === JSON.stringify(play.console.choice) && chosen.edits === play.console.edits) return;
   tell(message({ severity: "note", text: "The mods or the adaptor have changed. Restart to play with them." },

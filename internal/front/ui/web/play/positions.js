@@ -19,7 +19,8 @@ class PositionList {
   #requests = 0;
   #isRemovedOpen = false;
 
-  // options has folder(), summary(positions) for the line above the cards, and problemsFirst. It may have onPlay(position).
+  // options has folder(), and summary(positions) for the line above the cards. Play gives onPlay(position).
+  // Measure gives forMeasure, which puts the positions that it leaves out first, and marks them.
   constructor(element, options) {
     this.#element = element;
     this.#options = options;
@@ -54,7 +55,7 @@ class PositionList {
 
   #draw() {
     const { positions, removed } = this.#listed;
-    const ordered = this.#options.problemsFirst ? positions.toSorted((a, b) => isFairPosition(a) - isFairPosition(b)) : positions;
+    const ordered = this.#options.forMeasure ? positions.toSorted((a, b) => isFairPosition(a) - isFairPosition(b)) : positions;
     const more = () => {
       const first = ordered[this.#shown];
       this.#shown += PositionList.#AT_A_TIME;
@@ -79,12 +80,12 @@ class PositionList {
   }
 
   #card(position) {
-    const { file, name, problem, kept } = position, { onPlay } = this.#options;
-    const card = el("li", { className: "position" + (problem || position.crash ? " bad" : position.reached_on ? " unfair" : "") },
+    const { file, name, problem, kept } = position, { onPlay, forMeasure } = this.#options;
+    const card = el("li", { className: "position" + (problem || position.crash ? " bad" : forMeasure && position.reached_on ? " unfair" : "") },
       problem ? el("div", { className: "picture" }, "Cannot be used") : this.#picture(position),
       el("h3", {}, name),
       el("p", { className: "soft" }, new Date(kept).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })),
-      el("p", { className: "about" }, PositionList.#about(position)),
+      el("p", { className: "about" }, PositionList.#about(position, forMeasure)),
       el("div", { className: "actions" },
         !problem && onPlay && this.#button("Play", name, () => onPlay(position)),
         this.#button("Rename", name, () => this.#startRenaming(card, position)),
@@ -93,11 +94,11 @@ class PositionList {
     return card;
   }
 
-  static #about({ problem, crash, reached_on, recorded }) {
+  static #about({ problem, crash, reached_on, recorded }, forMeasure) {
     if (problem) return problem[0].toUpperCase() + problem.slice(1) + ".";
     if (crash) return `The game had crashed: ${crash}.`;
-    if (reached_on) return `Reached on ${reached_on}, so Measure leaves it out.`;
-    return recorded ? "" : "It is not known whether mods were played up to it.";
+    if (reached_on) return `Reached on ${reached_on}${forMeasure ? ", so it is left out" : ""}.`;
+    return recorded || !forMeasure ? "" : "It is not known whether mods were played up to it.";
   }
 
   #picture({ file, name, kept }) {
