@@ -23,7 +23,7 @@ func TestTheListingLeadsFromCallsToTargetsAndBack(t *testing.T) {
 	b.Until(`$("#listing-lines .current")?.nextSibling.textContent.startsWith("000200")`)
 	b.Sees("#listing-lines", `"<b>HELLO</b> THERE"`)
 	b.TabTo("#listing-lines")
-	b.Press(strings.Repeat(kb.ArrowDown, 7))
+	b.Press(strings.Repeat(kb.ArrowDown, 9))
 	b.Sees(currentLine, "jsr")
 	call := b.Eval(`$("#listing-lines .current .address").textContent`)
 	b.Press(kb.Enter)
@@ -65,7 +65,7 @@ func TestTheListingLeadsFromCallsToTargetsAndBack(t *testing.T) {
 	b.Fill("#dump [name=image]", uitest.StandIn(t, gametest.Tiny{}, "tiny-disc", "disc.iso")+kb.Enter)
 	b.Sees("#subject", "disc.iso")
 	b.Click("#tab-listing")
-	b.Sees("#listing-lines", "jr ")
+	b.Sees("#listing-lines", "First:")
 	b.Until(`$("#listing-back").disabled && $("#listing-functions button")`)
 	b.Look("listing-disc")
 }

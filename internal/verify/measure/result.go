@@ -243,6 +243,7 @@ func (s *summary) result(states []string) (*Result, error) {
 		}
 	}
 	s.States = states
+	s.LeftOut, s.Unrecorded, s.Warnings = s.job.doubts.leftOut, s.job.doubts.unrecorded, s.job.StateWarnings()
 	s.sumUp()
 	for i, build := range s.job.Builds {
 		if warning := s.job.warnOfChangesInSetup(build, s.Builds[i]); warning != nil {

@@ -8,6 +8,8 @@ VDP_CONTROL equ $C00004
 Start:  move.w  #$8144,VDP_CONTROL      ; display on
         move.w  #$8F02,VDP_CONTROL      ; two bytes a step
         move.w  #$8230,VDP_CONTROL      ; plane A at $C000
+        move.l  #$84078578,VDP_CONTROL  ; plane B and the sprites above it
+        move.l  #$83348D3F,VDP_CONTROL  ; the window and the scroll table too
         move.l  #$C0000000,VDP_CONTROL
         lea     Colours,a0
         moveq   #15,d0

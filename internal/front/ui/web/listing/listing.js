@@ -3,7 +3,7 @@
   const lines = $("#listing-lines"), files = $("#listing-file");
   // A place is { file, at } or { file, where }. Those in the history also have the line and the scroll position that were left.
   const listing = { isOpen: false, edits: 0, page: null, back: [], forward: [], requests: 0, functionsOf: null };
-  const references = new PlaceList($("#listing-references"), ({ file, at }) => visit({ file, at }, { keepReferences: true }));
+  const references = new PlaceList($("#listing-references"), ({ file, at }) => visit({ file, at, isStatement: true }, { keepReferences: true }));
   const functions = new PlaceList($("#listing-functions"), ({ file, at }) => visit({ file, at }));
 
   const hex = (address) => address.toString(16).toUpperCase().padStart(6, "0");
@@ -36,13 +36,13 @@
     row?.classList.add("current");
   }
 
-  // The line for an address is its label if it has one, and otherwise the statement that holds it.
-  function lineOf({ lines: all, at }) {
-    const label = all.findIndex((line) => line.label && line.at === at);
+  // The line for an address is its label if it has one, and otherwise the statement that holds it. A reference is always a statement.
+  function lineOf({ lines: all, at }, isStatement) {
+    const label = isStatement ? -1 : all.findIndex((line) => line.label && line.at === at);
     return label >= 0 ? label : all.findLastIndex((line) => line.statement && line.at <= at);
   }
 
-  function draw(page, { line = lineOf(page), scroll }) {
+  function draw(page, { isStatement, line = lineOf(page, isStatement), scroll }) {
     listing.page = page;
     lines.replaceChildren(el("div", {}, page.lines.map((each) => lineElement(each, page.file))));
     const row = rows().at(line);
