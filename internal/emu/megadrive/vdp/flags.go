@@ -19,9 +19,16 @@ func (v *VDP) settleSpriteFlags() {
 func (v *VDP) examineLines() {
 	from, to := v.Unexamined, min(v.Line+1, v.height())
 	v.Unexamined = v.Line + 1
-	if v.reg(regMode2)&mode2Display == 0 || v.SpriteFlags == Collision|Overflow {
+	if s := &v.survey; s.current && from >= s.quietFrom && to <= s.quietTo {
 		return
 	}
+	if v.reg(regMode2)&mode2Display != 0 && v.SpriteFlags != Collision|Overflow {
+		v.raiseFlags(from, to)
+	}
+}
+
+// raiseFlags raises the flags of the lines from one up to another.
+func (v *VDP) raiseFlags(from, to int) {
 	s, half := v.listed(), int(bit(v.Field == oddField, 0))
 	for line := s.crowded.next(from); line < to && v.SpriteFlags&Overflow == 0; line = s.crowded.next(line + 1) {
 		if s.list.onRow(v.row(line, half), &s.row); s.row.overflow {
@@ -30,6 +37,9 @@ func (v *VDP) examineLines() {
 	}
 	if v.SpriteFlags&Collision == 0 && v.anyCollision(from, to, half) {
 		v.SpriteFlags |= Collision
+	}
+	if s.hasOverlaps {
+		s.quietFrom, s.quietTo = to, min(s.shared.next(to), s.crowded.next(to))
 	}
 }
 

@@ -13,7 +13,9 @@ type survey struct {
 	masks         bool    // whether a sprite at X = 0 may hide others
 	touching      [maxSprites]sprite
 	touchingCount int
-	row           spriteRow // room to work in
+	// The lines from quietFrom up to quietTo raise no flag. That serves programs that read the status on every line.
+	quietFrom, quietTo int
+	row                spriteRow // room to work in
 }
 
 // listed returns the survey, perhaps without its overlaps, which take longest to find.
@@ -33,7 +35,7 @@ func (v *VDP) surveyed() *survey {
 }
 
 func (s *survey) take(state *State) {
-	s.current, s.hasOverlaps, s.crowded = true, false, lineSet{}
+	s.current, s.hasOverlaps, s.crowded, s.quietTo = true, false, lineSet{}, 0
 	s.list.read(state)
 	s.findCrowds()
 }
