@@ -28,6 +28,7 @@ func newRig(program []byte, noShortcuts bool) *rig {
 	copy(r.ram[:], program)
 	r.CPU = New(r, &r.ram, 2*RAMSize)
 	r.NoShortcuts, r.Window = noShortcuts, Window{Bytes: r.window, Wait: MaxWait}
+	r.Chip.Address = 0x4000
 	return r
 }
 
@@ -121,7 +122,7 @@ func (a *author) instruction(kind int) {
 	case 8:
 		a.add(a.pick(0x17, 0x1F, 0x3F, 0x9F)) // rla, rra, ccf and sbc a
 	case 9:
-		a.add(0xC6|a.pick(0, condition), a.anyByte()) // op a,n
+		a.add(0xC6|a.pick(0, 0x10, 0x20, 0x30, 0x38, condition), a.anyByte()) // op a,n
 	case 10:
 		a.add(0x86 | a.pick(0, condition)) // op a,(hl)
 	case 11:
@@ -139,7 +140,7 @@ func (a *author) instruction(kind int) {
 	case 17:
 		a.add(a.pick(0xC9, 0xC0|condition)) // ret
 	case 18:
-		a.add(a.pick(0xF3, 0xFB)) // di and ei
+		a.add([][]byte{{0xF3}, {0xFB}, {0xED, 0x47}, {0xED, 0x4F}, {0xED, 0x4F}}[a.IntN(5)]...) // di, ei, ld i,a and ld r,a
 	case 19:
 		a.add(0xCB, byte(a.Uint32()))
 	case 20:
@@ -175,10 +176,10 @@ func (a *author) program(kinds []int) []byte {
 func TestBlocksDoWhatThePlainInterpreterDoes(t *testing.T) {
 	a := author{Rand: rand.New(rand.NewPCG(1, 2))}
 	seen := map[shape]bool{}
-	for range 2000 {
+	for range 3000 {
 		kinds := make([]int, 1+a.IntN(30))
 		for i := range kinds {
-			kinds[i] = a.IntN([]int{8, 19, instructionKinds}[a.IntN(3)])
+			kinds[i] = a.IntN([]int{10, 19, instructionKinds}[a.IntN(3)])
 		}
 		for _, chunk := range compare(t, a.program(kinds), a.Rand).chunks {
 			for i := range chunk {

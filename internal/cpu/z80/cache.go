@@ -68,8 +68,7 @@ func (c *cache) replace(address uint16) {
 	c.isCode = [RAMSize]bool{}
 	for _, chunk := range c.chunks {
 		for i := range chunk {
-			chunk[i].forget()
-			chunk[i].restless = 0
+			chunk[i].shape, chunk[i].reach, chunk[i].restless = undecoded, 0, 0
 		}
 	}
 }
@@ -79,24 +78,22 @@ func (c *cache) forget(address uint16) {
 	c.isCode[address] = false
 	if c.rewritten[address] {
 		for at := place(max(int(address)+1-longestInstruction, 0)); at <= place(address); at++ {
-			c.blocks[at].forget()
-			c.blocks[otherBank+at].forget()
+			c.blocks[at].forgetIfHas(address)
+			c.blocks[otherBank+at].forgetIfHas(address)
 		}
 		return
 	}
 	c.rewritten[address] = true
 	for _, chunk := range c.chunks {
 		for i := range chunk {
-			if b := &chunk[i]; b.lowest <= address && address <= b.highest {
-				b.forget()
-			}
+			chunk[i].forgetIfHas(address)
 		}
 	}
 }
 
-// forget makes a block undecoded. It does nothing to nil.
-func (b *block) forget() {
-	if b != nil {
+// forgetIfHas makes a block undecoded if it may depend on a byte. It does nothing to nil.
+func (b *block) forgetIfHas(address uint16) {
+	if b != nil && b.lowest <= address && address <= b.highest {
 		b.shape, b.reach = undecoded, 0
 	}
 }

@@ -94,11 +94,12 @@ func (d *decoder) exit(op *microOp, when condition, how ending, target uint16, c
 	return true
 }
 
-// jumpIf lets the block follow the likelier way, since that costs less. A jump is likely if it goes back, or if it is taken when
-// there is no overflow.
+// jumpIf lets the block follow the likelier way, since that costs less. A jump is likely if it goes a short way back, or if it is
+// taken when there is no overflow.
 func (d *decoder) jumpIf(op *microOp, when condition, target uint16, cycles uint8) bool {
+	const shortLoop = 32 // bytes
 	switch {
-	case target < d.at.place.address():
+	case d.at.place.address()-target-1 < shortLoop:
 		return d.loop(op, when, target, cycles)
 	case when == condition{flagPV, 0}:
 		return d.follow(op, when, target, cycles)

@@ -4,6 +4,8 @@ import "slices"
 
 const (
 	longestBlock = 16 // instructions
+	// A block counts its cycles in a byte, which must have room for the slowest instruction.
+	mostCycles = 255 - 23
 	// A block that has to be decoded again within restlessCycles, maxRestless times in a row, is left to step from then on.
 	restlessCycles, maxRestless = 2000, 8
 )
@@ -39,20 +41,19 @@ func (c *CPU) decode(b *block) {
 	var best draft
 	for i := 0; i < longestBlock && !d.ended && d.at.place.address() < codeEnd; i++ {
 		known := d.codeBytes
-		if !d.instruction() || d.count > maxOps || d.at.cycles > 255-longestCycles || i > 0 && d.isRewritten(known) {
+		if !d.instruction() || d.count > maxOps || d.at.cycles > mostCycles || i > 0 && d.isRewritten(known) {
 			break
 		}
 		if shapeOf([maxOps]microKind(d.kinds[:])) != undecoded {
 			best = d.draft
 		}
+		// An address in an instruction is often rewritten just before each use. A block of one instruction is the quickest to decode.
+		d.ended = d.ended || i == 0 && d.isRewritten(1)
 	}
 	if best.codeBytes > 0 {
 		c.install(b, &best)
 	}
 }
-
-// longestCycles is the time of the slowest instruction.
-const longestCycles = 23
 
 // isRewritten reports whether any of the draft's bytes, from the first given on, has been changed as code before.
 func (d *decoder) isRewritten(first int) bool {

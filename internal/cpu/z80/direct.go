@@ -17,7 +17,7 @@ type Window struct {
 // gives a status. All times are cycles, and the description holds before Until.
 type Chip struct {
 	Until    int64
-	Address  uint16 // of the first port
+	Address  uint16 // of the first port; it must not change once the CPU has run
 	Selected *uint16
 
 	Status, LaterStatus uint8 // before LaterAt, and from then on

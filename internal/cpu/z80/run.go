@@ -38,12 +38,13 @@ const (
 	doSetSP
 	doBranch
 	doInterrupts
+	doSetRefresh
 	doDjnz
 	doHurry
 )
 
 // shapes is the number of cases in runBlocks.
-const shapes = firstShape + 206
+const shapes = firstShape + 323
 
 // shapeOf returns the case of runBlocks for a sequence of micro-operations, or undecoded if there is none.
 func shapeOf(kinds [maxOps]microKind) shape {
@@ -116,350 +117,584 @@ func shapeOf(kinds [maxOps]microKind) shape {
 		return firstShape + 32
 	case 0x00000021: // interrupts
 		return firstShape + 33
-	case 0x00000022: // djnz
+	case 0x00000022: // setRefresh
 		return firstShape + 34
-	case 0x00000023: // hurry
+	case 0x00000023: // djnz
 		return firstShape + 35
-	case 0x00000101: // move, move
+	case 0x00000024: // hurry
 		return firstShape + 36
-	case 0x00001301: // move, moveWord
+	case 0x00000101: // move, move
 		return firstShape + 37
-	case 0x00000201: // move, load
+	case 0x00001301: // move, moveWord
 		return firstShape + 38
-	case 0x00000401: // move, store
+	case 0x00000201: // move, load
 		return firstShape + 39
-	case 0x00000501: // move, storeAndInc
+	case 0x00000401: // move, store
 		return firstShape + 40
-	case 0x00000701: // move, lookUp
+	case 0x00000501: // move, storeAndInc
 		return firstShape + 41
-	case 0x00000601: // move, incLow
+	case 0x00000701: // move, lookUp
 		return firstShape + 42
-	case 0x00001501: // move, stepWord
+	case 0x00000601: // move, incLow
 		return firstShape + 43
-	case 0x00000A01: // move, add
+	case 0x00001501: // move, stepWord
 		return firstShape + 44
-	case 0x00000113: // moveWord, move
+	case 0x00000A01: // move, add
 		return firstShape + 45
-	case 0x00001313: // moveWord, moveWord
+	case 0x00000D01: // move, sub
 		return firstShape + 46
-	case 0x00000213: // moveWord, load
+	case 0x00000F01: // move, and
 		return firstShape + 47
-	case 0x00000413: // moveWord, store
+	case 0x00001101: // move, or
 		return firstShape + 48
-	case 0x00000513: // moveWord, storeAndInc
+	case 0x00001201: // move, compare
 		return firstShape + 49
-	case 0x00000713: // moveWord, lookUp
+	case 0x00000113: // moveWord, move
 		return firstShape + 50
-	case 0x00000613: // moveWord, incLow
+	case 0x00001313: // moveWord, moveWord
 		return firstShape + 51
-	case 0x00001513: // moveWord, stepWord
+	case 0x00000213: // moveWord, load
 		return firstShape + 52
-	case 0x00000A13: // moveWord, add
+	case 0x00000413: // moveWord, store
 		return firstShape + 53
-	case 0x00000102: // load, move
+	case 0x00000513: // moveWord, storeAndInc
 		return firstShape + 54
-	case 0x00001302: // load, moveWord
+	case 0x00000713: // moveWord, lookUp
 		return firstShape + 55
-	case 0x00000202: // load, load
+	case 0x00000613: // moveWord, incLow
 		return firstShape + 56
-	case 0x00000402: // load, store
+	case 0x00001513: // moveWord, stepWord
 		return firstShape + 57
-	case 0x00000502: // load, storeAndInc
+	case 0x00000A13: // moveWord, add
 		return firstShape + 58
-	case 0x00000702: // load, lookUp
+	case 0x00000D13: // moveWord, sub
 		return firstShape + 59
-	case 0x00000602: // load, incLow
+	case 0x00000F13: // moveWord, and
 		return firstShape + 60
-	case 0x00001502: // load, stepWord
+	case 0x00001113: // moveWord, or
 		return firstShape + 61
-	case 0x00000A02: // load, add
+	case 0x00001213: // moveWord, compare
 		return firstShape + 62
-	case 0x00000104: // store, move
+	case 0x00000102: // load, move
 		return firstShape + 63
-	case 0x00001304: // store, moveWord
+	case 0x00001302: // load, moveWord
 		return firstShape + 64
-	case 0x00000204: // store, load
+	case 0x00000202: // load, load
 		return firstShape + 65
-	case 0x00000404: // store, store
+	case 0x00000402: // load, store
 		return firstShape + 66
-	case 0x00000504: // store, storeAndInc
+	case 0x00000502: // load, storeAndInc
 		return firstShape + 67
-	case 0x00000704: // store, lookUp
+	case 0x00000702: // load, lookUp
 		return firstShape + 68
-	case 0x00000604: // store, incLow
+	case 0x00000602: // load, incLow
 		return firstShape + 69
-	case 0x00001504: // store, stepWord
+	case 0x00001502: // load, stepWord
 		return firstShape + 70
-	case 0x00000A04: // store, add
+	case 0x00000A02: // load, add
 		return firstShape + 71
-	case 0x00000105: // storeAndInc, move
-		return firstShape + 72
-	case 0x00001305: // storeAndInc, moveWord
-		return firstShape + 73
-	case 0x00000205: // storeAndInc, load
-		return firstShape + 74
-	case 0x00000405: // storeAndInc, store
-		return firstShape + 75
-	case 0x00000505: // storeAndInc, storeAndInc
-		return firstShape + 76
-	case 0x00000705: // storeAndInc, lookUp
-		return firstShape + 77
-	case 0x00000605: // storeAndInc, incLow
-		return firstShape + 78
-	case 0x00001505: // storeAndInc, stepWord
-		return firstShape + 79
-	case 0x00000A05: // storeAndInc, add
-		return firstShape + 80
-	case 0x00000107: // lookUp, move
-		return firstShape + 81
-	case 0x00001307: // lookUp, moveWord
-		return firstShape + 82
-	case 0x00000207: // lookUp, load
-		return firstShape + 83
-	case 0x00000407: // lookUp, store
-		return firstShape + 84
-	case 0x00000507: // lookUp, storeAndInc
-		return firstShape + 85
-	case 0x00000707: // lookUp, lookUp
-		return firstShape + 86
-	case 0x00000607: // lookUp, incLow
-		return firstShape + 87
-	case 0x00001507: // lookUp, stepWord
-		return firstShape + 88
-	case 0x00000A07: // lookUp, add
-		return firstShape + 89
-	case 0x00000106: // incLow, move
-		return firstShape + 90
-	case 0x00001306: // incLow, moveWord
-		return firstShape + 91
-	case 0x00000206: // incLow, load
-		return firstShape + 92
-	case 0x00000406: // incLow, store
-		return firstShape + 93
-	case 0x00000506: // incLow, storeAndInc
-		return firstShape + 94
-	case 0x00000706: // incLow, lookUp
-		return firstShape + 95
-	case 0x00000606: // incLow, incLow
-		return firstShape + 96
-	case 0x00001506: // incLow, stepWord
-		return firstShape + 97
-	case 0x00000A06: // incLow, add
-		return firstShape + 98
-	case 0x00000115: // stepWord, move
-		return firstShape + 99
-	case 0x00001315: // stepWord, moveWord
-		return firstShape + 100
-	case 0x00000215: // stepWord, load
-		return firstShape + 101
-	case 0x00000415: // stepWord, store
-		return firstShape + 102
-	case 0x00000515: // stepWord, storeAndInc
-		return firstShape + 103
-	case 0x00000715: // stepWord, lookUp
-		return firstShape + 104
-	case 0x00000615: // stepWord, incLow
-		return firstShape + 105
-	case 0x00001515: // stepWord, stepWord
-		return firstShape + 106
-	case 0x00000A15: // stepWord, add
-		return firstShape + 107
-	case 0x0000010A: // add, move
-		return firstShape + 108
-	case 0x0000130A: // add, moveWord
-		return firstShape + 109
-	case 0x0000020A: // add, load
-		return firstShape + 110
-	case 0x0000040A: // add, store
-		return firstShape + 111
-	case 0x0000050A: // add, storeAndInc
-		return firstShape + 112
-	case 0x0000070A: // add, lookUp
-		return firstShape + 113
-	case 0x0000060A: // add, incLow
-		return firstShape + 114
-	case 0x0000150A: // add, stepWord
-		return firstShape + 115
-	case 0x00000A0A: // add, add
-		return firstShape + 116
-	case 0x00002001: // move, branch
-		return firstShape + 117
-	case 0x00001C01: // move, call
-		return firstShape + 118
-	case 0x00002101: // move, interrupts
-		return firstShape + 119
-	case 0x00002201: // move, djnz
-		return firstShape + 120
-	case 0x00002013: // moveWord, branch
-		return firstShape + 121
-	case 0x00001C13: // moveWord, call
-		return firstShape + 122
-	case 0x00002113: // moveWord, interrupts
-		return firstShape + 123
-	case 0x00002213: // moveWord, djnz
-		return firstShape + 124
-	case 0x00002002: // load, branch
-		return firstShape + 125
-	case 0x00001C02: // load, call
-		return firstShape + 126
-	case 0x00002102: // load, interrupts
-		return firstShape + 127
-	case 0x00002202: // load, djnz
-		return firstShape + 128
-	case 0x00002004: // store, branch
-		return firstShape + 129
-	case 0x00001C04: // store, call
-		return firstShape + 130
-	case 0x00002104: // store, interrupts
-		return firstShape + 131
-	case 0x00002204: // store, djnz
-		return firstShape + 132
-	case 0x00002005: // storeAndInc, branch
-		return firstShape + 133
-	case 0x00001C05: // storeAndInc, call
-		return firstShape + 134
-	case 0x00002105: // storeAndInc, interrupts
-		return firstShape + 135
-	case 0x00002205: // storeAndInc, djnz
-		return firstShape + 136
-	case 0x00002007: // lookUp, branch
-		return firstShape + 137
-	case 0x00001C07: // lookUp, call
-		return firstShape + 138
-	case 0x00002107: // lookUp, interrupts
-		return firstShape + 139
-	case 0x00002207: // lookUp, djnz
-		return firstShape + 140
-	case 0x00002006: // incLow, branch
-		return firstShape + 141
-	case 0x00001C06: // incLow, call
-		return firstShape + 142
-	case 0x00002106: // incLow, interrupts
-		return firstShape + 143
-	case 0x00002206: // incLow, djnz
-		return firstShape + 144
-	case 0x00002015: // stepWord, branch
-		return firstShape + 145
-	case 0x00001C15: // stepWord, call
-		return firstShape + 146
-	case 0x00002115: // stepWord, interrupts
-		return firstShape + 147
-	case 0x00002215: // stepWord, djnz
-		return firstShape + 148
-	case 0x0000200A: // add, branch
-		return firstShape + 149
-	case 0x00001C0A: // add, call
-		return firstShape + 150
-	case 0x0000210A: // add, interrupts
-		return firstShape + 151
-	case 0x0000220A: // add, djnz
-		return firstShape + 152
-	case 0x0000011C: // call, move
-		return firstShape + 153
-	case 0x0000021C: // call, load
-		return firstShape + 154
-	case 0x0000041C: // call, store
-		return firstShape + 155
-	case 0x0000071C: // call, lookUp
-		return firstShape + 156
-	case 0x0000201C: // call, branch
-		return firstShape + 157
-	case 0x00000121: // interrupts, move
-		return firstShape + 158
-	case 0x00000221: // interrupts, load
-		return firstShape + 159
-	case 0x00000421: // interrupts, store
-		return firstShape + 160
-	case 0x00000721: // interrupts, lookUp
-		return firstShape + 161
-	case 0x00002021: // interrupts, branch
-		return firstShape + 162
-	case 0x0000011D: // pop, move
-		return firstShape + 163
-	case 0x0000021D: // pop, load
-		return firstShape + 164
-	case 0x0000041D: // pop, store
-		return firstShape + 165
-	case 0x0000071D: // pop, lookUp
-		return firstShape + 166
-	case 0x0000201D: // pop, branch
-		return firstShape + 167
 	case 0x00000D02: // load, sub
-		return firstShape + 168
+		return firstShape + 72
 	case 0x00000F02: // load, and
-		return firstShape + 169
+		return firstShape + 73
 	case 0x00001102: // load, or
-		return firstShape + 170
+		return firstShape + 74
 	case 0x00001202: // load, compare
-		return firstShape + 171
+		return firstShape + 75
+	case 0x00000104: // store, move
+		return firstShape + 76
+	case 0x00001304: // store, moveWord
+		return firstShape + 77
+	case 0x00000204: // store, load
+		return firstShape + 78
+	case 0x00000404: // store, store
+		return firstShape + 79
+	case 0x00000504: // store, storeAndInc
+		return firstShape + 80
+	case 0x00000704: // store, lookUp
+		return firstShape + 81
+	case 0x00000604: // store, incLow
+		return firstShape + 82
+	case 0x00001504: // store, stepWord
+		return firstShape + 83
+	case 0x00000A04: // store, add
+		return firstShape + 84
+	case 0x00000D04: // store, sub
+		return firstShape + 85
+	case 0x00000F04: // store, and
+		return firstShape + 86
+	case 0x00001104: // store, or
+		return firstShape + 87
+	case 0x00001204: // store, compare
+		return firstShape + 88
+	case 0x00000105: // storeAndInc, move
+		return firstShape + 89
+	case 0x00001305: // storeAndInc, moveWord
+		return firstShape + 90
+	case 0x00000205: // storeAndInc, load
+		return firstShape + 91
+	case 0x00000405: // storeAndInc, store
+		return firstShape + 92
+	case 0x00000505: // storeAndInc, storeAndInc
+		return firstShape + 93
+	case 0x00000705: // storeAndInc, lookUp
+		return firstShape + 94
+	case 0x00000605: // storeAndInc, incLow
+		return firstShape + 95
+	case 0x00001505: // storeAndInc, stepWord
+		return firstShape + 96
+	case 0x00000A05: // storeAndInc, add
+		return firstShape + 97
+	case 0x00000D05: // storeAndInc, sub
+		return firstShape + 98
+	case 0x00000F05: // storeAndInc, and
+		return firstShape + 99
+	case 0x00001105: // storeAndInc, or
+		return firstShape + 100
+	case 0x00001205: // storeAndInc, compare
+		return firstShape + 101
+	case 0x00000107: // lookUp, move
+		return firstShape + 102
+	case 0x00001307: // lookUp, moveWord
+		return firstShape + 103
+	case 0x00000207: // lookUp, load
+		return firstShape + 104
+	case 0x00000407: // lookUp, store
+		return firstShape + 105
+	case 0x00000507: // lookUp, storeAndInc
+		return firstShape + 106
+	case 0x00000707: // lookUp, lookUp
+		return firstShape + 107
+	case 0x00000607: // lookUp, incLow
+		return firstShape + 108
+	case 0x00001507: // lookUp, stepWord
+		return firstShape + 109
+	case 0x00000A07: // lookUp, add
+		return firstShape + 110
 	case 0x00000D07: // lookUp, sub
-		return firstShape + 172
+		return firstShape + 111
 	case 0x00000F07: // lookUp, and
-		return firstShape + 173
+		return firstShape + 112
 	case 0x00001107: // lookUp, or
-		return firstShape + 174
+		return firstShape + 113
 	case 0x00001207: // lookUp, compare
+		return firstShape + 114
+	case 0x00000106: // incLow, move
+		return firstShape + 115
+	case 0x00001306: // incLow, moveWord
+		return firstShape + 116
+	case 0x00000206: // incLow, load
+		return firstShape + 117
+	case 0x00000406: // incLow, store
+		return firstShape + 118
+	case 0x00000506: // incLow, storeAndInc
+		return firstShape + 119
+	case 0x00000706: // incLow, lookUp
+		return firstShape + 120
+	case 0x00000606: // incLow, incLow
+		return firstShape + 121
+	case 0x00001506: // incLow, stepWord
+		return firstShape + 122
+	case 0x00000A06: // incLow, add
+		return firstShape + 123
+	case 0x00000D06: // incLow, sub
+		return firstShape + 124
+	case 0x00000F06: // incLow, and
+		return firstShape + 125
+	case 0x00001106: // incLow, or
+		return firstShape + 126
+	case 0x00001206: // incLow, compare
+		return firstShape + 127
+	case 0x00000115: // stepWord, move
+		return firstShape + 128
+	case 0x00001315: // stepWord, moveWord
+		return firstShape + 129
+	case 0x00000215: // stepWord, load
+		return firstShape + 130
+	case 0x00000415: // stepWord, store
+		return firstShape + 131
+	case 0x00000515: // stepWord, storeAndInc
+		return firstShape + 132
+	case 0x00000715: // stepWord, lookUp
+		return firstShape + 133
+	case 0x00000615: // stepWord, incLow
+		return firstShape + 134
+	case 0x00001515: // stepWord, stepWord
+		return firstShape + 135
+	case 0x00000A15: // stepWord, add
+		return firstShape + 136
+	case 0x00000D15: // stepWord, sub
+		return firstShape + 137
+	case 0x00000F15: // stepWord, and
+		return firstShape + 138
+	case 0x00001115: // stepWord, or
+		return firstShape + 139
+	case 0x00001215: // stepWord, compare
+		return firstShape + 140
+	case 0x0000010A: // add, move
+		return firstShape + 141
+	case 0x0000130A: // add, moveWord
+		return firstShape + 142
+	case 0x0000020A: // add, load
+		return firstShape + 143
+	case 0x0000040A: // add, store
+		return firstShape + 144
+	case 0x0000050A: // add, storeAndInc
+		return firstShape + 145
+	case 0x0000070A: // add, lookUp
+		return firstShape + 146
+	case 0x0000060A: // add, incLow
+		return firstShape + 147
+	case 0x0000150A: // add, stepWord
+		return firstShape + 148
+	case 0x00000A0A: // add, add
+		return firstShape + 149
+	case 0x00000D0A: // add, sub
+		return firstShape + 150
+	case 0x00000F0A: // add, and
+		return firstShape + 151
+	case 0x0000110A: // add, or
+		return firstShape + 152
+	case 0x0000120A: // add, compare
+		return firstShape + 153
+	case 0x0000010D: // sub, move
+		return firstShape + 154
+	case 0x0000130D: // sub, moveWord
+		return firstShape + 155
+	case 0x0000020D: // sub, load
+		return firstShape + 156
+	case 0x0000040D: // sub, store
+		return firstShape + 157
+	case 0x0000050D: // sub, storeAndInc
+		return firstShape + 158
+	case 0x0000070D: // sub, lookUp
+		return firstShape + 159
+	case 0x0000060D: // sub, incLow
+		return firstShape + 160
+	case 0x0000150D: // sub, stepWord
+		return firstShape + 161
+	case 0x00000A0D: // sub, add
+		return firstShape + 162
+	case 0x00000D0D: // sub, sub
+		return firstShape + 163
+	case 0x00000F0D: // sub, and
+		return firstShape + 164
+	case 0x0000110D: // sub, or
+		return firstShape + 165
+	case 0x0000120D: // sub, compare
+		return firstShape + 166
+	case 0x0000010F: // and, move
+		return firstShape + 167
+	case 0x0000130F: // and, moveWord
+		return firstShape + 168
+	case 0x0000020F: // and, load
+		return firstShape + 169
+	case 0x0000040F: // and, store
+		return firstShape + 170
+	case 0x0000050F: // and, storeAndInc
+		return firstShape + 171
+	case 0x0000070F: // and, lookUp
+		return firstShape + 172
+	case 0x0000060F: // and, incLow
+		return firstShape + 173
+	case 0x0000150F: // and, stepWord
+		return firstShape + 174
+	case 0x00000A0F: // and, add
 		return firstShape + 175
-	case 0x00000703: // poll, lookUp
+	case 0x00000D0F: // and, sub
 		return firstShape + 176
-	case 0x00000803: // poll, lookUpWithCarry
+	case 0x00000F0F: // and, and
 		return firstShape + 177
-	case 0x00000F03: // poll, and
+	case 0x0000110F: // and, or
 		return firstShape + 178
-	case 0x0007031C: // call, poll, lookUp
+	case 0x0000120F: // and, compare
 		return firstShape + 179
-	case 0x0008031C: // call, poll, lookUpWithCarry
+	case 0x00000111: // or, move
 		return firstShape + 180
-	case 0x000F031C: // call, poll, and
+	case 0x00001311: // or, moveWord
 		return firstShape + 181
-	case 0x00070307: // lookUp, poll, lookUp
+	case 0x00000211: // or, load
 		return firstShape + 182
-	case 0x00080307: // lookUp, poll, lookUpWithCarry
+	case 0x00000411: // or, store
 		return firstShape + 183
-	case 0x000F0307: // lookUp, poll, and
+	case 0x00000511: // or, storeAndInc
 		return firstShape + 184
-	case 0x00070703: // poll, lookUp, lookUp
+	case 0x00000711: // or, lookUp
 		return firstShape + 185
-	case 0x00000B05: // storeAndInc, addMemory
+	case 0x00000611: // or, incLow
 		return firstShape + 186
-	case 0x00000B06: // incLow, addMemory
+	case 0x00001511: // or, stepWord
 		return firstShape + 187
-	case 0x00000B1D: // pop, addMemory
+	case 0x00000A11: // or, add
 		return firstShape + 188
-	case 0x00000B02: // load, addMemory
+	case 0x00000D11: // or, sub
 		return firstShape + 189
-	case 0x000B1D05: // storeAndInc, pop, addMemory
+	case 0x00000F11: // or, and
 		return firstShape + 190
-	case 0x000A0B02: // load, addMemory, add
+	case 0x00001111: // or, or
 		return firstShape + 191
-	case 0x00050B02: // load, addMemory, storeAndInc
+	case 0x00001211: // or, compare
 		return firstShape + 192
-	case 0x000A0A02: // load, add, add
+	case 0x00000112: // compare, move
 		return firstShape + 193
-	case 0x00050A02: // load, add, storeAndInc
+	case 0x00001312: // compare, moveWord
 		return firstShape + 194
-	case 0x00070602: // load, incLow, lookUp
+	case 0x00000212: // compare, load
 		return firstShape + 195
-	case 0x00040602: // load, incLow, store
+	case 0x00000412: // compare, store
 		return firstShape + 196
-	case 0x00071502: // load, stepWord, lookUp
+	case 0x00000512: // compare, storeAndInc
 		return firstShape + 197
-	case 0x00041502: // load, stepWord, store
+	case 0x00000712: // compare, lookUp
 		return firstShape + 198
-	case 0x04070602: // load, incLow, lookUp, store
+	case 0x00000612: // compare, incLow
 		return firstShape + 199
-	case 0x04040602: // load, incLow, store, store
+	case 0x00001512: // compare, stepWord
 		return firstShape + 200
-	case 0x04071502: // load, stepWord, lookUp, store
+	case 0x00000A12: // compare, add
 		return firstShape + 201
-	case 0x04041502: // load, stepWord, store, store
+	case 0x00000D12: // compare, sub
 		return firstShape + 202
-	case 0x00040401: // move, store, store
+	case 0x00000F12: // compare, and
 		return firstShape + 203
-	case 0x00002223: // hurry, djnz
+	case 0x00001112: // compare, or
 		return firstShape + 204
-	case 0x00000723: // hurry, lookUp
+	case 0x00001212: // compare, compare
 		return firstShape + 205
+	case 0x00002001: // move, branch
+		return firstShape + 206
+	case 0x00001C01: // move, call
+		return firstShape + 207
+	case 0x00002101: // move, interrupts
+		return firstShape + 208
+	case 0x00002301: // move, djnz
+		return firstShape + 209
+	case 0x00001401: // move, storeWord
+		return firstShape + 210
+	case 0x00000901: // move, modify
+		return firstShape + 211
+	case 0x00002013: // moveWord, branch
+		return firstShape + 212
+	case 0x00001C13: // moveWord, call
+		return firstShape + 213
+	case 0x00002113: // moveWord, interrupts
+		return firstShape + 214
+	case 0x00002313: // moveWord, djnz
+		return firstShape + 215
+	case 0x00001413: // moveWord, storeWord
+		return firstShape + 216
+	case 0x00000913: // moveWord, modify
+		return firstShape + 217
+	case 0x00002002: // load, branch
+		return firstShape + 218
+	case 0x00001C02: // load, call
+		return firstShape + 219
+	case 0x00002102: // load, interrupts
+		return firstShape + 220
+	case 0x00002302: // load, djnz
+		return firstShape + 221
+	case 0x00001402: // load, storeWord
+		return firstShape + 222
+	case 0x00000902: // load, modify
+		return firstShape + 223
+	case 0x00002004: // store, branch
+		return firstShape + 224
+	case 0x00001C04: // store, call
+		return firstShape + 225
+	case 0x00002104: // store, interrupts
+		return firstShape + 226
+	case 0x00002304: // store, djnz
+		return firstShape + 227
+	case 0x00001404: // store, storeWord
+		return firstShape + 228
+	case 0x00000904: // store, modify
+		return firstShape + 229
+	case 0x00002005: // storeAndInc, branch
+		return firstShape + 230
+	case 0x00001C05: // storeAndInc, call
+		return firstShape + 231
+	case 0x00002105: // storeAndInc, interrupts
+		return firstShape + 232
+	case 0x00002305: // storeAndInc, djnz
+		return firstShape + 233
+	case 0x00001405: // storeAndInc, storeWord
+		return firstShape + 234
+	case 0x00000905: // storeAndInc, modify
+		return firstShape + 235
+	case 0x00002007: // lookUp, branch
+		return firstShape + 236
+	case 0x00001C07: // lookUp, call
+		return firstShape + 237
+	case 0x00002107: // lookUp, interrupts
+		return firstShape + 238
+	case 0x00002307: // lookUp, djnz
+		return firstShape + 239
+	case 0x00001407: // lookUp, storeWord
+		return firstShape + 240
+	case 0x00000907: // lookUp, modify
+		return firstShape + 241
+	case 0x00002006: // incLow, branch
+		return firstShape + 242
+	case 0x00001C06: // incLow, call
+		return firstShape + 243
+	case 0x00002106: // incLow, interrupts
+		return firstShape + 244
+	case 0x00002306: // incLow, djnz
+		return firstShape + 245
+	case 0x00001406: // incLow, storeWord
+		return firstShape + 246
+	case 0x00000906: // incLow, modify
+		return firstShape + 247
+	case 0x00002015: // stepWord, branch
+		return firstShape + 248
+	case 0x00001C15: // stepWord, call
+		return firstShape + 249
+	case 0x00002115: // stepWord, interrupts
+		return firstShape + 250
+	case 0x00002315: // stepWord, djnz
+		return firstShape + 251
+	case 0x00001415: // stepWord, storeWord
+		return firstShape + 252
+	case 0x00000915: // stepWord, modify
+		return firstShape + 253
+	case 0x0000200A: // add, branch
+		return firstShape + 254
+	case 0x00001C0A: // add, call
+		return firstShape + 255
+	case 0x0000210A: // add, interrupts
+		return firstShape + 256
+	case 0x0000230A: // add, djnz
+		return firstShape + 257
+	case 0x0000140A: // add, storeWord
+		return firstShape + 258
+	case 0x0000090A: // add, modify
+		return firstShape + 259
+	case 0x0000011C: // call, move
+		return firstShape + 260
+	case 0x0000021C: // call, load
+		return firstShape + 261
+	case 0x0000041C: // call, store
+		return firstShape + 262
+	case 0x0000071C: // call, lookUp
+		return firstShape + 263
+	case 0x0000201C: // call, branch
+		return firstShape + 264
+	case 0x00000121: // interrupts, move
+		return firstShape + 265
+	case 0x00000221: // interrupts, load
+		return firstShape + 266
+	case 0x00000421: // interrupts, store
+		return firstShape + 267
+	case 0x00000721: // interrupts, lookUp
+		return firstShape + 268
+	case 0x00002021: // interrupts, branch
+		return firstShape + 269
+	case 0x0000011D: // pop, move
+		return firstShape + 270
+	case 0x0000021D: // pop, load
+		return firstShape + 271
+	case 0x0000041D: // pop, store
+		return firstShape + 272
+	case 0x0000071D: // pop, lookUp
+		return firstShape + 273
+	case 0x0000201D: // pop, branch
+		return firstShape + 274
+	case 0x00000114: // storeWord, move
+		return firstShape + 275
+	case 0x00000214: // storeWord, load
+		return firstShape + 276
+	case 0x00000414: // storeWord, store
+		return firstShape + 277
+	case 0x00000714: // storeWord, lookUp
+		return firstShape + 278
+	case 0x00002014: // storeWord, branch
+		return firstShape + 279
+	case 0x00002222: // setRefresh, setRefresh
+		return firstShape + 280
+	case 0x00000222: // setRefresh, load
+		return firstShape + 281
+	case 0x00000703: // poll, lookUp
+		return firstShape + 282
+	case 0x00000803: // poll, lookUpWithCarry
+		return firstShape + 283
+	case 0x00000F03: // poll, and
+		return firstShape + 284
+	case 0x0007031C: // call, poll, lookUp
+		return firstShape + 285
+	case 0x0008031C: // call, poll, lookUpWithCarry
+		return firstShape + 286
+	case 0x000F031C: // call, poll, and
+		return firstShape + 287
+	case 0x00070307: // lookUp, poll, lookUp
+		return firstShape + 288
+	case 0x00080307: // lookUp, poll, lookUpWithCarry
+		return firstShape + 289
+	case 0x000F0307: // lookUp, poll, and
+		return firstShape + 290
+	case 0x00070703: // poll, lookUp, lookUp
+		return firstShape + 291
+	case 0x001C0703: // poll, lookUp, call
+		return firstShape + 292
+	case 0x03070307: // lookUp, poll, lookUp, poll
+		return firstShape + 293
+	case 0x00141513: // moveWord, stepWord, storeWord
+		return firstShape + 294
+	case 0x00040707: // lookUp, lookUp, store
+		return firstShape + 295
+	case 0x0004070D: // sub, lookUp, store
+		return firstShape + 296
+	case 0x00000B05: // storeAndInc, addMemory
+		return firstShape + 297
+	case 0x00000B06: // incLow, addMemory
+		return firstShape + 298
+	case 0x00000B1D: // pop, addMemory
+		return firstShape + 299
+	case 0x00000B02: // load, addMemory
+		return firstShape + 300
+	case 0x00000B04: // store, addMemory
+		return firstShape + 301
+	case 0x000B1D05: // storeAndInc, pop, addMemory
+		return firstShape + 302
+	case 0x000A0B02: // load, addMemory, add
+		return firstShape + 303
+	case 0x00050B02: // load, addMemory, storeAndInc
+		return firstShape + 304
+	case 0x000A0A02: // load, add, add
+		return firstShape + 305
+	case 0x00050A02: // load, add, storeAndInc
+		return firstShape + 306
+	case 0x050A0B02: // load, addMemory, add, storeAndInc
+		return firstShape + 307
+	case 0x0A0B0206: // incLow, load, addMemory, add
+		return firstShape + 308
+	case 0x00070602: // load, incLow, lookUp
+		return firstShape + 309
+	case 0x00040602: // load, incLow, store
+		return firstShape + 310
+	case 0x00071502: // load, stepWord, lookUp
+		return firstShape + 311
+	case 0x00041502: // load, stepWord, store
+		return firstShape + 312
+	case 0x04070602: // load, incLow, lookUp, store
+		return firstShape + 313
+	case 0x04040602: // load, incLow, store, store
+		return firstShape + 314
+	case 0x04071502: // load, stepWord, lookUp, store
+		return firstShape + 315
+	case 0x04041502: // load, stepWord, store, store
+		return firstShape + 316
+	case 0x00040401: // move, store, store
+		return firstShape + 317
+	case 0x00070404: // store, store, lookUp
+		return firstShape + 318
+	case 0x00060404: // store, store, incLow
+		return firstShape + 319
+	case 0x00020404: // store, store, load
+		return firstShape + 320
+	case 0x00002324: // hurry, djnz
+		return firstShape + 321
+	case 0x00000724: // hurry, lookUp
+		return firstShape + 322
 	}
 	return undecoded
 }
@@ -486,6 +721,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 	var exit *microOp
 	why := needsStep
 	for left > b.reach {
+		next := b.next // If this followed the stores, the host would wait for their addresses.
 		switch b.shape {
 		case undecoded:
 			stop, why = position{place: b.place}, needsDecoding
@@ -494,13 +730,13 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			stop = position{place: b.place}
 			goto leave
 		case firstShape + 0: //
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 1: // move
 			{
 				*b.ops[0].to = *b.ops[0].from
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 2: // load
 			{
@@ -513,47 +749,42 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					}
-				}
-				*b.ops[0].to = value
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 3: // poll
-			{
-				var value uint8
-				at := b.ops[0].word
-				if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
 					value, chip.ReadAt = chip.Status, now
 					if now >= chip.LaterAt {
 						value = chip.LaterStatus
 					}
-					if now < chip.BusyUntil {
-						value |= chip.BusyFlag
-					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
 				} else {
 					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
 				}
 				*b.ops[0].to = value
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 3: // poll
+			{
+				var value uint8
+				if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(chip.Address)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
+				}
+				*b.ops[0].to = value
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 4: // store
 			{
@@ -571,13 +802,14 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
 					} else {
 						stop = b.ops[0].start
 						goto leave
 					}
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 5: // storeAndInc
 			{
@@ -598,6 +830,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -609,7 +842,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					f = f&flagC | afterInc[swapped>>8]
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 6: // incLow
 			{
@@ -619,7 +852,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
 				f = f&flagC | afterInc[swapped>>8]
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 7: // lookUp
 			{
@@ -631,7 +864,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 8: // lookUpWithCarry
 			{
@@ -643,7 +876,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 9: // modify
 			{
@@ -661,7 +894,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 10: // add
 			{
@@ -673,10 +906,11 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 11: // addMemory
 			{
+				f = 0
 				var value uint8
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
@@ -686,21 +920,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
 				}
 				x, y := uint(*b.ops[0].from), uint(value)
 				wide := x + y + uint(0)
@@ -710,7 +941,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 12: // adc
 			{
@@ -722,7 +953,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 13: // sub
 			{
@@ -735,7 +966,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 14: // sbc
 			{
@@ -748,7 +979,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 15: // and
 			{
@@ -759,7 +990,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 16: // xor
 			{
@@ -770,7 +1001,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 17: // or
 			{
@@ -781,7 +1012,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 18: // compare
 			{
@@ -795,7 +1026,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 19: // moveWord
 			{
@@ -803,7 +1034,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 				pair := b.ops[0].pair
 				pair[0], pair[1] = uint8(word>>8), uint8(word)
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 20: // storeWord
 			{
@@ -814,7 +1045,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 				}
 				ram[at], ram[at+1] = b.ops[0].pair[1], b.ops[0].pair[0]
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 21: // stepWord
 			{
@@ -823,7 +1054,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 				pair := b.ops[0].pair
 				pair[0], pair[1] = uint8(at>>8), uint8(at)
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 22: // addWord
 			{
@@ -834,7 +1065,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 				pair[0], pair[1] = uint8(wide>>8), uint8(wide)
 				f = f&(flagS|flagZ|flagPV) | uint8(wide>>16) | uint8((x^y^uint16(wide))>>8)&flagH | uint8(wide>>8)&copied
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 23: // swapWords
 			{
@@ -844,13 +1075,13 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 				}
 				r[D], r[E], r[H], r[L] = r[H], r[L], r[D], r[E]
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 24: // swapAF
 			{
 				c.R[A], f, c.Shadow[A], c.Shadow[F] = c.Shadow[A], c.Shadow[F], c.R[A], f
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 25: // copy
 			{
@@ -903,7 +1134,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 26: // push
 			{
@@ -916,7 +1147,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
 				c.SP = uint16(top)
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 27: // pushAF
 			{
@@ -929,7 +1160,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
 				c.SP = uint16(top)
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 28: // call
 			{
@@ -942,7 +1173,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
 				c.SP = uint16(top)
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 29: // pop
 			{
@@ -961,7 +1192,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 				pair := b.ops[0].pair
 				pair[0], pair[1] = uint8(word>>8), uint8(word)
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 30: // popAF
 			{
@@ -979,14 +1210,14 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 				c.SP += 2
 				c.R[A], f = uint8(word>>8), uint8(word)
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 31: // setSP
 			{
 				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
 				c.SP = word
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 32: // branch
 			{
@@ -995,7 +1226,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 33: // interrupts
 			{
@@ -1006,9 +1237,16 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 				c.IFF1 = b.ops[0].word != 0
 				c.IFF2 = c.IFF1
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 34: // djnz
+		case firstShape + 34: // setRefresh
+			{
+				c.Refresh = c.R[A] & 0x80
+				fetches = int64(c.R[A]) - int64(b.ops[0].word)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 35: // djnz
 			{
 				*b.ops[0].to--
 				if *b.ops[0].to == 0 {
@@ -1016,9 +1254,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 35: // hurry
+		case firstShape + 36: // hurry
 			{
 				turns := int64(*b.ops[0].to - 1)
 				if room := left - b.reach - 1; turns*b.cycles > room {
@@ -1028,18 +1266,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 				left -= turns * b.cycles
 				fetches += turns * b.fetches
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 36: // move, move
+		case firstShape + 37: // move, move
 			{
 				*b.ops[0].to = *b.ops[0].from
 			}
 			{
 				*b.ops[1].to = *b.ops[1].from
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 37: // move, moveWord
+		case firstShape + 38: // move, moveWord
 			{
 				*b.ops[0].to = *b.ops[0].from
 			}
@@ -1048,9 +1286,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 				pair := b.ops[1].pair
 				pair[0], pair[1] = uint8(word>>8), uint8(word)
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 38: // move, load
+		case firstShape + 39: // move, load
 			{
 				*b.ops[0].to = *b.ops[0].from
 			}
@@ -1064,27 +1302,24 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
 				}
 				*b.ops[1].to = value
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 39: // move, store
+		case firstShape + 40: // move, store
 			{
 				*b.ops[0].to = *b.ops[0].from
 			}
@@ -1103,15 +1338,16 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
 					} else {
 						stop = b.ops[1].start
 						goto leave
 					}
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 40: // move, storeAndInc
+		case firstShape + 41: // move, storeAndInc
 			{
 				*b.ops[0].to = *b.ops[0].from
 			}
@@ -1133,6 +1369,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -1144,9 +1381,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					f = f&flagC | afterInc[swapped>>8]
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 41: // move, lookUp
+		case firstShape + 42: // move, lookUp
 			{
 				*b.ops[0].to = *b.ops[0].from
 			}
@@ -1159,9 +1396,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 42: // move, incLow
+		case firstShape + 43: // move, incLow
 			{
 				*b.ops[0].to = *b.ops[0].from
 			}
@@ -1172,9 +1409,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
 				f = f&flagC | afterInc[swapped>>8]
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 43: // move, stepWord
+		case firstShape + 44: // move, stepWord
 			{
 				*b.ops[0].to = *b.ops[0].from
 			}
@@ -1184,9 +1421,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 				pair := b.ops[1].pair
 				pair[0], pair[1] = uint8(at>>8), uint8(at)
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 44: // move, add
+		case firstShape + 45: // move, add
 			{
 				*b.ops[0].to = *b.ops[0].from
 			}
@@ -1199,3331 +1436,96 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 45: // moveWord, move
-			{
-				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(word>>8), uint8(word)
-			}
-			{
-				*b.ops[1].to = *b.ops[1].from
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 46: // moveWord, moveWord
-			{
-				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(word>>8), uint8(word)
-			}
-			{
-				word := uint16(*b.ops[1].with)<<8 | uint16(*b.ops[1].from)
-				pair := b.ops[1].pair
-				pair[0], pair[1] = uint8(word>>8), uint8(word)
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 47: // moveWord, load
-			{
-				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(word>>8), uint8(word)
-			}
-			{
-				var value uint8
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				if at < RAMSize {
-					value = ram[at]
-				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
-					value = window[i]
-					c.Window.Reads += 1
-					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					}
-				}
-				*b.ops[1].to = value
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 48: // moveWord, store
-			{
-				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(word>>8), uint8(word)
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[1].from
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[1].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[1].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					} else {
-						stop = b.ops[1].start
-						goto leave
-					}
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 49: // moveWord, storeAndInc
-			{
-				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(word>>8), uint8(word)
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[1].from
-					swapped := (at<<8 | at>>8) + 0x100
-					pair := b.ops[1].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[1].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[1].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					} else {
-						stop = b.ops[1].start
-						goto leave
-					}
-					word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-					swapped := (word<<8 | word>>8) + 0x100
-					pair := b.ops[1].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 50: // moveWord, lookUp
-			{
-				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(word>>8), uint8(word)
-			}
-			{
-				entry := b.ops[1].table.entries[0][*b.ops[1].from]
-				f = f&b.ops[1].keep | uint8(entry)
-				*b.ops[1].to = uint8(entry >> 8)
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 51: // moveWord, incLow
-			{
-				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(word>>8), uint8(word)
-			}
-			{
-				word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				swapped := (word<<8 | word>>8) + 0x100
-				pair := b.ops[1].pair
-				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-				f = f&flagC | afterInc[swapped>>8]
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 52: // moveWord, stepWord
-			{
-				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(word>>8), uint8(word)
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				pair := b.ops[1].pair
-				pair[0], pair[1] = uint8(at>>8), uint8(at)
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 53: // moveWord, add
-			{
-				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(word>>8), uint8(word)
-			}
-			{
-				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
-				wide := x + y + uint(0)
-				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 54: // load, move
-			{
-				var value uint8
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize {
-					value = ram[at]
-				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
-					value = window[i]
-					c.Window.Reads += 1
-					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					}
-				}
-				*b.ops[0].to = value
-			}
-			{
-				*b.ops[1].to = *b.ops[1].from
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 55: // load, moveWord
-			{
-				var value uint8
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize {
-					value = ram[at]
-				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
-					value = window[i]
-					c.Window.Reads += 1
-					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					}
-				}
-				*b.ops[0].to = value
-			}
-			{
-				word := uint16(*b.ops[1].with)<<8 | uint16(*b.ops[1].from)
-				pair := b.ops[1].pair
-				pair[0], pair[1] = uint8(word>>8), uint8(word)
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 56: // load, load
-			{
-				var value uint8
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize {
-					value = ram[at]
-				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
-					value = window[i]
-					c.Window.Reads += 1
-					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					}
-				}
-				*b.ops[0].to = value
-			}
-			{
-				var value uint8
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				if at < RAMSize {
-					value = ram[at]
-				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
-					value = window[i]
-					c.Window.Reads += 1
-					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					}
-				}
-				*b.ops[1].to = value
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 57: // load, store
-			{
-				var value uint8
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize {
-					value = ram[at]
-				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
-					value = window[i]
-					c.Window.Reads += 1
-					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					}
-				}
-				*b.ops[0].to = value
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[1].from
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[1].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[1].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					} else {
-						stop = b.ops[1].start
-						goto leave
-					}
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 58: // load, storeAndInc
-			{
-				var value uint8
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize {
-					value = ram[at]
-				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
-					value = window[i]
-					c.Window.Reads += 1
-					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					}
-				}
-				*b.ops[0].to = value
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[1].from
-					swapped := (at<<8 | at>>8) + 0x100
-					pair := b.ops[1].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[1].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[1].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					} else {
-						stop = b.ops[1].start
-						goto leave
-					}
-					word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-					swapped := (word<<8 | word>>8) + 0x100
-					pair := b.ops[1].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 59: // load, lookUp
-			{
-				var value uint8
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize {
-					value = ram[at]
-				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
-					value = window[i]
-					c.Window.Reads += 1
-					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					}
-				}
-				*b.ops[0].to = value
-			}
-			{
-				entry := b.ops[1].table.entries[0][*b.ops[1].from]
-				f = f&b.ops[1].keep | uint8(entry)
-				*b.ops[1].to = uint8(entry >> 8)
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 60: // load, incLow
-			{
-				var value uint8
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize {
-					value = ram[at]
-				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
-					value = window[i]
-					c.Window.Reads += 1
-					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					}
-				}
-				*b.ops[0].to = value
-			}
-			{
-				word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				swapped := (word<<8 | word>>8) + 0x100
-				pair := b.ops[1].pair
-				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-				f = f&flagC | afterInc[swapped>>8]
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 61: // load, stepWord
-			{
-				var value uint8
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize {
-					value = ram[at]
-				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
-					value = window[i]
-					c.Window.Reads += 1
-					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					}
-				}
-				*b.ops[0].to = value
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				pair := b.ops[1].pair
-				pair[0], pair[1] = uint8(at>>8), uint8(at)
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 62: // load, add
-			{
-				var value uint8
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize {
-					value = ram[at]
-				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
-					value = window[i]
-					c.Window.Reads += 1
-					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					}
-				}
-				*b.ops[0].to = value
-			}
-			{
-				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
-				wide := x + y + uint(0)
-				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 63: // store, move
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-				}
-			}
-			{
-				*b.ops[1].to = *b.ops[1].from
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 64: // store, moveWord
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-				}
-			}
-			{
-				word := uint16(*b.ops[1].with)<<8 | uint16(*b.ops[1].from)
-				pair := b.ops[1].pair
-				pair[0], pair[1] = uint8(word>>8), uint8(word)
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 65: // store, load
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-				}
-			}
-			{
-				var value uint8
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				if at < RAMSize {
-					value = ram[at]
-				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
-					value = window[i]
-					c.Window.Reads += 1
-					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					}
-				}
-				*b.ops[1].to = value
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 66: // store, store
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-				}
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[1].from
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[1].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[1].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					} else {
-						stop = b.ops[1].start
-						goto leave
-					}
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 67: // store, storeAndInc
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-				}
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[1].from
-					swapped := (at<<8 | at>>8) + 0x100
-					pair := b.ops[1].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[1].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[1].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					} else {
-						stop = b.ops[1].start
-						goto leave
-					}
-					word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-					swapped := (word<<8 | word>>8) + 0x100
-					pair := b.ops[1].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 68: // store, lookUp
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-				}
-			}
-			{
-				entry := b.ops[1].table.entries[0][*b.ops[1].from]
-				f = f&b.ops[1].keep | uint8(entry)
-				*b.ops[1].to = uint8(entry >> 8)
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 69: // store, incLow
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-				}
-			}
-			{
-				word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				swapped := (word<<8 | word>>8) + 0x100
-				pair := b.ops[1].pair
-				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-				f = f&flagC | afterInc[swapped>>8]
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 70: // store, stepWord
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-				}
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				pair := b.ops[1].pair
-				pair[0], pair[1] = uint8(at>>8), uint8(at)
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 71: // store, add
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-				}
-			}
-			{
-				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
-				wide := x + y + uint(0)
-				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 72: // storeAndInc, move
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-					swapped := (at<<8 | at>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-					swapped := (word<<8 | word>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				}
-			}
-			{
-				*b.ops[1].to = *b.ops[1].from
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 73: // storeAndInc, moveWord
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-					swapped := (at<<8 | at>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-					swapped := (word<<8 | word>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				}
-			}
-			{
-				word := uint16(*b.ops[1].with)<<8 | uint16(*b.ops[1].from)
-				pair := b.ops[1].pair
-				pair[0], pair[1] = uint8(word>>8), uint8(word)
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 74: // storeAndInc, load
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-					swapped := (at<<8 | at>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-					swapped := (word<<8 | word>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				}
-			}
-			{
-				var value uint8
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				if at < RAMSize {
-					value = ram[at]
-				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
-					value = window[i]
-					c.Window.Reads += 1
-					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					}
-				}
-				*b.ops[1].to = value
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 75: // storeAndInc, store
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-					swapped := (at<<8 | at>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-					swapped := (word<<8 | word>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				}
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[1].from
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[1].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[1].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					} else {
-						stop = b.ops[1].start
-						goto leave
-					}
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 76: // storeAndInc, storeAndInc
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-					swapped := (at<<8 | at>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-					swapped := (word<<8 | word>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				}
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[1].from
-					swapped := (at<<8 | at>>8) + 0x100
-					pair := b.ops[1].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[1].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[1].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					} else {
-						stop = b.ops[1].start
-						goto leave
-					}
-					word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-					swapped := (word<<8 | word>>8) + 0x100
-					pair := b.ops[1].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 77: // storeAndInc, lookUp
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-					swapped := (at<<8 | at>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-					swapped := (word<<8 | word>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				}
-			}
-			{
-				entry := b.ops[1].table.entries[0][*b.ops[1].from]
-				f = f&b.ops[1].keep | uint8(entry)
-				*b.ops[1].to = uint8(entry >> 8)
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 78: // storeAndInc, incLow
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-					swapped := (at<<8 | at>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-					swapped := (word<<8 | word>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				}
-			}
-			{
-				word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				swapped := (word<<8 | word>>8) + 0x100
-				pair := b.ops[1].pair
-				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-				f = f&flagC | afterInc[swapped>>8]
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 79: // storeAndInc, stepWord
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-					swapped := (at<<8 | at>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-					swapped := (word<<8 | word>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				}
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				pair := b.ops[1].pair
-				pair[0], pair[1] = uint8(at>>8), uint8(at)
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 80: // storeAndInc, add
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-					swapped := (at<<8 | at>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-					swapped := (word<<8 | word>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				}
-			}
-			{
-				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
-				wide := x + y + uint(0)
-				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 81: // lookUp, move
-			{
-				entry := b.ops[0].table.entries[0][*b.ops[0].from]
-				f = f&b.ops[0].keep | uint8(entry)
-				*b.ops[0].to = uint8(entry >> 8)
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				*b.ops[1].to = *b.ops[1].from
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 82: // lookUp, moveWord
-			{
-				entry := b.ops[0].table.entries[0][*b.ops[0].from]
-				f = f&b.ops[0].keep | uint8(entry)
-				*b.ops[0].to = uint8(entry >> 8)
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				word := uint16(*b.ops[1].with)<<8 | uint16(*b.ops[1].from)
-				pair := b.ops[1].pair
-				pair[0], pair[1] = uint8(word>>8), uint8(word)
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 83: // lookUp, load
-			{
-				entry := b.ops[0].table.entries[0][*b.ops[0].from]
-				f = f&b.ops[0].keep | uint8(entry)
-				*b.ops[0].to = uint8(entry >> 8)
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				var value uint8
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				if at < RAMSize {
-					value = ram[at]
-				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
-					value = window[i]
-					c.Window.Reads += 1
-					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					}
-				}
-				*b.ops[1].to = value
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 84: // lookUp, store
-			{
-				entry := b.ops[0].table.entries[0][*b.ops[0].from]
-				f = f&b.ops[0].keep | uint8(entry)
-				*b.ops[0].to = uint8(entry >> 8)
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[1].from
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[1].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[1].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					} else {
-						stop = b.ops[1].start
-						goto leave
-					}
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 85: // lookUp, storeAndInc
-			{
-				entry := b.ops[0].table.entries[0][*b.ops[0].from]
-				f = f&b.ops[0].keep | uint8(entry)
-				*b.ops[0].to = uint8(entry >> 8)
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[1].from
-					swapped := (at<<8 | at>>8) + 0x100
-					pair := b.ops[1].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[1].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[1].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					} else {
-						stop = b.ops[1].start
-						goto leave
-					}
-					word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-					swapped := (word<<8 | word>>8) + 0x100
-					pair := b.ops[1].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 86: // lookUp, lookUp
-			{
-				entry := b.ops[0].table.entries[0][*b.ops[0].from]
-				f = f&b.ops[0].keep | uint8(entry)
-				*b.ops[0].to = uint8(entry >> 8)
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				entry := b.ops[1].table.entries[0][*b.ops[1].from]
-				f = f&b.ops[1].keep | uint8(entry)
-				*b.ops[1].to = uint8(entry >> 8)
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 87: // lookUp, incLow
-			{
-				entry := b.ops[0].table.entries[0][*b.ops[0].from]
-				f = f&b.ops[0].keep | uint8(entry)
-				*b.ops[0].to = uint8(entry >> 8)
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				swapped := (word<<8 | word>>8) + 0x100
-				pair := b.ops[1].pair
-				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-				f = f&flagC | afterInc[swapped>>8]
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 88: // lookUp, stepWord
-			{
-				entry := b.ops[0].table.entries[0][*b.ops[0].from]
-				f = f&b.ops[0].keep | uint8(entry)
-				*b.ops[0].to = uint8(entry >> 8)
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				pair := b.ops[1].pair
-				pair[0], pair[1] = uint8(at>>8), uint8(at)
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 89: // lookUp, add
-			{
-				entry := b.ops[0].table.entries[0][*b.ops[0].from]
-				f = f&b.ops[0].keep | uint8(entry)
-				*b.ops[0].to = uint8(entry >> 8)
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
-				wide := x + y + uint(0)
-				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 90: // incLow, move
-			{
-				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				swapped := (word<<8 | word>>8) + 0x100
-				pair := b.ops[0].pair
-				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-				f = f&flagC | afterInc[swapped>>8]
-			}
-			{
-				*b.ops[1].to = *b.ops[1].from
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 91: // incLow, moveWord
-			{
-				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				swapped := (word<<8 | word>>8) + 0x100
-				pair := b.ops[0].pair
-				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-				f = f&flagC | afterInc[swapped>>8]
-			}
-			{
-				word := uint16(*b.ops[1].with)<<8 | uint16(*b.ops[1].from)
-				pair := b.ops[1].pair
-				pair[0], pair[1] = uint8(word>>8), uint8(word)
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 92: // incLow, load
-			{
-				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				swapped := (word<<8 | word>>8) + 0x100
-				pair := b.ops[0].pair
-				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-				f = f&flagC | afterInc[swapped>>8]
-			}
-			{
-				var value uint8
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				if at < RAMSize {
-					value = ram[at]
-				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
-					value = window[i]
-					c.Window.Reads += 1
-					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					}
-				}
-				*b.ops[1].to = value
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 93: // incLow, store
-			{
-				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				swapped := (word<<8 | word>>8) + 0x100
-				pair := b.ops[0].pair
-				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-				f = f&flagC | afterInc[swapped>>8]
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[1].from
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[1].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[1].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					} else {
-						stop = b.ops[1].start
-						goto leave
-					}
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 94: // incLow, storeAndInc
-			{
-				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				swapped := (word<<8 | word>>8) + 0x100
-				pair := b.ops[0].pair
-				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-				f = f&flagC | afterInc[swapped>>8]
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[1].from
-					swapped := (at<<8 | at>>8) + 0x100
-					pair := b.ops[1].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[1].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[1].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					} else {
-						stop = b.ops[1].start
-						goto leave
-					}
-					word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-					swapped := (word<<8 | word>>8) + 0x100
-					pair := b.ops[1].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 95: // incLow, lookUp
-			{
-				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				swapped := (word<<8 | word>>8) + 0x100
-				pair := b.ops[0].pair
-				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-				f = f&flagC | afterInc[swapped>>8]
-			}
-			{
-				entry := b.ops[1].table.entries[0][*b.ops[1].from]
-				f = f&b.ops[1].keep | uint8(entry)
-				*b.ops[1].to = uint8(entry >> 8)
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 96: // incLow, incLow
-			{
-				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				swapped := (word<<8 | word>>8) + 0x100
-				pair := b.ops[0].pair
-				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-				f = f&flagC | afterInc[swapped>>8]
-			}
-			{
-				word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				swapped := (word<<8 | word>>8) + 0x100
-				pair := b.ops[1].pair
-				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-				f = f&flagC | afterInc[swapped>>8]
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 97: // incLow, stepWord
-			{
-				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				swapped := (word<<8 | word>>8) + 0x100
-				pair := b.ops[0].pair
-				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-				f = f&flagC | afterInc[swapped>>8]
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				pair := b.ops[1].pair
-				pair[0], pair[1] = uint8(at>>8), uint8(at)
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 98: // incLow, add
-			{
-				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				swapped := (word<<8 | word>>8) + 0x100
-				pair := b.ops[0].pair
-				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-				f = f&flagC | afterInc[swapped>>8]
-			}
-			{
-				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
-				wide := x + y + uint(0)
-				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 99: // stepWord, move
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(at>>8), uint8(at)
-			}
-			{
-				*b.ops[1].to = *b.ops[1].from
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 100: // stepWord, moveWord
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(at>>8), uint8(at)
-			}
-			{
-				word := uint16(*b.ops[1].with)<<8 | uint16(*b.ops[1].from)
-				pair := b.ops[1].pair
-				pair[0], pair[1] = uint8(word>>8), uint8(word)
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 101: // stepWord, load
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(at>>8), uint8(at)
-			}
-			{
-				var value uint8
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				if at < RAMSize {
-					value = ram[at]
-				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
-					value = window[i]
-					c.Window.Reads += 1
-					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					}
-				}
-				*b.ops[1].to = value
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 102: // stepWord, store
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(at>>8), uint8(at)
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[1].from
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[1].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[1].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					} else {
-						stop = b.ops[1].start
-						goto leave
-					}
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 103: // stepWord, storeAndInc
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(at>>8), uint8(at)
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[1].from
-					swapped := (at<<8 | at>>8) + 0x100
-					pair := b.ops[1].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[1].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[1].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					} else {
-						stop = b.ops[1].start
-						goto leave
-					}
-					word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-					swapped := (word<<8 | word>>8) + 0x100
-					pair := b.ops[1].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 104: // stepWord, lookUp
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(at>>8), uint8(at)
-			}
-			{
-				entry := b.ops[1].table.entries[0][*b.ops[1].from]
-				f = f&b.ops[1].keep | uint8(entry)
-				*b.ops[1].to = uint8(entry >> 8)
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 105: // stepWord, incLow
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(at>>8), uint8(at)
-			}
-			{
-				word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				swapped := (word<<8 | word>>8) + 0x100
-				pair := b.ops[1].pair
-				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-				f = f&flagC | afterInc[swapped>>8]
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 106: // stepWord, stepWord
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(at>>8), uint8(at)
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				pair := b.ops[1].pair
-				pair[0], pair[1] = uint8(at>>8), uint8(at)
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 107: // stepWord, add
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(at>>8), uint8(at)
-			}
-			{
-				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
-				wide := x + y + uint(0)
-				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 108: // add, move
-			{
-				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
-				wide := x + y + uint(0)
-				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				*b.ops[1].to = *b.ops[1].from
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 109: // add, moveWord
-			{
-				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
-				wide := x + y + uint(0)
-				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				word := uint16(*b.ops[1].with)<<8 | uint16(*b.ops[1].from)
-				pair := b.ops[1].pair
-				pair[0], pair[1] = uint8(word>>8), uint8(word)
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 110: // add, load
-			{
-				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
-				wide := x + y + uint(0)
-				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				var value uint8
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				if at < RAMSize {
-					value = ram[at]
-				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
-					value = window[i]
-					c.Window.Reads += 1
-					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					}
-				}
-				*b.ops[1].to = value
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 111: // add, store
-			{
-				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
-				wide := x + y + uint(0)
-				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[1].from
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[1].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[1].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					} else {
-						stop = b.ops[1].start
-						goto leave
-					}
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 112: // add, storeAndInc
-			{
-				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
-				wide := x + y + uint(0)
-				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[1].from
-					swapped := (at<<8 | at>>8) + 0x100
-					pair := b.ops[1].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[1].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[1].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					} else {
-						stop = b.ops[1].start
-						goto leave
-					}
-					word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-					swapped := (word<<8 | word>>8) + 0x100
-					pair := b.ops[1].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 113: // add, lookUp
-			{
-				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
-				wide := x + y + uint(0)
-				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				entry := b.ops[1].table.entries[0][*b.ops[1].from]
-				f = f&b.ops[1].keep | uint8(entry)
-				*b.ops[1].to = uint8(entry >> 8)
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 114: // add, incLow
-			{
-				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
-				wide := x + y + uint(0)
-				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				swapped := (word<<8 | word>>8) + 0x100
-				pair := b.ops[1].pair
-				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-				f = f&flagC | afterInc[swapped>>8]
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 115: // add, stepWord
-			{
-				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
-				wide := x + y + uint(0)
-				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				pair := b.ops[1].pair
-				pair[0], pair[1] = uint8(at>>8), uint8(at)
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 116: // add, add
-			{
-				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
-				wide := x + y + uint(0)
-				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
-				wide := x + y + uint(0)
-				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 117: // move, branch
+		case firstShape + 46: // move, sub
 			{
 				*b.ops[0].to = *b.ops[0].from
 			}
 			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
 				if f&b.ops[1].mask == b.ops[1].want {
 					exit = &b.ops[1]
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 118: // move, call
+		case firstShape + 47: // move, and
 			{
 				*b.ops[0].to = *b.ops[0].from
 			}
 			{
-				word := b.ops[1].word
-				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
-					stop = b.ops[1].start
-					goto leave
+				result := *b.ops[1].from & *b.ops[1].with
+				c.R[A], f = result, signZeroParity[result]|flagH
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
 				}
-				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
-				c.SP = uint16(top)
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 119: // move, interrupts
+		case firstShape + 48: // move, or
 			{
 				*b.ops[0].to = *b.ops[0].from
 			}
 			{
-				if c.asked {
-					stop = b.ops[1].start
-					goto leave
+				result := *b.ops[1].from | *b.ops[1].with
+				c.R[A], f = result, signZeroParity[result]|0
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
 				}
-				c.IFF1 = b.ops[1].word != 0
-				c.IFF2 = c.IFF1
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 120: // move, djnz
+		case firstShape + 49: // move, compare
 			{
 				*b.ops[0].to = *b.ops[0].from
 			}
 			{
-				*b.ops[1].to--
-				if *b.ops[1].to == 0 {
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(x)
+				f = f&^copied | uint8(y)&copied
+				if f&b.ops[1].mask == b.ops[1].want {
 					exit = &b.ops[1]
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 121: // moveWord, branch
+		case firstShape + 50: // moveWord, move
 			{
 				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(word>>8), uint8(word)
-			}
-			{
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 122: // moveWord, call
-			{
-				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(word>>8), uint8(word)
-			}
-			{
-				word := b.ops[1].word
-				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
-					stop = b.ops[1].start
-					goto leave
-				}
-				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
-				c.SP = uint16(top)
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 123: // moveWord, interrupts
-			{
-				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(word>>8), uint8(word)
-			}
-			{
-				if c.asked {
-					stop = b.ops[1].start
-					goto leave
-				}
-				c.IFF1 = b.ops[1].word != 0
-				c.IFF2 = c.IFF1
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 124: // moveWord, djnz
-			{
-				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(word>>8), uint8(word)
-			}
-			{
-				*b.ops[1].to--
-				if *b.ops[1].to == 0 {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 125: // load, branch
-			{
-				var value uint8
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize {
-					value = ram[at]
-				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
-					value = window[i]
-					c.Window.Reads += 1
-					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					}
-				}
-				*b.ops[0].to = value
-			}
-			{
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 126: // load, call
-			{
-				var value uint8
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize {
-					value = ram[at]
-				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
-					value = window[i]
-					c.Window.Reads += 1
-					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					}
-				}
-				*b.ops[0].to = value
-			}
-			{
-				word := b.ops[1].word
-				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
-					stop = b.ops[1].start
-					goto leave
-				}
-				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
-				c.SP = uint16(top)
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 127: // load, interrupts
-			{
-				var value uint8
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize {
-					value = ram[at]
-				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
-					value = window[i]
-					c.Window.Reads += 1
-					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					}
-				}
-				*b.ops[0].to = value
-			}
-			{
-				if c.asked {
-					stop = b.ops[1].start
-					goto leave
-				}
-				c.IFF1 = b.ops[1].word != 0
-				c.IFF2 = c.IFF1
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 128: // load, djnz
-			{
-				var value uint8
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize {
-					value = ram[at]
-				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
-					value = window[i]
-					c.Window.Reads += 1
-					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					}
-				}
-				*b.ops[0].to = value
-			}
-			{
-				*b.ops[1].to--
-				if *b.ops[1].to == 0 {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 129: // store, branch
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-				}
-			}
-			{
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 130: // store, call
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-				}
-			}
-			{
-				word := b.ops[1].word
-				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
-					stop = b.ops[1].start
-					goto leave
-				}
-				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
-				c.SP = uint16(top)
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 131: // store, interrupts
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-				}
-			}
-			{
-				if c.asked {
-					stop = b.ops[1].start
-					goto leave
-				}
-				c.IFF1 = b.ops[1].word != 0
-				c.IFF2 = c.IFF1
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 132: // store, djnz
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-				}
-			}
-			{
-				*b.ops[1].to--
-				if *b.ops[1].to == 0 {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 133: // storeAndInc, branch
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-					swapped := (at<<8 | at>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-					swapped := (word<<8 | word>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				}
-			}
-			{
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 134: // storeAndInc, call
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-					swapped := (at<<8 | at>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-					swapped := (word<<8 | word>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				}
-			}
-			{
-				word := b.ops[1].word
-				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
-					stop = b.ops[1].start
-					goto leave
-				}
-				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
-				c.SP = uint16(top)
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 135: // storeAndInc, interrupts
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-					swapped := (at<<8 | at>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-					swapped := (word<<8 | word>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				}
-			}
-			{
-				if c.asked {
-					stop = b.ops[1].start
-					goto leave
-				}
-				c.IFF1 = b.ops[1].word != 0
-				c.IFF2 = c.IFF1
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 136: // storeAndInc, djnz
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[0].from
-					swapped := (at<<8 | at>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[0].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[0].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
-					} else {
-						stop = b.ops[0].start
-						goto leave
-					}
-					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-					swapped := (word<<8 | word>>8) + 0x100
-					pair := b.ops[0].pair
-					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-					f = f&flagC | afterInc[swapped>>8]
-				}
-			}
-			{
-				*b.ops[1].to--
-				if *b.ops[1].to == 0 {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 137: // lookUp, branch
-			{
-				entry := b.ops[0].table.entries[0][*b.ops[0].from]
-				f = f&b.ops[0].keep | uint8(entry)
-				*b.ops[0].to = uint8(entry >> 8)
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 138: // lookUp, call
-			{
-				entry := b.ops[0].table.entries[0][*b.ops[0].from]
-				f = f&b.ops[0].keep | uint8(entry)
-				*b.ops[0].to = uint8(entry >> 8)
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				word := b.ops[1].word
-				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
-					stop = b.ops[1].start
-					goto leave
-				}
-				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
-				c.SP = uint16(top)
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 139: // lookUp, interrupts
-			{
-				entry := b.ops[0].table.entries[0][*b.ops[0].from]
-				f = f&b.ops[0].keep | uint8(entry)
-				*b.ops[0].to = uint8(entry >> 8)
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				if c.asked {
-					stop = b.ops[1].start
-					goto leave
-				}
-				c.IFF1 = b.ops[1].word != 0
-				c.IFF2 = c.IFF1
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 140: // lookUp, djnz
-			{
-				entry := b.ops[0].table.entries[0][*b.ops[0].from]
-				f = f&b.ops[0].keep | uint8(entry)
-				*b.ops[0].to = uint8(entry >> 8)
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				*b.ops[1].to--
-				if *b.ops[1].to == 0 {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 141: // incLow, branch
-			{
-				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				swapped := (word<<8 | word>>8) + 0x100
-				pair := b.ops[0].pair
-				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-				f = f&flagC | afterInc[swapped>>8]
-			}
-			{
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 142: // incLow, call
-			{
-				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				swapped := (word<<8 | word>>8) + 0x100
-				pair := b.ops[0].pair
-				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-				f = f&flagC | afterInc[swapped>>8]
-			}
-			{
-				word := b.ops[1].word
-				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
-					stop = b.ops[1].start
-					goto leave
-				}
-				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
-				c.SP = uint16(top)
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 143: // incLow, interrupts
-			{
-				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				swapped := (word<<8 | word>>8) + 0x100
-				pair := b.ops[0].pair
-				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-				f = f&flagC | afterInc[swapped>>8]
-			}
-			{
-				if c.asked {
-					stop = b.ops[1].start
-					goto leave
-				}
-				c.IFF1 = b.ops[1].word != 0
-				c.IFF2 = c.IFF1
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 144: // incLow, djnz
-			{
-				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				swapped := (word<<8 | word>>8) + 0x100
-				pair := b.ops[0].pair
-				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
-				f = f&flagC | afterInc[swapped>>8]
-			}
-			{
-				*b.ops[1].to--
-				if *b.ops[1].to == 0 {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 145: // stepWord, branch
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(at>>8), uint8(at)
-			}
-			{
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 146: // stepWord, call
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(at>>8), uint8(at)
-			}
-			{
-				word := b.ops[1].word
-				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
-					stop = b.ops[1].start
-					goto leave
-				}
-				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
-				c.SP = uint16(top)
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 147: // stepWord, interrupts
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(at>>8), uint8(at)
-			}
-			{
-				if c.asked {
-					stop = b.ops[1].start
-					goto leave
-				}
-				c.IFF1 = b.ops[1].word != 0
-				c.IFF2 = c.IFF1
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 148: // stepWord, djnz
-			{
-				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				at += b.ops[0].word
-				pair := b.ops[0].pair
-				pair[0], pair[1] = uint8(at>>8), uint8(at)
-			}
-			{
-				*b.ops[1].to--
-				if *b.ops[1].to == 0 {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 149: // add, branch
-			{
-				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
-				wide := x + y + uint(0)
-				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 150: // add, call
-			{
-				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
-				wide := x + y + uint(0)
-				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				word := b.ops[1].word
-				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
-					stop = b.ops[1].start
-					goto leave
-				}
-				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
-				c.SP = uint16(top)
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 151: // add, interrupts
-			{
-				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
-				wide := x + y + uint(0)
-				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				if c.asked {
-					stop = b.ops[1].start
-					goto leave
-				}
-				c.IFF1 = b.ops[1].word != 0
-				c.IFF2 = c.IFF1
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 152: // add, djnz
-			{
-				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
-				wide := x + y + uint(0)
-				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
-				if f&b.ops[0].mask == b.ops[0].want {
-					exit = &b.ops[0]
-					goto taken
-				}
-			}
-			{
-				*b.ops[1].to--
-				if *b.ops[1].to == 0 {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 153: // call, move
-			{
-				word := b.ops[0].word
-				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
-					stop = b.ops[0].start
-					goto leave
-				}
-				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
-				c.SP = uint16(top)
-			}
-			{
-				*b.ops[1].to = *b.ops[1].from
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 154: // call, load
-			{
-				word := b.ops[0].word
-				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
-					stop = b.ops[0].start
-					goto leave
-				}
-				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
-				c.SP = uint16(top)
-			}
-			{
-				var value uint8
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				if at < RAMSize {
-					value = ram[at]
-				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
-					value = window[i]
-					c.Window.Reads += 1
-					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					}
-				}
-				*b.ops[1].to = value
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 155: // call, store
-			{
-				word := b.ops[0].word
-				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
-					stop = b.ops[0].start
-					goto leave
-				}
-				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
-				c.SP = uint16(top)
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[1].from
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[1].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[1].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					} else {
-						stop = b.ops[1].start
-						goto leave
-					}
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 156: // call, lookUp
-			{
-				word := b.ops[0].word
-				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
-					stop = b.ops[0].start
-					goto leave
-				}
-				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
-				c.SP = uint16(top)
-			}
-			{
-				entry := b.ops[1].table.entries[0][*b.ops[1].from]
-				f = f&b.ops[1].keep | uint8(entry)
-				*b.ops[1].to = uint8(entry >> 8)
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 157: // call, branch
-			{
-				word := b.ops[0].word
-				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
-					stop = b.ops[0].start
-					goto leave
-				}
-				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
-				c.SP = uint16(top)
-			}
-			{
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 158: // interrupts, move
-			{
-				if c.asked {
-					stop = b.ops[0].start
-					goto leave
-				}
-				c.IFF1 = b.ops[0].word != 0
-				c.IFF2 = c.IFF1
-			}
-			{
-				*b.ops[1].to = *b.ops[1].from
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 159: // interrupts, load
-			{
-				if c.asked {
-					stop = b.ops[0].start
-					goto leave
-				}
-				c.IFF1 = b.ops[0].word != 0
-				c.IFF2 = c.IFF1
-			}
-			{
-				var value uint8
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				if at < RAMSize {
-					value = ram[at]
-				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
-					value = window[i]
-					c.Window.Reads += 1
-					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					}
-				}
-				*b.ops[1].to = value
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 160: // interrupts, store
-			{
-				if c.asked {
-					stop = b.ops[0].start
-					goto leave
-				}
-				c.IFF1 = b.ops[0].word != 0
-				c.IFF2 = c.IFF1
-			}
-			{
-				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
-					ram[at] = *b.ops[1].from
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						*chip.Selected = uint16(*b.ops[1].from)
-					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
-						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
-					} else if at >= c.ramEnd {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						c.bus.Write(at, *b.ops[1].from)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
-					} else {
-						stop = b.ops[1].start
-						goto leave
-					}
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 161: // interrupts, lookUp
-			{
-				if c.asked {
-					stop = b.ops[0].start
-					goto leave
-				}
-				c.IFF1 = b.ops[0].word != 0
-				c.IFF2 = c.IFF1
-			}
-			{
-				entry := b.ops[1].table.entries[0][*b.ops[1].from]
-				f = f&b.ops[1].keep | uint8(entry)
-				*b.ops[1].to = uint8(entry >> 8)
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 162: // interrupts, branch
-			{
-				if c.asked {
-					stop = b.ops[0].start
-					goto leave
-				}
-				c.IFF1 = b.ops[0].word != 0
-				c.IFF2 = c.IFF1
-			}
-			{
-				if f&b.ops[1].mask == b.ops[1].want {
-					exit = &b.ops[1]
-					goto taken
-				}
-			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
-			continue
-		case firstShape + 163: // pop, move
-			{
-				var word uint16
-				if top := uint(c.SP); top < RAMSize-1 {
-					word = uint16(ram[top]) | uint16(ram[top+1])<<8
-				} else if window, i := c.Window.Bytes, uint(top)-WindowStart; i < uint(len(window)) && i+1 < uint(len(window)) {
-					word = uint16(window[i]) | uint16(window[i+1])<<8
-					c.Window.Reads += 2
-					left -= 2 * c.Window.Wait
-				} else {
-					stop = b.ops[0].start
-					goto leave
-				}
-				c.SP += 2
 				pair := b.ops[0].pair
 				pair[0], pair[1] = uint8(word>>8), uint8(word)
 			}
 			{
 				*b.ops[1].to = *b.ops[1].from
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 164: // pop, load
+		case firstShape + 51: // moveWord, moveWord
 			{
-				var word uint16
-				if top := uint(c.SP); top < RAMSize-1 {
-					word = uint16(ram[top]) | uint16(ram[top+1])<<8
-				} else if window, i := c.Window.Bytes, uint(top)-WindowStart; i < uint(len(window)) && i+1 < uint(len(window)) {
-					word = uint16(window[i]) | uint16(window[i+1])<<8
-					c.Window.Reads += 2
-					left -= 2 * c.Window.Wait
-				} else {
-					stop = b.ops[0].start
-					goto leave
-				}
-				c.SP += 2
+				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			{
+				word := uint16(*b.ops[1].with)<<8 | uint16(*b.ops[1].from)
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 52: // moveWord, load
+			{
+				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
 				pair := b.ops[0].pair
 				pair[0], pair[1] = uint8(word>>8), uint8(word)
 			}
@@ -4537,40 +1539,26 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
 				}
 				*b.ops[1].to = value
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 165: // pop, store
+		case firstShape + 53: // moveWord, store
 			{
-				var word uint16
-				if top := uint(c.SP); top < RAMSize-1 {
-					word = uint16(ram[top]) | uint16(ram[top+1])<<8
-				} else if window, i := c.Window.Bytes, uint(top)-WindowStart; i < uint(len(window)) && i+1 < uint(len(window)) {
-					word = uint16(window[i]) | uint16(window[i+1])<<8
-					c.Window.Reads += 2
-					left -= 2 * c.Window.Wait
-				} else {
-					stop = b.ops[0].start
-					goto leave
-				}
-				c.SP += 2
+				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
 				pair := b.ops[0].pair
 				pair[0], pair[1] = uint8(word>>8), uint8(word)
 			}
@@ -4589,28 +1577,56 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
 					} else {
 						stop = b.ops[1].start
 						goto leave
 					}
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 166: // pop, lookUp
+		case firstShape + 54: // moveWord, storeAndInc
 			{
-				var word uint16
-				if top := uint(c.SP); top < RAMSize-1 {
-					word = uint16(ram[top]) | uint16(ram[top+1])<<8
-				} else if window, i := c.Window.Bytes, uint(top)-WindowStart; i < uint(len(window)) && i+1 < uint(len(window)) {
-					word = uint16(window[i]) | uint16(window[i+1])<<8
-					c.Window.Reads += 2
-					left -= 2 * c.Window.Wait
+				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[1].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
 				} else {
-					stop = b.ops[0].start
-					goto leave
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+					word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[1].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
 				}
-				c.SP += 2
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 55: // moveWord, lookUp
+			{
+				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
 				pair := b.ops[0].pair
 				pair[0], pair[1] = uint8(word>>8), uint8(word)
 			}
@@ -4623,34 +1639,124 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 167: // pop, branch
+		case firstShape + 56: // moveWord, incLow
 			{
-				var word uint16
-				if top := uint(c.SP); top < RAMSize-1 {
-					word = uint16(ram[top]) | uint16(ram[top+1])<<8
-				} else if window, i := c.Window.Bytes, uint(top)-WindowStart; i < uint(len(window)) && i+1 < uint(len(window)) {
-					word = uint16(window[i]) | uint16(window[i+1])<<8
-					c.Window.Reads += 2
-					left -= 2 * c.Window.Wait
-				} else {
-					stop = b.ops[0].start
-					goto leave
-				}
-				c.SP += 2
+				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
 				pair := b.ops[0].pair
 				pair[0], pair[1] = uint8(word>>8), uint8(word)
 			}
 			{
+				word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[1].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 57: // moveWord, stepWord
+			{
+				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 58: // moveWord, add
+			{
+				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
 				if f&b.ops[1].mask == b.ops[1].want {
 					exit = &b.ops[1]
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 168: // load, sub
+		case firstShape + 59: // moveWord, sub
+			{
+				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 60: // moveWord, and
+			{
+				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			{
+				result := *b.ops[1].from & *b.ops[1].with
+				c.R[A], f = result, signZeroParity[result]|flagH
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 61: // moveWord, or
+			{
+				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			{
+				result := *b.ops[1].from | *b.ops[1].with
+				c.R[A], f = result, signZeroParity[result]|0
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 62: // moveWord, compare
+			{
+				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(x)
+				f = f&^copied | uint8(y)&copied
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 63: // load, move
 			{
 				var value uint8
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
@@ -4661,21 +1767,386 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
+				}
+				*b.ops[0].to = value
+			}
+			{
+				*b.ops[1].to = *b.ops[1].from
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 64: // load, moveWord
+			{
+				var value uint8
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
+				}
+				*b.ops[0].to = value
+			}
+			{
+				word := uint16(*b.ops[1].with)<<8 | uint16(*b.ops[1].from)
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 65: // load, load
+			{
+				var value uint8
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
+				}
+				*b.ops[0].to = value
+			}
+			{
+				var value uint8
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
+				}
+				*b.ops[1].to = value
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 66: // load, store
+			{
+				var value uint8
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
+				}
+				*b.ops[0].to = value
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 67: // load, storeAndInc
+			{
+				var value uint8
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
+				}
+				*b.ops[0].to = value
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[1].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+					word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[1].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 68: // load, lookUp
+			{
+				var value uint8
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
+				}
+				*b.ops[0].to = value
+			}
+			{
+				entry := b.ops[1].table.entries[0][*b.ops[1].from]
+				f = f&b.ops[1].keep | uint8(entry)
+				*b.ops[1].to = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 69: // load, incLow
+			{
+				var value uint8
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
+				}
+				*b.ops[0].to = value
+			}
+			{
+				word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[1].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 70: // load, stepWord
+			{
+				var value uint8
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
+				}
+				*b.ops[0].to = value
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 71: // load, add
+			{
+				var value uint8
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
+				}
+				*b.ops[0].to = value
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 72: // load, sub
+			{
+				var value uint8
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
 				}
 				*b.ops[0].to = value
 			}
@@ -4689,9 +2160,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 169: // load, and
+		case firstShape + 73: // load, and
 			{
 				var value uint8
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
@@ -4702,21 +2173,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
 				}
 				*b.ops[0].to = value
 			}
@@ -4728,9 +2196,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 170: // load, or
+		case firstShape + 74: // load, or
 			{
 				var value uint8
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
@@ -4741,21 +2209,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
 				}
 				*b.ops[0].to = value
 			}
@@ -4767,9 +2232,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 171: // load, compare
+		case firstShape + 75: // load, compare
 			{
 				var value uint8
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
@@ -4780,21 +2245,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
 				}
 				*b.ops[0].to = value
 			}
@@ -4809,9 +2271,1293 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 172: // lookUp, sub
+		case firstShape + 76: // store, move
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+				}
+			}
+			{
+				*b.ops[1].to = *b.ops[1].from
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 77: // store, moveWord
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+				}
+			}
+			{
+				word := uint16(*b.ops[1].with)<<8 | uint16(*b.ops[1].from)
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 78: // store, load
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+				}
+			}
+			{
+				var value uint8
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
+				}
+				*b.ops[1].to = value
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 79: // store, store
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 80: // store, storeAndInc
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[1].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+					word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[1].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 81: // store, lookUp
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+				}
+			}
+			{
+				entry := b.ops[1].table.entries[0][*b.ops[1].from]
+				f = f&b.ops[1].keep | uint8(entry)
+				*b.ops[1].to = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 82: // store, incLow
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+				}
+			}
+			{
+				word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[1].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 83: // store, stepWord
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 84: // store, add
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+				}
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 85: // store, sub
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+				}
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 86: // store, and
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+				}
+			}
+			{
+				result := *b.ops[1].from & *b.ops[1].with
+				c.R[A], f = result, signZeroParity[result]|flagH
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 87: // store, or
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+				}
+			}
+			{
+				result := *b.ops[1].from | *b.ops[1].with
+				c.R[A], f = result, signZeroParity[result]|0
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 88: // store, compare
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+				}
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(x)
+				f = f&^copied | uint8(y)&copied
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 89: // storeAndInc, move
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			{
+				*b.ops[1].to = *b.ops[1].from
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 90: // storeAndInc, moveWord
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			{
+				word := uint16(*b.ops[1].with)<<8 | uint16(*b.ops[1].from)
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 91: // storeAndInc, load
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			{
+				var value uint8
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
+				}
+				*b.ops[1].to = value
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 92: // storeAndInc, store
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 93: // storeAndInc, storeAndInc
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[1].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+					word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[1].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 94: // storeAndInc, lookUp
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			{
+				entry := b.ops[1].table.entries[0][*b.ops[1].from]
+				f = f&b.ops[1].keep | uint8(entry)
+				*b.ops[1].to = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 95: // storeAndInc, incLow
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			{
+				word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[1].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 96: // storeAndInc, stepWord
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 97: // storeAndInc, add
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 98: // storeAndInc, sub
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 99: // storeAndInc, and
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			{
+				result := *b.ops[1].from & *b.ops[1].with
+				c.R[A], f = result, signZeroParity[result]|flagH
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 100: // storeAndInc, or
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			{
+				result := *b.ops[1].from | *b.ops[1].with
+				c.R[A], f = result, signZeroParity[result]|0
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 101: // storeAndInc, compare
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(x)
+				f = f&^copied | uint8(y)&copied
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 102: // lookUp, move
+			{
+				entry := b.ops[0].table.entries[0][*b.ops[0].from]
+				f = f&b.ops[0].keep | uint8(entry)
+				*b.ops[0].to = uint8(entry >> 8)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				*b.ops[1].to = *b.ops[1].from
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 103: // lookUp, moveWord
+			{
+				entry := b.ops[0].table.entries[0][*b.ops[0].from]
+				f = f&b.ops[0].keep | uint8(entry)
+				*b.ops[0].to = uint8(entry >> 8)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				word := uint16(*b.ops[1].with)<<8 | uint16(*b.ops[1].from)
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 104: // lookUp, load
+			{
+				entry := b.ops[0].table.entries[0][*b.ops[0].from]
+				f = f&b.ops[0].keep | uint8(entry)
+				*b.ops[0].to = uint8(entry >> 8)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				var value uint8
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
+				}
+				*b.ops[1].to = value
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 105: // lookUp, store
+			{
+				entry := b.ops[0].table.entries[0][*b.ops[0].from]
+				f = f&b.ops[0].keep | uint8(entry)
+				*b.ops[0].to = uint8(entry >> 8)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 106: // lookUp, storeAndInc
+			{
+				entry := b.ops[0].table.entries[0][*b.ops[0].from]
+				f = f&b.ops[0].keep | uint8(entry)
+				*b.ops[0].to = uint8(entry >> 8)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[1].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+					word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[1].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 107: // lookUp, lookUp
+			{
+				entry := b.ops[0].table.entries[0][*b.ops[0].from]
+				f = f&b.ops[0].keep | uint8(entry)
+				*b.ops[0].to = uint8(entry >> 8)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				entry := b.ops[1].table.entries[0][*b.ops[1].from]
+				f = f&b.ops[1].keep | uint8(entry)
+				*b.ops[1].to = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 108: // lookUp, incLow
+			{
+				entry := b.ops[0].table.entries[0][*b.ops[0].from]
+				f = f&b.ops[0].keep | uint8(entry)
+				*b.ops[0].to = uint8(entry >> 8)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[1].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 109: // lookUp, stepWord
+			{
+				entry := b.ops[0].table.entries[0][*b.ops[0].from]
+				f = f&b.ops[0].keep | uint8(entry)
+				*b.ops[0].to = uint8(entry >> 8)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 110: // lookUp, add
+			{
+				entry := b.ops[0].table.entries[0][*b.ops[0].from]
+				f = f&b.ops[0].keep | uint8(entry)
+				*b.ops[0].to = uint8(entry >> 8)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 111: // lookUp, sub
 			{
 				entry := b.ops[0].table.entries[0][*b.ops[0].from]
 				f = f&b.ops[0].keep | uint8(entry)
@@ -4831,9 +3577,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 173: // lookUp, and
+		case firstShape + 112: // lookUp, and
 			{
 				entry := b.ops[0].table.entries[0][*b.ops[0].from]
 				f = f&b.ops[0].keep | uint8(entry)
@@ -4851,9 +3597,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 174: // lookUp, or
+		case firstShape + 113: // lookUp, or
 			{
 				entry := b.ops[0].table.entries[0][*b.ops[0].from]
 				f = f&b.ops[0].keep | uint8(entry)
@@ -4871,9 +3617,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 175: // lookUp, compare
+		case firstShape + 114: // lookUp, compare
 			{
 				entry := b.ops[0].table.entries[0][*b.ops[0].from]
 				f = f&b.ops[0].keep | uint8(entry)
@@ -4894,25 +3640,4051 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 176: // poll, lookUp
+		case firstShape + 115: // incLow, move
+			{
+				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[0].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			{
+				*b.ops[1].to = *b.ops[1].from
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 116: // incLow, moveWord
+			{
+				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[0].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			{
+				word := uint16(*b.ops[1].with)<<8 | uint16(*b.ops[1].from)
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 117: // incLow, load
+			{
+				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[0].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
 			{
 				var value uint8
-				at := b.ops[0].word
-				if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
 					value, chip.ReadAt = chip.Status, now
 					if now >= chip.LaterAt {
 						value = chip.LaterStatus
 					}
-					if now < chip.BusyUntil {
-						value |= chip.BusyFlag
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
+				}
+				*b.ops[1].to = value
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 118: // incLow, store
+			{
+				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[0].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
 					}
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 119: // incLow, storeAndInc
+			{
+				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[0].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[1].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+					word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[1].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 120: // incLow, lookUp
+			{
+				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[0].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			{
+				entry := b.ops[1].table.entries[0][*b.ops[1].from]
+				f = f&b.ops[1].keep | uint8(entry)
+				*b.ops[1].to = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 121: // incLow, incLow
+			{
+				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[0].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			{
+				word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[1].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 122: // incLow, stepWord
+			{
+				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[0].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 123: // incLow, add
+			{
+				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[0].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 124: // incLow, sub
+			{
+				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[0].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 125: // incLow, and
+			{
+				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[0].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			{
+				result := *b.ops[1].from & *b.ops[1].with
+				c.R[A], f = result, signZeroParity[result]|flagH
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 126: // incLow, or
+			{
+				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[0].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			{
+				result := *b.ops[1].from | *b.ops[1].with
+				c.R[A], f = result, signZeroParity[result]|0
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 127: // incLow, compare
+			{
+				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[0].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(x)
+				f = f&^copied | uint8(y)&copied
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 128: // stepWord, move
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			{
+				*b.ops[1].to = *b.ops[1].from
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 129: // stepWord, moveWord
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			{
+				word := uint16(*b.ops[1].with)<<8 | uint16(*b.ops[1].from)
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 130: // stepWord, load
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			{
+				var value uint8
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
+				}
+				*b.ops[1].to = value
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 131: // stepWord, store
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 132: // stepWord, storeAndInc
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[1].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+					word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[1].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 133: // stepWord, lookUp
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			{
+				entry := b.ops[1].table.entries[0][*b.ops[1].from]
+				f = f&b.ops[1].keep | uint8(entry)
+				*b.ops[1].to = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 134: // stepWord, incLow
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			{
+				word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[1].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 135: // stepWord, stepWord
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 136: // stepWord, add
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 137: // stepWord, sub
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 138: // stepWord, and
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			{
+				result := *b.ops[1].from & *b.ops[1].with
+				c.R[A], f = result, signZeroParity[result]|flagH
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 139: // stepWord, or
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			{
+				result := *b.ops[1].from | *b.ops[1].with
+				c.R[A], f = result, signZeroParity[result]|0
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 140: // stepWord, compare
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(x)
+				f = f&^copied | uint8(y)&copied
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 141: // add, move
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				*b.ops[1].to = *b.ops[1].from
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 142: // add, moveWord
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				word := uint16(*b.ops[1].with)<<8 | uint16(*b.ops[1].from)
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 143: // add, load
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				var value uint8
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
+				}
+				*b.ops[1].to = value
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 144: // add, store
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 145: // add, storeAndInc
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[1].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+					word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[1].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 146: // add, lookUp
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				entry := b.ops[1].table.entries[0][*b.ops[1].from]
+				f = f&b.ops[1].keep | uint8(entry)
+				*b.ops[1].to = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 147: // add, incLow
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[1].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 148: // add, stepWord
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 149: // add, add
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 150: // add, sub
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 151: // add, and
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				result := *b.ops[1].from & *b.ops[1].with
+				c.R[A], f = result, signZeroParity[result]|flagH
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 152: // add, or
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				result := *b.ops[1].from | *b.ops[1].with
+				c.R[A], f = result, signZeroParity[result]|0
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 153: // add, compare
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(x)
+				f = f&^copied | uint8(y)&copied
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 154: // sub, move
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				*b.ops[1].to = *b.ops[1].from
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 155: // sub, moveWord
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				word := uint16(*b.ops[1].with)<<8 | uint16(*b.ops[1].from)
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 156: // sub, load
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				var value uint8
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
+				}
+				*b.ops[1].to = value
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 157: // sub, store
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 158: // sub, storeAndInc
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[1].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+					word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[1].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 159: // sub, lookUp
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				entry := b.ops[1].table.entries[0][*b.ops[1].from]
+				f = f&b.ops[1].keep | uint8(entry)
+				*b.ops[1].to = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 160: // sub, incLow
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[1].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 161: // sub, stepWord
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 162: // sub, add
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 163: // sub, sub
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 164: // sub, and
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				result := *b.ops[1].from & *b.ops[1].with
+				c.R[A], f = result, signZeroParity[result]|flagH
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 165: // sub, or
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				result := *b.ops[1].from | *b.ops[1].with
+				c.R[A], f = result, signZeroParity[result]|0
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 166: // sub, compare
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(x)
+				f = f&^copied | uint8(y)&copied
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 167: // and, move
+			{
+				result := *b.ops[0].from & *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|flagH
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				*b.ops[1].to = *b.ops[1].from
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 168: // and, moveWord
+			{
+				result := *b.ops[0].from & *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|flagH
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				word := uint16(*b.ops[1].with)<<8 | uint16(*b.ops[1].from)
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 169: // and, load
+			{
+				result := *b.ops[0].from & *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|flagH
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				var value uint8
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
+				}
+				*b.ops[1].to = value
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 170: // and, store
+			{
+				result := *b.ops[0].from & *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|flagH
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 171: // and, storeAndInc
+			{
+				result := *b.ops[0].from & *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|flagH
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[1].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+					word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[1].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 172: // and, lookUp
+			{
+				result := *b.ops[0].from & *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|flagH
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				entry := b.ops[1].table.entries[0][*b.ops[1].from]
+				f = f&b.ops[1].keep | uint8(entry)
+				*b.ops[1].to = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 173: // and, incLow
+			{
+				result := *b.ops[0].from & *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|flagH
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[1].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 174: // and, stepWord
+			{
+				result := *b.ops[0].from & *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|flagH
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 175: // and, add
+			{
+				result := *b.ops[0].from & *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|flagH
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 176: // and, sub
+			{
+				result := *b.ops[0].from & *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|flagH
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 177: // and, and
+			{
+				result := *b.ops[0].from & *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|flagH
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				result := *b.ops[1].from & *b.ops[1].with
+				c.R[A], f = result, signZeroParity[result]|flagH
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 178: // and, or
+			{
+				result := *b.ops[0].from & *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|flagH
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				result := *b.ops[1].from | *b.ops[1].with
+				c.R[A], f = result, signZeroParity[result]|0
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 179: // and, compare
+			{
+				result := *b.ops[0].from & *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|flagH
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(x)
+				f = f&^copied | uint8(y)&copied
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 180: // or, move
+			{
+				result := *b.ops[0].from | *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|0
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				*b.ops[1].to = *b.ops[1].from
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 181: // or, moveWord
+			{
+				result := *b.ops[0].from | *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|0
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				word := uint16(*b.ops[1].with)<<8 | uint16(*b.ops[1].from)
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 182: // or, load
+			{
+				result := *b.ops[0].from | *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|0
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				var value uint8
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
+				}
+				*b.ops[1].to = value
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 183: // or, store
+			{
+				result := *b.ops[0].from | *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|0
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 184: // or, storeAndInc
+			{
+				result := *b.ops[0].from | *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|0
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[1].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+					word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[1].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 185: // or, lookUp
+			{
+				result := *b.ops[0].from | *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|0
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				entry := b.ops[1].table.entries[0][*b.ops[1].from]
+				f = f&b.ops[1].keep | uint8(entry)
+				*b.ops[1].to = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 186: // or, incLow
+			{
+				result := *b.ops[0].from | *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|0
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[1].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 187: // or, stepWord
+			{
+				result := *b.ops[0].from | *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|0
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 188: // or, add
+			{
+				result := *b.ops[0].from | *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|0
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 189: // or, sub
+			{
+				result := *b.ops[0].from | *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|0
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 190: // or, and
+			{
+				result := *b.ops[0].from | *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|0
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				result := *b.ops[1].from & *b.ops[1].with
+				c.R[A], f = result, signZeroParity[result]|flagH
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 191: // or, or
+			{
+				result := *b.ops[0].from | *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|0
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				result := *b.ops[1].from | *b.ops[1].with
+				c.R[A], f = result, signZeroParity[result]|0
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 192: // or, compare
+			{
+				result := *b.ops[0].from | *b.ops[0].with
+				c.R[A], f = result, signZeroParity[result]|0
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(x)
+				f = f&^copied | uint8(y)&copied
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 193: // compare, move
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(x)
+				f = f&^copied | uint8(y)&copied
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				*b.ops[1].to = *b.ops[1].from
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 194: // compare, moveWord
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(x)
+				f = f&^copied | uint8(y)&copied
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				word := uint16(*b.ops[1].with)<<8 | uint16(*b.ops[1].from)
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 195: // compare, load
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(x)
+				f = f&^copied | uint8(y)&copied
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				var value uint8
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
+				}
+				*b.ops[1].to = value
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 196: // compare, store
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(x)
+				f = f&^copied | uint8(y)&copied
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 197: // compare, storeAndInc
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(x)
+				f = f&^copied | uint8(y)&copied
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[1].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+					word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[1].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 198: // compare, lookUp
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(x)
+				f = f&^copied | uint8(y)&copied
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				entry := b.ops[1].table.entries[0][*b.ops[1].from]
+				f = f&b.ops[1].keep | uint8(entry)
+				*b.ops[1].to = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 199: // compare, incLow
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(x)
+				f = f&^copied | uint8(y)&copied
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				word := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[1].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 200: // compare, stepWord
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(x)
+				f = f&^copied | uint8(y)&copied
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 201: // compare, add
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(x)
+				f = f&^copied | uint8(y)&copied
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 202: // compare, sub
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(x)
+				f = f&^copied | uint8(y)&copied
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 203: // compare, and
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(x)
+				f = f&^copied | uint8(y)&copied
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				result := *b.ops[1].from & *b.ops[1].with
+				c.R[A], f = result, signZeroParity[result]|flagH
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 204: // compare, or
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(x)
+				f = f&^copied | uint8(y)&copied
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				result := *b.ops[1].from | *b.ops[1].with
+				c.R[A], f = result, signZeroParity[result]|0
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 205: // compare, compare
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(x)
+				f = f&^copied | uint8(y)&copied
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				x, y := uint(*b.ops[1].from), uint(*b.ops[1].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(x)
+				f = f&^copied | uint8(y)&copied
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 206: // move, branch
+			{
+				*b.ops[0].to = *b.ops[0].from
+			}
+			{
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 207: // move, call
+			{
+				*b.ops[0].to = *b.ops[0].from
+			}
+			{
+				word := b.ops[1].word
+				top := uint(c.SP - 2)
+				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
+				c.SP = uint16(top)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 208: // move, interrupts
+			{
+				*b.ops[0].to = *b.ops[0].from
+			}
+			{
+				if c.asked {
+					stop = b.ops[1].start
+					goto leave
+				}
+				c.IFF1 = b.ops[1].word != 0
+				c.IFF2 = c.IFF1
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 209: // move, djnz
+			{
+				*b.ops[0].to = *b.ops[0].from
+			}
+			{
+				*b.ops[1].to--
+				if *b.ops[1].to == 0 {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 210: // move, storeWord
+			{
+				*b.ops[0].to = *b.ops[0].from
+			}
+			{
+				at := uint(b.ops[1].word)
+				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				ram[at], ram[at+1] = b.ops[1].pair[1], b.ops[1].pair[0]
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 211: // move, modify
+			{
+				*b.ops[0].to = *b.ops[0].from
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at >= RAMSize || c.isCode[at] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				entry := b.ops[1].table.entries[f&flagC][ram[at]]
+				f = f&b.ops[1].keep | uint8(entry)
+				ram[at] = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 212: // moveWord, branch
+			{
+				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			{
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 213: // moveWord, call
+			{
+				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			{
+				word := b.ops[1].word
+				top := uint(c.SP - 2)
+				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
+				c.SP = uint16(top)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 214: // moveWord, interrupts
+			{
+				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			{
+				if c.asked {
+					stop = b.ops[1].start
+					goto leave
+				}
+				c.IFF1 = b.ops[1].word != 0
+				c.IFF2 = c.IFF1
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 215: // moveWord, djnz
+			{
+				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			{
+				*b.ops[1].to--
+				if *b.ops[1].to == 0 {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 216: // moveWord, storeWord
+			{
+				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			{
+				at := uint(b.ops[1].word)
+				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				ram[at], ram[at+1] = b.ops[1].pair[1], b.ops[1].pair[0]
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 217: // moveWord, modify
+			{
+				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at >= RAMSize || c.isCode[at] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				entry := b.ops[1].table.entries[f&flagC][ram[at]]
+				f = f&b.ops[1].keep | uint8(entry)
+				ram[at] = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 218: // load, branch
+			{
+				var value uint8
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
 				} else {
 					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
+				}
+				*b.ops[0].to = value
+			}
+			{
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 219: // load, call
+			{
+				var value uint8
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
+				}
+				*b.ops[0].to = value
+			}
+			{
+				word := b.ops[1].word
+				top := uint(c.SP - 2)
+				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
+				c.SP = uint16(top)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 220: // load, interrupts
+			{
+				var value uint8
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
+				}
+				*b.ops[0].to = value
+			}
+			{
+				if c.asked {
+					stop = b.ops[1].start
+					goto leave
+				}
+				c.IFF1 = b.ops[1].word != 0
+				c.IFF2 = c.IFF1
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 221: // load, djnz
+			{
+				var value uint8
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
+				}
+				*b.ops[0].to = value
+			}
+			{
+				*b.ops[1].to--
+				if *b.ops[1].to == 0 {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 222: // load, storeWord
+			{
+				var value uint8
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
+				}
+				*b.ops[0].to = value
+			}
+			{
+				at := uint(b.ops[1].word)
+				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				ram[at], ram[at+1] = b.ops[1].pair[1], b.ops[1].pair[0]
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 223: // load, modify
+			{
+				var value uint8
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
+				}
+				*b.ops[0].to = value
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at >= RAMSize || c.isCode[at] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				entry := b.ops[1].table.entries[f&flagC][ram[at]]
+				f = f&b.ops[1].keep | uint8(entry)
+				ram[at] = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 224: // store, branch
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+				}
+			}
+			{
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 225: // store, call
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+				}
+			}
+			{
+				word := b.ops[1].word
+				top := uint(c.SP - 2)
+				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
+				c.SP = uint16(top)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 226: // store, interrupts
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+				}
+			}
+			{
+				if c.asked {
+					stop = b.ops[1].start
+					goto leave
+				}
+				c.IFF1 = b.ops[1].word != 0
+				c.IFF2 = c.IFF1
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 227: // store, djnz
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+				}
+			}
+			{
+				*b.ops[1].to--
+				if *b.ops[1].to == 0 {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 228: // store, storeWord
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+				}
+			}
+			{
+				at := uint(b.ops[1].word)
+				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				ram[at], ram[at+1] = b.ops[1].pair[1], b.ops[1].pair[0]
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 229: // store, modify
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at >= RAMSize || c.isCode[at] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				entry := b.ops[1].table.entries[f&flagC][ram[at]]
+				f = f&b.ops[1].keep | uint8(entry)
+				ram[at] = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 230: // storeAndInc, branch
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			{
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 231: // storeAndInc, call
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			{
+				word := b.ops[1].word
+				top := uint(c.SP - 2)
+				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
+				c.SP = uint16(top)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 232: // storeAndInc, interrupts
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			{
+				if c.asked {
+					stop = b.ops[1].start
+					goto leave
+				}
+				c.IFF1 = b.ops[1].word != 0
+				c.IFF2 = c.IFF1
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 233: // storeAndInc, djnz
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			{
+				*b.ops[1].to--
+				if *b.ops[1].to == 0 {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 234: // storeAndInc, storeWord
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			{
+				at := uint(b.ops[1].word)
+				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				ram[at], ram[at+1] = b.ops[1].pair[1], b.ops[1].pair[0]
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 235: // storeAndInc, modify
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+					word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[0].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at >= RAMSize || c.isCode[at] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				entry := b.ops[1].table.entries[f&flagC][ram[at]]
+				f = f&b.ops[1].keep | uint8(entry)
+				ram[at] = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 236: // lookUp, branch
+			{
+				entry := b.ops[0].table.entries[0][*b.ops[0].from]
+				f = f&b.ops[0].keep | uint8(entry)
+				*b.ops[0].to = uint8(entry >> 8)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 237: // lookUp, call
+			{
+				entry := b.ops[0].table.entries[0][*b.ops[0].from]
+				f = f&b.ops[0].keep | uint8(entry)
+				*b.ops[0].to = uint8(entry >> 8)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				word := b.ops[1].word
+				top := uint(c.SP - 2)
+				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
+				c.SP = uint16(top)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 238: // lookUp, interrupts
+			{
+				entry := b.ops[0].table.entries[0][*b.ops[0].from]
+				f = f&b.ops[0].keep | uint8(entry)
+				*b.ops[0].to = uint8(entry >> 8)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				if c.asked {
+					stop = b.ops[1].start
+					goto leave
+				}
+				c.IFF1 = b.ops[1].word != 0
+				c.IFF2 = c.IFF1
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 239: // lookUp, djnz
+			{
+				entry := b.ops[0].table.entries[0][*b.ops[0].from]
+				f = f&b.ops[0].keep | uint8(entry)
+				*b.ops[0].to = uint8(entry >> 8)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				*b.ops[1].to--
+				if *b.ops[1].to == 0 {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 240: // lookUp, storeWord
+			{
+				entry := b.ops[0].table.entries[0][*b.ops[0].from]
+				f = f&b.ops[0].keep | uint8(entry)
+				*b.ops[0].to = uint8(entry >> 8)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				at := uint(b.ops[1].word)
+				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				ram[at], ram[at+1] = b.ops[1].pair[1], b.ops[1].pair[0]
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 241: // lookUp, modify
+			{
+				entry := b.ops[0].table.entries[0][*b.ops[0].from]
+				f = f&b.ops[0].keep | uint8(entry)
+				*b.ops[0].to = uint8(entry >> 8)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at >= RAMSize || c.isCode[at] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				entry := b.ops[1].table.entries[f&flagC][ram[at]]
+				f = f&b.ops[1].keep | uint8(entry)
+				ram[at] = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 242: // incLow, branch
+			{
+				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[0].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			{
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 243: // incLow, call
+			{
+				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[0].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			{
+				word := b.ops[1].word
+				top := uint(c.SP - 2)
+				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
+				c.SP = uint16(top)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 244: // incLow, interrupts
+			{
+				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[0].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			{
+				if c.asked {
+					stop = b.ops[1].start
+					goto leave
+				}
+				c.IFF1 = b.ops[1].word != 0
+				c.IFF2 = c.IFF1
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 245: // incLow, djnz
+			{
+				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[0].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			{
+				*b.ops[1].to--
+				if *b.ops[1].to == 0 {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 246: // incLow, storeWord
+			{
+				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[0].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			{
+				at := uint(b.ops[1].word)
+				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				ram[at], ram[at+1] = b.ops[1].pair[1], b.ops[1].pair[0]
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 247: // incLow, modify
+			{
+				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[0].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at >= RAMSize || c.isCode[at] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				entry := b.ops[1].table.entries[f&flagC][ram[at]]
+				f = f&b.ops[1].keep | uint8(entry)
+				ram[at] = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 248: // stepWord, branch
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			{
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 249: // stepWord, call
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			{
+				word := b.ops[1].word
+				top := uint(c.SP - 2)
+				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
+				c.SP = uint16(top)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 250: // stepWord, interrupts
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			{
+				if c.asked {
+					stop = b.ops[1].start
+					goto leave
+				}
+				c.IFF1 = b.ops[1].word != 0
+				c.IFF2 = c.IFF1
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 251: // stepWord, djnz
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			{
+				*b.ops[1].to--
+				if *b.ops[1].to == 0 {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 252: // stepWord, storeWord
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			{
+				at := uint(b.ops[1].word)
+				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				ram[at], ram[at+1] = b.ops[1].pair[1], b.ops[1].pair[0]
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 253: // stepWord, modify
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at >= RAMSize || c.isCode[at] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				entry := b.ops[1].table.entries[f&flagC][ram[at]]
+				f = f&b.ops[1].keep | uint8(entry)
+				ram[at] = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 254: // add, branch
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 255: // add, call
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				word := b.ops[1].word
+				top := uint(c.SP - 2)
+				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
+				c.SP = uint16(top)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 256: // add, interrupts
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				if c.asked {
+					stop = b.ops[1].start
+					goto leave
+				}
+				c.IFF1 = b.ops[1].word != 0
+				c.IFF2 = c.IFF1
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 257: // add, djnz
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				*b.ops[1].to--
+				if *b.ops[1].to == 0 {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 258: // add, storeWord
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				at := uint(b.ops[1].word)
+				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				ram[at], ram[at+1] = b.ops[1].pair[1], b.ops[1].pair[0]
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 259: // add, modify
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at >= RAMSize || c.isCode[at] {
+					stop = b.ops[1].start
+					goto leave
+				}
+				entry := b.ops[1].table.entries[f&flagC][ram[at]]
+				f = f&b.ops[1].keep | uint8(entry)
+				ram[at] = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 260: // call, move
+			{
+				word := b.ops[0].word
+				top := uint(c.SP - 2)
+				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+					stop = b.ops[0].start
+					goto leave
+				}
+				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
+				c.SP = uint16(top)
+			}
+			{
+				*b.ops[1].to = *b.ops[1].from
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 261: // call, load
+			{
+				word := b.ops[0].word
+				top := uint(c.SP - 2)
+				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+					stop = b.ops[0].start
+					goto leave
+				}
+				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
+				c.SP = uint16(top)
+			}
+			{
+				var value uint8
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
+				}
+				*b.ops[1].to = value
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 262: // call, store
+			{
+				word := b.ops[0].word
+				top := uint(c.SP - 2)
+				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+					stop = b.ops[0].start
+					goto leave
+				}
+				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
+				c.SP = uint16(top)
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 263: // call, lookUp
+			{
+				word := b.ops[0].word
+				top := uint(c.SP - 2)
+				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+					stop = b.ops[0].start
+					goto leave
+				}
+				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
+				c.SP = uint16(top)
+			}
+			{
+				entry := b.ops[1].table.entries[0][*b.ops[1].from]
+				f = f&b.ops[1].keep | uint8(entry)
+				*b.ops[1].to = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 264: // call, branch
+			{
+				word := b.ops[0].word
+				top := uint(c.SP - 2)
+				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+					stop = b.ops[0].start
+					goto leave
+				}
+				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
+				c.SP = uint16(top)
+			}
+			{
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 265: // interrupts, move
+			{
+				if c.asked {
+					stop = b.ops[0].start
+					goto leave
+				}
+				c.IFF1 = b.ops[0].word != 0
+				c.IFF2 = c.IFF1
+			}
+			{
+				*b.ops[1].to = *b.ops[1].from
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 266: // interrupts, load
+			{
+				if c.asked {
+					stop = b.ops[0].start
+					goto leave
+				}
+				c.IFF1 = b.ops[0].word != 0
+				c.IFF2 = c.IFF1
+			}
+			{
+				var value uint8
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
+				}
+				*b.ops[1].to = value
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 267: // interrupts, store
+			{
+				if c.asked {
+					stop = b.ops[0].start
+					goto leave
+				}
+				c.IFF1 = b.ops[0].word != 0
+				c.IFF2 = c.IFF1
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 268: // interrupts, lookUp
+			{
+				if c.asked {
+					stop = b.ops[0].start
+					goto leave
+				}
+				c.IFF1 = b.ops[0].word != 0
+				c.IFF2 = c.IFF1
+			}
+			{
+				entry := b.ops[1].table.entries[0][*b.ops[1].from]
+				f = f&b.ops[1].keep | uint8(entry)
+				*b.ops[1].to = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 269: // interrupts, branch
+			{
+				if c.asked {
+					stop = b.ops[0].start
+					goto leave
+				}
+				c.IFF1 = b.ops[0].word != 0
+				c.IFF2 = c.IFF1
+			}
+			{
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 270: // pop, move
+			{
+				var word uint16
+				if top := uint(c.SP); top < RAMSize-1 {
+					word = uint16(ram[top]) | uint16(ram[top+1])<<8
+				} else if window, i := c.Window.Bytes, uint(top)-WindowStart; i < uint(len(window)) && i+1 < uint(len(window)) {
+					word = uint16(window[i]) | uint16(window[i+1])<<8
+					c.Window.Reads += 2
+					left -= 2 * c.Window.Wait
+				} else {
+					stop = b.ops[0].start
+					goto leave
+				}
+				c.SP += 2
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			{
+				*b.ops[1].to = *b.ops[1].from
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 271: // pop, load
+			{
+				var word uint16
+				if top := uint(c.SP); top < RAMSize-1 {
+					word = uint16(ram[top]) | uint16(ram[top+1])<<8
+				} else if window, i := c.Window.Bytes, uint(top)-WindowStart; i < uint(len(window)) && i+1 < uint(len(window)) {
+					word = uint16(window[i]) | uint16(window[i+1])<<8
+					c.Window.Reads += 2
+					left -= 2 * c.Window.Wait
+				} else {
+					stop = b.ops[0].start
+					goto leave
+				}
+				c.SP += 2
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			{
+				var value uint8
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
+				}
+				*b.ops[1].to = value
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 272: // pop, store
+			{
+				var word uint16
+				if top := uint(c.SP); top < RAMSize-1 {
+					word = uint16(ram[top]) | uint16(ram[top+1])<<8
+				} else if window, i := c.Window.Bytes, uint(top)-WindowStart; i < uint(len(window)) && i+1 < uint(len(window)) {
+					word = uint16(window[i]) | uint16(window[i+1])<<8
+					c.Window.Reads += 2
+					left -= 2 * c.Window.Wait
+				} else {
+					stop = b.ops[0].start
+					goto leave
+				}
+				c.SP += 2
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 273: // pop, lookUp
+			{
+				var word uint16
+				if top := uint(c.SP); top < RAMSize-1 {
+					word = uint16(ram[top]) | uint16(ram[top+1])<<8
+				} else if window, i := c.Window.Bytes, uint(top)-WindowStart; i < uint(len(window)) && i+1 < uint(len(window)) {
+					word = uint16(window[i]) | uint16(window[i+1])<<8
+					c.Window.Reads += 2
+					left -= 2 * c.Window.Wait
+				} else {
+					stop = b.ops[0].start
+					goto leave
+				}
+				c.SP += 2
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			{
+				entry := b.ops[1].table.entries[0][*b.ops[1].from]
+				f = f&b.ops[1].keep | uint8(entry)
+				*b.ops[1].to = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 274: // pop, branch
+			{
+				var word uint16
+				if top := uint(c.SP); top < RAMSize-1 {
+					word = uint16(ram[top]) | uint16(ram[top+1])<<8
+				} else if window, i := c.Window.Bytes, uint(top)-WindowStart; i < uint(len(window)) && i+1 < uint(len(window)) {
+					word = uint16(window[i]) | uint16(window[i+1])<<8
+					c.Window.Reads += 2
+					left -= 2 * c.Window.Wait
+				} else {
+					stop = b.ops[0].start
+					goto leave
+				}
+				c.SP += 2
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			{
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 275: // storeWord, move
+			{
+				at := uint(b.ops[0].word)
+				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+					stop = b.ops[0].start
+					goto leave
+				}
+				ram[at], ram[at+1] = b.ops[0].pair[1], b.ops[0].pair[0]
+			}
+			{
+				*b.ops[1].to = *b.ops[1].from
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 276: // storeWord, load
+			{
+				at := uint(b.ops[0].word)
+				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+					stop = b.ops[0].start
+					goto leave
+				}
+				ram[at], ram[at+1] = b.ops[0].pair[1], b.ops[0].pair[0]
+			}
+			{
+				var value uint8
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
+				}
+				*b.ops[1].to = value
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 277: // storeWord, store
+			{
+				at := uint(b.ops[0].word)
+				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+					stop = b.ops[0].start
+					goto leave
+				}
+				ram[at], ram[at+1] = b.ops[0].pair[1], b.ops[0].pair[0]
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 278: // storeWord, lookUp
+			{
+				at := uint(b.ops[0].word)
+				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+					stop = b.ops[0].start
+					goto leave
+				}
+				ram[at], ram[at+1] = b.ops[0].pair[1], b.ops[0].pair[0]
+			}
+			{
+				entry := b.ops[1].table.entries[0][*b.ops[1].from]
+				f = f&b.ops[1].keep | uint8(entry)
+				*b.ops[1].to = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 279: // storeWord, branch
+			{
+				at := uint(b.ops[0].word)
+				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+					stop = b.ops[0].start
+					goto leave
+				}
+				ram[at], ram[at+1] = b.ops[0].pair[1], b.ops[0].pair[0]
+			}
+			{
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 280: // setRefresh, setRefresh
+			{
+				c.Refresh = c.R[A] & 0x80
+				fetches = int64(c.R[A]) - int64(b.ops[0].word)
+			}
+			{
+				c.Refresh = c.R[A] & 0x80
+				fetches = int64(c.R[A]) - int64(b.ops[1].word)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 281: // setRefresh, load
+			{
+				c.Refresh = c.R[A] & 0x80
+				fetches = int64(c.R[A]) - int64(b.ops[0].word)
+			}
+			{
+				var value uint8
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
+				}
+				*b.ops[1].to = value
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 282: // poll, lookUp
+			{
+				var value uint8
+				if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(chip.Address)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
 				}
 				*b.ops[0].to = value
 			}
@@ -4925,25 +7697,23 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 177: // poll, lookUpWithCarry
+		case firstShape + 283: // poll, lookUpWithCarry
 			{
 				var value uint8
-				at := b.ops[0].word
-				if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+				if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until {
 					value, chip.ReadAt = chip.Status, now
 					if now >= chip.LaterAt {
 						value = chip.LaterStatus
 					}
-					if now < chip.BusyUntil {
-						value |= chip.BusyFlag
-					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
 				} else {
 					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-					value = c.read(at)
+					value = c.read(chip.Address)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
 				}
 				*b.ops[0].to = value
 			}
@@ -4956,25 +7726,23 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 178: // poll, and
+		case firstShape + 284: // poll, and
 			{
 				var value uint8
-				at := b.ops[0].word
-				if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+				if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until {
 					value, chip.ReadAt = chip.Status, now
 					if now >= chip.LaterAt {
 						value = chip.LaterStatus
 					}
-					if now < chip.BusyUntil {
-						value |= chip.BusyFlag
-					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
 				} else {
 					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-					value = c.read(at)
+					value = c.read(chip.Address)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
 				}
 				*b.ops[0].to = value
 			}
@@ -4986,9 +7754,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 179: // call, poll, lookUp
+		case firstShape + 285: // call, poll, lookUp
 			{
 				word := b.ops[0].word
 				top := uint(c.SP - 2)
@@ -5001,20 +7769,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				var value uint8
-				at := b.ops[1].word
-				if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+				if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until {
 					value, chip.ReadAt = chip.Status, now
 					if now >= chip.LaterAt {
 						value = chip.LaterStatus
 					}
-					if now < chip.BusyUntil {
-						value |= chip.BusyFlag
-					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
 				} else {
 					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-					value = c.read(at)
+					value = c.read(chip.Address)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
 				}
 				*b.ops[1].to = value
 			}
@@ -5027,9 +7793,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 180: // call, poll, lookUpWithCarry
+		case firstShape + 286: // call, poll, lookUpWithCarry
 			{
 				word := b.ops[0].word
 				top := uint(c.SP - 2)
@@ -5042,20 +7808,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				var value uint8
-				at := b.ops[1].word
-				if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+				if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until {
 					value, chip.ReadAt = chip.Status, now
 					if now >= chip.LaterAt {
 						value = chip.LaterStatus
 					}
-					if now < chip.BusyUntil {
-						value |= chip.BusyFlag
-					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
 				} else {
 					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-					value = c.read(at)
+					value = c.read(chip.Address)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
 				}
 				*b.ops[1].to = value
 			}
@@ -5068,9 +7832,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 181: // call, poll, and
+		case firstShape + 287: // call, poll, and
 			{
 				word := b.ops[0].word
 				top := uint(c.SP - 2)
@@ -5083,20 +7847,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				var value uint8
-				at := b.ops[1].word
-				if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+				if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until {
 					value, chip.ReadAt = chip.Status, now
 					if now >= chip.LaterAt {
 						value = chip.LaterStatus
 					}
-					if now < chip.BusyUntil {
-						value |= chip.BusyFlag
-					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
 				} else {
 					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-					value = c.read(at)
+					value = c.read(chip.Address)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
 				}
 				*b.ops[1].to = value
 			}
@@ -5108,9 +7870,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 182: // lookUp, poll, lookUp
+		case firstShape + 288: // lookUp, poll, lookUp
 			{
 				entry := b.ops[0].table.entries[0][*b.ops[0].from]
 				f = f&b.ops[0].keep | uint8(entry)
@@ -5122,20 +7884,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				var value uint8
-				at := b.ops[1].word
-				if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+				if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until {
 					value, chip.ReadAt = chip.Status, now
 					if now >= chip.LaterAt {
 						value = chip.LaterStatus
 					}
-					if now < chip.BusyUntil {
-						value |= chip.BusyFlag
-					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
 				} else {
 					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-					value = c.read(at)
+					value = c.read(chip.Address)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
 				}
 				*b.ops[1].to = value
 			}
@@ -5148,9 +7908,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 183: // lookUp, poll, lookUpWithCarry
+		case firstShape + 289: // lookUp, poll, lookUpWithCarry
 			{
 				entry := b.ops[0].table.entries[0][*b.ops[0].from]
 				f = f&b.ops[0].keep | uint8(entry)
@@ -5162,20 +7922,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				var value uint8
-				at := b.ops[1].word
-				if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+				if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until {
 					value, chip.ReadAt = chip.Status, now
 					if now >= chip.LaterAt {
 						value = chip.LaterStatus
 					}
-					if now < chip.BusyUntil {
-						value |= chip.BusyFlag
-					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
 				} else {
 					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-					value = c.read(at)
+					value = c.read(chip.Address)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
 				}
 				*b.ops[1].to = value
 			}
@@ -5188,9 +7946,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 184: // lookUp, poll, and
+		case firstShape + 290: // lookUp, poll, and
 			{
 				entry := b.ops[0].table.entries[0][*b.ops[0].from]
 				f = f&b.ops[0].keep | uint8(entry)
@@ -5202,20 +7960,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				var value uint8
-				at := b.ops[1].word
-				if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+				if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until {
 					value, chip.ReadAt = chip.Status, now
 					if now >= chip.LaterAt {
 						value = chip.LaterStatus
 					}
-					if now < chip.BusyUntil {
-						value |= chip.BusyFlag
-					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
 				} else {
 					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-					value = c.read(at)
+					value = c.read(chip.Address)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
 				}
 				*b.ops[1].to = value
 			}
@@ -5227,25 +7983,23 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 185: // poll, lookUp, lookUp
+		case firstShape + 291: // poll, lookUp, lookUp
 			{
 				var value uint8
-				at := b.ops[0].word
-				if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+				if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until {
 					value, chip.ReadAt = chip.Status, now
 					if now >= chip.LaterAt {
 						value = chip.LaterStatus
 					}
-					if now < chip.BusyUntil {
-						value |= chip.BusyFlag
-					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
 				} else {
 					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-					value = c.read(at)
+					value = c.read(chip.Address)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
 				}
 				*b.ops[0].to = value
 			}
@@ -5267,9 +8021,212 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 186: // storeAndInc, addMemory
+		case firstShape + 292: // poll, lookUp, call
+			{
+				var value uint8
+				if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(chip.Address)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
+				}
+				*b.ops[0].to = value
+			}
+			{
+				entry := b.ops[1].table.entries[0][*b.ops[1].from]
+				f = f&b.ops[1].keep | uint8(entry)
+				*b.ops[1].to = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			{
+				word := b.ops[2].word
+				top := uint(c.SP - 2)
+				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+					stop = b.ops[2].start
+					goto leave
+				}
+				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
+				c.SP = uint16(top)
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 293: // lookUp, poll, lookUp, poll
+			{
+				entry := b.ops[0].table.entries[0][*b.ops[0].from]
+				f = f&b.ops[0].keep | uint8(entry)
+				*b.ops[0].to = uint8(entry >> 8)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				var value uint8
+				if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(chip.Address)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
+				}
+				*b.ops[1].to = value
+			}
+			{
+				entry := b.ops[2].table.entries[0][*b.ops[2].from]
+				f = f&b.ops[2].keep | uint8(entry)
+				*b.ops[2].to = uint8(entry >> 8)
+				if f&b.ops[2].mask == b.ops[2].want {
+					exit = &b.ops[2]
+					goto taken
+				}
+			}
+			{
+				var value uint8
+				if chip, now := &c.Chip, c.until-left+int64(b.ops[3].end); now < chip.Until {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(chip.Address)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[3].end)
+					next = b.next
+				}
+				*b.ops[3].to = value
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 294: // moveWord, stepWord, storeWord
+			{
+				word := uint16(*b.ops[0].with)<<8 | uint16(*b.ops[0].from)
+				pair := b.ops[0].pair
+				pair[0], pair[1] = uint8(word>>8), uint8(word)
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				pair := b.ops[1].pair
+				pair[0], pair[1] = uint8(at>>8), uint8(at)
+			}
+			{
+				at := uint(b.ops[2].word)
+				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+					stop = b.ops[2].start
+					goto leave
+				}
+				ram[at], ram[at+1] = b.ops[2].pair[1], b.ops[2].pair[0]
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 295: // lookUp, lookUp, store
+			{
+				entry := b.ops[0].table.entries[0][*b.ops[0].from]
+				f = f&b.ops[0].keep | uint8(entry)
+				*b.ops[0].to = uint8(entry >> 8)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				entry := b.ops[1].table.entries[0][*b.ops[1].from]
+				f = f&b.ops[1].keep | uint8(entry)
+				*b.ops[1].to = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			{
+				at := uint16(b.ops[2].pair[0])<<8 | uint16(b.ops[2].pair[1])
+				at += b.ops[2].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[2].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[2].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[2].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[2].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[2].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[2].end)
+						next = b.next
+					} else {
+						stop = b.ops[2].start
+						goto leave
+					}
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 296: // sub, lookUp, store
+			{
+				x, y := uint(*b.ops[0].from), uint(*b.ops[0].with)
+				wide := x - y - uint(0)
+				f = signZero[uint8(wide)] | fromCarries[(x^y^wide)%512] | flagN
+				c.R[A] = uint8(wide)
+				if f&b.ops[0].mask == b.ops[0].want {
+					exit = &b.ops[0]
+					goto taken
+				}
+			}
+			{
+				entry := b.ops[1].table.entries[0][*b.ops[1].from]
+				f = f&b.ops[1].keep | uint8(entry)
+				*b.ops[1].to = uint8(entry >> 8)
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			{
+				at := uint16(b.ops[2].pair[0])<<8 | uint16(b.ops[2].pair[1])
+				at += b.ops[2].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[2].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[2].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[2].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[2].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[2].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[2].end)
+						next = b.next
+					} else {
+						stop = b.ops[2].start
+						goto leave
+					}
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 297: // storeAndInc, addMemory
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				if at < RAMSize && !c.isCode[at] {
@@ -5288,6 +8245,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -5300,6 +8258,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 				}
 			}
 			{
+				f = 0
 				var value uint8
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
@@ -5309,21 +8268,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
 				}
 				x, y := uint(*b.ops[1].from), uint(value)
 				wide := x + y + uint(0)
@@ -5333,9 +8289,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 187: // incLow, addMemory
+		case firstShape + 298: // incLow, addMemory
 			{
 				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				swapped := (word<<8 | word>>8) + 0x100
@@ -5344,6 +8300,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 				f = f&flagC | afterInc[swapped>>8]
 			}
 			{
+				f = 0
 				var value uint8
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
@@ -5353,21 +8310,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
 				}
 				x, y := uint(*b.ops[1].from), uint(value)
 				wide := x + y + uint(0)
@@ -5377,9 +8331,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 188: // pop, addMemory
+		case firstShape + 299: // pop, addMemory
 			{
 				var word uint16
 				if top := uint(c.SP); top < RAMSize-1 {
@@ -5397,6 +8351,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 				pair[0], pair[1] = uint8(word>>8), uint8(word)
 			}
 			{
+				f = 0
 				var value uint8
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
@@ -5406,21 +8361,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
 				}
 				x, y := uint(*b.ops[1].from), uint(value)
 				wide := x + y + uint(0)
@@ -5430,9 +8382,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 189: // load, addMemory
+		case firstShape + 300: // load, addMemory
 			{
 				var value uint8
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
@@ -5443,25 +8395,23 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
 				}
 				*b.ops[0].to = value
 			}
 			{
+				f = 0
 				var value uint8
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
@@ -5471,21 +8421,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
 				}
 				x, y := uint(*b.ops[1].from), uint(value)
 				wide := x + y + uint(0)
@@ -5495,9 +8442,66 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 190: // storeAndInc, pop, addMemory
+		case firstShape + 301: // store, addMemory
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+				}
+			}
+			{
+				f = 0
+				var value uint8
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
+				}
+				x, y := uint(*b.ops[1].from), uint(value)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 302: // storeAndInc, pop, addMemory
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				if at < RAMSize && !c.isCode[at] {
@@ -5516,6 +8520,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -5544,6 +8549,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 				pair[0], pair[1] = uint8(word>>8), uint8(word)
 			}
 			{
+				f = 0
 				var value uint8
 				at := uint16(b.ops[2].pair[0])<<8 | uint16(b.ops[2].pair[1])
 				at += b.ops[2].word
@@ -5553,21 +8559,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[2].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[2].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[2].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[2].end)
+					next = b.next
 				}
 				x, y := uint(*b.ops[2].from), uint(value)
 				wide := x + y + uint(0)
@@ -5577,9 +8580,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 191: // load, addMemory, add
+		case firstShape + 303: // load, addMemory, add
 			{
 				var value uint8
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
@@ -5590,25 +8593,23 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
 				}
 				*b.ops[0].to = value
 			}
 			{
+				f = 0
 				var value uint8
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
@@ -5618,21 +8619,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
 				}
 				x, y := uint(*b.ops[1].from), uint(value)
 				wide := x + y + uint(0)
@@ -5651,9 +8649,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 192: // load, addMemory, storeAndInc
+		case firstShape + 304: // load, addMemory, storeAndInc
 			{
 				var value uint8
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
@@ -5664,25 +8662,23 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
 				}
 				*b.ops[0].to = value
 			}
 			{
+				f = 0
 				var value uint8
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
@@ -5692,21 +8688,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[1].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
 				}
 				x, y := uint(*b.ops[1].from), uint(value)
 				wide := x + y + uint(0)
@@ -5734,6 +8727,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[2].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[2].end)
+						next = b.next
 					} else {
 						stop = b.ops[2].start
 						goto leave
@@ -5745,9 +8739,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					f = f&flagC | afterInc[swapped>>8]
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 193: // load, add, add
+		case firstShape + 305: // load, add, add
 			{
 				var value uint8
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
@@ -5758,21 +8752,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
 				}
 				*b.ops[0].to = value
 			}
@@ -5794,9 +8785,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 194: // load, add, storeAndInc
+		case firstShape + 306: // load, add, storeAndInc
 			{
 				var value uint8
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
@@ -5807,21 +8798,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
 				}
 				*b.ops[0].to = value
 			}
@@ -5852,6 +8840,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[2].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[2].end)
+						next = b.next
 					} else {
 						stop = b.ops[2].start
 						goto leave
@@ -5863,9 +8852,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					f = f&flagC | afterInc[swapped>>8]
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 195: // load, incLow, lookUp
+		case firstShape + 307: // load, addMemory, add, storeAndInc
 			{
 				var value uint8
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
@@ -5876,21 +8865,193 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
+				}
+				*b.ops[0].to = value
+			}
+			{
+				f = 0
+				var value uint8
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
+				}
+				x, y := uint(*b.ops[1].from), uint(value)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[1].mask == b.ops[1].want {
+					exit = &b.ops[1]
+					goto taken
+				}
+			}
+			{
+				x, y := uint(*b.ops[2].from), uint(*b.ops[2].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[2].mask == b.ops[2].want {
+					exit = &b.ops[2]
+					goto taken
+				}
+			}
+			{
+				at := uint16(b.ops[3].pair[0])<<8 | uint16(b.ops[3].pair[1])
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[3].from
+					swapped := (at<<8 | at>>8) + 0x100
+					pair := b.ops[3].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[3].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[3].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[3].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[3].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[3].end)
+						next = b.next
+					} else {
+						stop = b.ops[3].start
+						goto leave
+					}
+					word := uint16(b.ops[3].pair[0])<<8 | uint16(b.ops[3].pair[1])
+					swapped := (word<<8 | word>>8) + 0x100
+					pair := b.ops[3].pair
+					pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+					f = f&flagC | afterInc[swapped>>8]
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 308: // incLow, load, addMemory, add
+			{
+				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[0].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			{
+				var value uint8
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[1].end)
+					next = b.next
+				}
+				*b.ops[1].to = value
+			}
+			{
+				f = 0
+				var value uint8
+				at := uint16(b.ops[2].pair[0])<<8 | uint16(b.ops[2].pair[1])
+				at += b.ops[2].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[2].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[2].end)
+					next = b.next
+				}
+				x, y := uint(*b.ops[2].from), uint(value)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[2].mask == b.ops[2].want {
+					exit = &b.ops[2]
+					goto taken
+				}
+			}
+			{
+				x, y := uint(*b.ops[3].from), uint(*b.ops[3].with)
+				wide := x + y + uint(0)
+				c.R[A], f = uint8(wide), signZero[uint8(wide)]|fromCarries[(x^y^wide)%512]
+				if f&b.ops[3].mask == b.ops[3].want {
+					exit = &b.ops[3]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 309: // load, incLow, lookUp
+			{
+				var value uint8
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
 				}
 				*b.ops[0].to = value
 			}
@@ -5910,9 +9071,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 196: // load, incLow, store
+		case firstShape + 310: // load, incLow, store
 			{
 				var value uint8
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
@@ -5923,21 +9084,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
 				}
 				*b.ops[0].to = value
 			}
@@ -5963,15 +9121,16 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[2].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[2].end)
+						next = b.next
 					} else {
 						stop = b.ops[2].start
 						goto leave
 					}
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 197: // load, stepWord, lookUp
+		case firstShape + 311: // load, stepWord, lookUp
 			{
 				var value uint8
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
@@ -5982,21 +9141,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
 				}
 				*b.ops[0].to = value
 			}
@@ -6015,9 +9171,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 198: // load, stepWord, store
+		case firstShape + 312: // load, stepWord, store
 			{
 				var value uint8
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
@@ -6028,21 +9184,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
 				}
 				*b.ops[0].to = value
 			}
@@ -6067,15 +9220,16 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[2].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[2].end)
+						next = b.next
 					} else {
 						stop = b.ops[2].start
 						goto leave
 					}
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 199: // load, incLow, lookUp, store
+		case firstShape + 313: // load, incLow, lookUp, store
 			{
 				var value uint8
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
@@ -6086,21 +9240,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
 				}
 				*b.ops[0].to = value
 			}
@@ -6135,15 +9286,16 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[3].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[3].end)
+						next = b.next
 					} else {
 						stop = b.ops[3].start
 						goto leave
 					}
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 200: // load, incLow, store, store
+		case firstShape + 314: // load, incLow, store, store
 			{
 				var value uint8
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
@@ -6154,21 +9306,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
 				}
 				*b.ops[0].to = value
 			}
@@ -6194,6 +9343,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[2].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[2].end)
+						next = b.next
 					} else {
 						stop = b.ops[2].start
 						goto leave
@@ -6215,15 +9365,16 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[3].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[3].end)
+						next = b.next
 					} else {
 						stop = b.ops[3].start
 						goto leave
 					}
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 201: // load, stepWord, lookUp, store
+		case firstShape + 315: // load, stepWord, lookUp, store
 			{
 				var value uint8
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
@@ -6234,21 +9385,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
 				}
 				*b.ops[0].to = value
 			}
@@ -6282,15 +9430,16 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[3].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[3].end)
+						next = b.next
 					} else {
 						stop = b.ops[3].start
 						goto leave
 					}
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 202: // load, stepWord, store, store
+		case firstShape + 316: // load, stepWord, store, store
 			{
 				var value uint8
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
@@ -6301,21 +9450,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = window[i]
 					c.Window.Reads += 1
 					left -= 1 * c.Window.Wait
-				} else {
-					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
-						value, chip.ReadAt = chip.Status, now
-						if now >= chip.LaterAt {
-							value = chip.LaterStatus
-						}
-						if now < chip.BusyUntil {
-							value |= chip.BusyFlag
-						}
-					} else {
-						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
-						value = c.read(at)
-						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
-						left = c.until - c.Cycles + int64(b.ops[0].end)
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
 					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[0].end)
+					next = b.next
 				}
 				*b.ops[0].to = value
 			}
@@ -6340,6 +9486,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[2].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[2].end)
+						next = b.next
 					} else {
 						stop = b.ops[2].start
 						goto leave
@@ -6361,15 +9508,16 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[3].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[3].end)
+						next = b.next
 					} else {
 						stop = b.ops[3].start
 						goto leave
 					}
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 203: // move, store, store
+		case firstShape + 317: // move, store, store
 			{
 				*b.ops[0].to = *b.ops[0].from
 			}
@@ -6388,6 +9536,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -6409,15 +9558,198 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[2].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[2].end)
+						next = b.next
 					} else {
 						stop = b.ops[2].start
 						goto leave
 					}
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 204: // hurry, djnz
+		case firstShape + 318: // store, store, lookUp
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+				}
+			}
+			{
+				entry := b.ops[2].table.entries[0][*b.ops[2].from]
+				f = f&b.ops[2].keep | uint8(entry)
+				*b.ops[2].to = uint8(entry >> 8)
+				if f&b.ops[2].mask == b.ops[2].want {
+					exit = &b.ops[2]
+					goto taken
+				}
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 319: // store, store, incLow
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+				}
+			}
+			{
+				word := uint16(b.ops[2].pair[0])<<8 | uint16(b.ops[2].pair[1])
+				swapped := (word<<8 | word>>8) + 0x100
+				pair := b.ops[2].pair
+				pair[1], pair[0] = uint8(swapped>>8), uint8(swapped)
+				f = f&flagC | afterInc[swapped>>8]
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 320: // store, store, load
+			{
+				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
+				at += b.ops[0].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[0].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[0].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[0].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[0].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[0].end)
+						next = b.next
+					} else {
+						stop = b.ops[0].start
+						goto leave
+					}
+				}
+			}
+			{
+				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
+				at += b.ops[1].word
+				if at < RAMSize && !c.isCode[at] {
+					ram[at] = *b.ops[1].from
+				} else {
+					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
+						*chip.Selected = uint16(*b.ops[1].from)
+					} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
+						*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *b.ops[1].from, now, now+chip.BusyCycles
+					} else if at >= c.ramEnd {
+						aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+						c.bus.Write(at, *b.ops[1].from)
+						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+						left = c.until - c.Cycles + int64(b.ops[1].end)
+						next = b.next
+					} else {
+						stop = b.ops[1].start
+						goto leave
+					}
+				}
+			}
+			{
+				var value uint8
+				at := uint16(b.ops[2].pair[0])<<8 | uint16(b.ops[2].pair[1])
+				at += b.ops[2].word
+				if at < RAMSize {
+					value = ram[at]
+				} else if window, i := c.Window.Bytes, uint(at)-WindowStart; i < uint(len(window)) {
+					value = window[i]
+					c.Window.Reads += 1
+					left -= 1 * c.Window.Wait
+				} else if chip, now := &c.Chip, c.until-left+int64(b.ops[2].end); now < chip.Until && at == chip.Address {
+					value, chip.ReadAt = chip.Status, now
+					if now >= chip.LaterAt {
+						value = chip.LaterStatus
+					}
+					value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)
+				} else {
+					aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now
+					value = c.read(at)
+					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
+					left = c.until - c.Cycles + int64(b.ops[2].end)
+					next = b.next
+				}
+				*b.ops[2].to = value
+			}
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
+			continue
+		case firstShape + 321: // hurry, djnz
 			{
 				turns := int64(*b.ops[0].to - 1)
 				if room := left - b.reach - 1; turns*b.cycles > room {
@@ -6434,9 +9766,9 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
-		case firstShape + 205: // hurry, lookUp
+		case firstShape + 322: // hurry, lookUp
 			{
 				turns := int64(*b.ops[0].to - 1)
 				if room := left - b.reach - 1; turns*b.cycles > room {
@@ -6455,7 +9787,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto taken
 				}
 			}
-			left, fetches, b = left-b.cycles, fetches+b.fetches, b.next
+			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 
 		default:
@@ -6463,7 +9795,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		}
 	taken:
 		b = exit.target
-		if exit.ending == returns {
+		switch exit.ending {
+		case jumps:
+		case calls:
+			word := exit.branchAt.place.address() + callSize
+			top := uint(c.SP - 2)
+			if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+				stop = exit.branchAt
+				goto leave
+			}
+			ram[top+1], ram[top] = uint8(word>>8), uint8(word)
+			c.SP = uint16(top)
+		case returns:
 			top := uint(c.SP)
 			if top >= RAMSize-1 {
 				stop = exit.branchAt
@@ -6480,18 +9823,8 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 				goto leave
 			}
 			c.SP += 2
-		} else if exit.ending == calls {
-			word := exit.branchAt.place.address() + callSize
-			top := uint(c.SP - 2)
-			if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
-				stop = exit.branchAt
-				goto leave
-			}
-			ram[top+1], ram[top] = uint8(word>>8), uint8(word)
-			c.SP = uint16(top)
 		}
-		left -= int64(exit.cycles)
-		fetches += int64(exit.fetches)
+		left, fetches = left-int64(exit.cycles), fetches+int64(exit.fetches)
 	}
 	stop, why = position{place: b.place}, outOfTime
 leave:

@@ -43,8 +43,8 @@ func (d *decoder) byteLoad(name string, op uint8) bool {
 		switch address := d.fixedWord(); {
 		case address < d.cpu.ramEnd:
 			d.emit(doMove, microOp{to: d.register(A), from: &d.cpu.ram[address%RAMSize]})
-		case address < WindowStart:
-			d.emit(doPoll, microOp{to: d.register(A), word: address})
+		case address == d.cpu.Chip.Address:
+			d.emit(doPoll, microOp{to: d.register(A)})
 		default:
 			d.load(microOp{pair: &d.cpu.zero, word: address}, d.register(A))
 		}
@@ -202,12 +202,20 @@ func (d *decoder) bitInstruction() bool {
 
 // extended adds what follows $ED.
 func (d *decoder) extended() bool {
-	const ldi, ldir = 0xA0, 0xB0
+	const loadI, loadR, ldi, ldir = 0x47, 0x4F, 0xA0, 0xB0
 	d.at.fetches++
 	switch op := d.fixed(); {
 	case op&0xC7 == 0x43:
 		d.at.cycles += 12
 		return d.wordInMemory(op)
+	case op == loadI:
+		d.at.cycles++
+		d.emit(doMove, microOp{to: &d.cpu.I, from: d.register(A)})
+		return true
+	case op == loadR: // Drivers use it to wait for 9 cycles. The block's fetches so far are taken off, as they will be added later.
+		d.at.cycles++
+		d.emit(doSetRefresh, microOp{word: uint16(d.at.fetches)})
+		return true
 	case op == ldi || op == ldir:
 		d.at.cycles += 8
 		if run, ok := d.previous(doCopy); ok && op == ldi {

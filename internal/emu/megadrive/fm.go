@@ -24,6 +24,7 @@ type fmTimer struct {
 const (
 	fmSampleClocks = ym2612.SampleCycles * mainClocks
 	fmBusyClocks   = 32 * 6 * mainClocks
+	fmClearBits    = 0x30 // of fmTimerControl, one for each timer
 	fmBusy         = 0x80
 )
 
@@ -114,8 +115,15 @@ func (f *fmChip) writeTimers(now int64, value uint8) {
 	case fmTimerControl:
 		f.Timers[0].control(now, f.period(0), value)
 		f.Timers[1].control(now, f.period(1), value>>1)
-		f.Flags &^= value >> 4 & 3
+		f.Flags &^= value & fmClearBits >> 4
 	}
+}
+
+// clearFlags is a write to fmTimerControl that leaves the timers as they are.
+func (f *fmChip) clearFlags(now int64, value uint8) {
+	f.advance(now)
+	f.BusyUntil = now + fmBusyClocks
+	f.Flags &^= value & fmClearBits >> 4
 }
 
 // control starts or stops a timer by bit 0. Bit 2 lets it set its flag.

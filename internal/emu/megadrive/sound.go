@@ -40,7 +40,7 @@ func (s *soundBus) writeBank(address uint16, value uint8) {
 func (s *soundBus) bankAddress() uint32 { return uint32(s.Bank&0x1FF) * windowSize }
 
 // soundCyclesAt returns the first cycle of the Z80 that is not before a time.
-func soundCyclesAt(clock int64) int64 { return (clock + soundClocks - 1) / soundClocks }
+func soundCyclesAt(clock int64) int64 { return int64(uint64(clock+soundClocks-1) / soundClocks) }
 
 // runSound brings the Z80 up to a time.
 func (c *Console) runSound(now int64) {

@@ -126,10 +126,20 @@ func (b *z80Bus) Write(address uint16, value uint8) {
 		b.z80.Window.Bytes = nil
 	case address&1 == 0:
 		b.FM.choose(address&3, value)
-	default: // This write replaces all that settleFM would do.
+	case b.onlyClearsFlags(value):
+		b.FM.clearFlags(b.z80.Cycles*soundClocks, value)
+		b.describeFM()
+	default: // A write to a register replaces all that settleFM would do.
 		(*Console)(b).setFMRegister(b.z80.Cycles*soundClocks, value)
 		b.describeFM()
 	}
+}
+
+// onlyClearsFlags reports whether a write clears a timer's flag in the same way as the last, and nobody hears it. A driver that times
+// its samples does that for each one.
+func (b *z80Bus) onlyClearsFlags(value uint8) bool {
+	return b.FM.Register == fmTimerControl && value == b.Voices.FM.Bytes[fmTimerControl] && value&fmClearBits != 0 &&
+		b.listener == nil && !b.z80.NoShortcuts
 }
 
 func (b *z80Bus) writeWindow(address uint16, value uint8) {

@@ -17,7 +17,7 @@ var micros = []micro{
 	// Bytes
 	{"move", "*OP.to = *OP.from"},
 	{"load", "read(); *OP.to = value"},
-	{"poll", "var value uint8; at := OP.word; readDevice(); *OP.to = value"},
+	{"poll", "var value uint8; if atChip() { status() } else { readBus(chip.Address) }; *OP.to = value"},
 	{"store", "address(); write()"},
 	{"storeAndInc", "join(at, OP.pair[0], OP.pair[1]); if at < RAMSize && !c.isCode[at] { ram[at] = *OP.from; nextLow(at) } else { writeDevice(); incLow() }"},
 
@@ -29,7 +29,8 @@ var micros = []micro{
 
 	// Operations on two bytes
 	{"add", "sum(*OP.with, 0); branch()"},
-	{"addMemory", "read(); sum(value, 0); branch()"},
+	// Clearing f lets the compiler drop the flags of the micro-operation before.
+	{"addMemory", "f = 0; read(); sum(value, 0); branch()"},
 	{"adc", "sum(*OP.with, f&flagC); branch()"},
 	{"sub", "difference(0); c.R[A] = uint8(wide); branch()"},
 	{"sbc", "difference(f&flagC); c.R[A] = uint8(wide); branch()"},
@@ -68,6 +69,7 @@ var micros = []micro{
 	// Control
 	{"branch", "branch()"},
 	{"interrupts", "if c.asked { giveUp() }; c.IFF1 = OP.word != 0; c.IFF2 = c.IFF1"},
+	{"setRefresh", "c.Refresh = c.R[A] & 0x80; fetches = int64(c.R[A]) - int64(OP.word)"},
 	{"djnz", "*OP.to--; if *OP.to == 0 { exit = &OP; goto taken }"},
 	// This stands before the rest of a loop that only counts down to zero, and skips all but the last turn that fits in the run.
 	{"hurry", `turns := int64(*OP.to - 1); if room := left - b.reach - 1; turns*b.cycles > room { turns = room / b.cycles }
@@ -77,29 +79,37 @@ var micros = []micro{
 // patterns says which sequences of micro-operations get a case of their own, and so cost one indirect jump. A pattern stands for
 // every way to pick one name from each of its parts. Each micro-operation also has a case alone.
 var patterns = [][]string{
-	{common, common},
-	{common, "branch call interrupts djnz"},
-	{"call interrupts pop", "move load store lookUp branch"},
+	{common + tests, common + tests},
+	{common, "branch call interrupts djnz storeWord modify"},
+	{"call interrupts pop storeWord", "move load store lookUp branch"},
+	{"setRefresh", "setRefresh load"},
 	// A value is fetched and tested, as in a loop that waits.
-	{"load lookUp", "sub and or compare"},
-	{"poll", tests},
-	{"call lookUp", "poll", tests},
-	{"poll", "lookUp", "lookUp"},
+	{"poll", bitTests},
+	{"call lookUp", "poll", bitTests},
+	{"poll", "lookUp", "lookUp call"},
+	{"lookUp", "poll", "lookUp", "poll"},
+	// A counter in RAM goes up or down.
+	{"moveWord", "stepWord", "storeWord"},
+	{"lookUp sub", "lookUp", "store"},
 	// A loop works through a buffer.
-	{"storeAndInc incLow pop load", "addMemory"},
+	{"storeAndInc incLow pop load store", "addMemory"},
 	{"storeAndInc", "pop", "addMemory"},
 	{"load", "addMemory add", "add storeAndInc"},
+	{"load", "addMemory", "add", "storeAndInc"},
+	{"incLow", "load", "addMemory", "add"},
 	{"load", "incLow stepWord", "lookUp store"},
 	{"load", "incLow stepWord", "lookUp store", "store"},
 	// A chip's register is selected and set.
 	{"move", "store", "store"},
+	{"store", "store", "lookUp incLow load"},
 	// A loop only waits.
 	{"hurry", "djnz lookUp"},
 }
 
 const (
-	common = "move moveWord load store storeAndInc lookUp incLow stepWord add"
-	tests  = "lookUp lookUpWithCarry and"
+	common   = "move moveWord load store storeAndInc lookUp incLow stepWord add "
+	tests    = "sub and or compare"
+	bitTests = "lookUp lookUpWithCarry and"
 )
 
 var microMacros = macro.Set{
@@ -122,12 +132,12 @@ var microMacros = macro.Set{
 
 	// These read value from the address at, or write to it.
 	"read": `var value uint8; address()
-		if at < RAMSize { value = ram[at] } else if inWindow(at) { value = window[i]; waitForWindow(1) } else { readDevice() }`,
-	"readDevice": `if atChip() && at == chip.Address {
-			value, chip.ReadAt = chip.Status, now
-			if now >= chip.LaterAt { value = chip.LaterStatus }
-			if now < chip.BusyUntil { value |= chip.BusyFlag }
-		} else { beforeBus(); value = c.read(at); afterBus() }`,
+		if at < RAMSize { value = ram[at] } else if inWindow(at) { value = window[i]; waitForWindow(1)
+		} else if atChip() && at == chip.Address { status() } else { readBus(at) }`,
+	"readBus": "beforeBus(); value = c.read($1); afterBus()",
+	// The busy flag is added without a branch, which the host could not predict.
+	"status": `value, chip.ReadAt = chip.Status, now; if now >= chip.LaterAt { value = chip.LaterStatus }
+		value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)`,
 	"write": "if at < RAMSize && !c.isCode[at] { ram[at] = *OP.from } else { writeDevice() }",
 	"writeDevice": `if atChip() && at == chip.Address { *chip.Selected = uint16(*OP.from)
 		} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
@@ -138,7 +148,7 @@ var microMacros = macro.Set{
 	"waitForWindow": "c.Window.Reads += $1; left -= $1 * c.Window.Wait",
 	// The compiler would store the loop's variables in every turn if they had to outlive a call. So they are set aside by hand.
 	"beforeBus": "aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now",
-	"afterBus":  "b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches; left = c.until - c.Cycles + int64(OP.end)",
+	"afterBus":  "b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches; left = c.until - c.Cycles + int64(OP.end); next = b.next",
 
 	"needData": "if $1 >= RAMSize-1 || c.isCode[$1] || c.isCode[$1+1] { giveUp() }",
 	"pushWord": "top := uint(c.SP - 2); needData(top); split($1, ram[top+1], ram[top]); c.SP = uint16(top)",

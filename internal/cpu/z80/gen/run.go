@@ -44,6 +44,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 	var exit *microOp
 	why := needsStep
 	for left > b.reach {
+		next := b.next // If this followed the stores, the host would wait for their addresses.
 		switch b.shape {
 		case undecoded:
 			stop, why = position{place: b.place}, needsDecoding
@@ -57,7 +58,12 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		}
 	taken:
 		b = exit.target
-		if exit.ending == returns {
+		switch exit.ending {
+		case jumps:
+		case calls:
+			word := exit.branchAt.place.address() + callSize
+			pushWord(word)
+		case returns:
 			top := uint(c.SP)
 			if top >= RAMSize-1 { giveUp() }
 			join(target, ram[top+1], ram[top])
@@ -65,12 +71,8 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			b = c.blocks[(exit.branchAt.place&otherBank|place(target))%%places]
 			if b == nil { giveUp() }
 			c.SP += 2
-		} else if exit.ending == calls {
-			word := exit.branchAt.place.address() + callSize
-			pushWord(word)
 		}
-		left -= int64(exit.cycles)
-		fetches += int64(exit.fetches)
+		left, fetches = left-int64(exit.cycles), fetches+int64(exit.fetches)
 	}
 	stop, why = position{place: b.place}, outOfTime
 leave:
@@ -80,7 +82,7 @@ leave:
 `
 
 // toNextBlock ends each case. It is repeated because a jump to a shared copy would cost as much.
-const toNextBlock = "left, fetches, b = left-b.cycles, fetches+b.fetches, b.next\ncontinue\n"
+const toNextBlock = "left, fetches, b = left-b.cycles, fetches+b.fetches, next\ncontinue\n"
 
 // runSource returns the loop that runs blocks, which has a case for each sequence of micro-operations.
 func runSource() string {
