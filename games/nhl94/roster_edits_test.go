@@ -149,3 +149,27 @@ func TestAddedPlayersComeBackFromTheOverridesAlone(t *testing.T) {
 		t.Errorf("Anaheim has %d players", len(f.Players))
 	}
 }
+
+func TestEditsSurviveARecordedOffSeason(t *testing.T) {
+	m := newModder(t, nhltest.Recorded(t, "20242025-march"), "20242025")
+	m.update()
+	m.edit(
+		editor.Edit{Do: editor.Trade, Team: "VAN", With: "EDM", Give: []string{"Elias Pettersson"}, Get: []string{"Connor McDavid"}},
+		editor.Edit{Do: editor.Set, Team: "TOR", Player: "Mitch Marner", Field: "ratings", Value: "46666601666666"},
+		editor.Edit{Do: editor.Set, Team: "OTT", Player: "Tim Stutzle", Field: "name", Value: "Jimmy Stutzle"},
+		editor.Edit{Do: editor.Remove, Team: "PIT", Player: "Sidney Crosby"},
+	)
+	next := newModder(t, nhltest.Recorded(t, "20252026"), "20252026")
+	next.Dir = m.Dir
+	if !next.update().Passed() {
+		t.Fatal(next.said)
+	}
+	m.expectAt(map[string]string{
+		"Elias Pettersson": "EDM F40, VAN D25", "Connor McDavid": "VAN F97", "Jimmy Stutzle": "OTT F18", "Tim Stutzle": "", "Sidney Crosby": "",
+	})
+	if got := m.player("VGK", "Mitch Marner").Ratings.String(); got != "46666601666666" {
+		t.Errorf("Marner has gone to Vegas with the ratings %s", got)
+	}
+	_, teams := next.build()
+	next.holdToTheRules(teams)
+}

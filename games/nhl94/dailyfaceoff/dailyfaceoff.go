@@ -77,7 +77,8 @@ func Parse(data []byte) (*Page, error) {
 	}
 	if json.Unmarshal([]byte(text), &document) != nil || document.Props.PageProps == nil {
 		return nil, diag.Errorf("this is not a page of line combinations: it has no __NEXT_DATA__ that can be read").
-			Commandf("open the team's page in a browser, reload it, save it as HTML only, and give the folder as --lines")
+			Commandf("open the team's page in a browser, reload it, save it as HTML only, and give the folder as --lines").
+			Pagef("choose “By ice time”, since the site has changed")
 	}
 	props := document.Props.PageProps
 	page := &Page{Team: team.CodeOf(props.Combinations.TeamAbbreviation)}
@@ -128,7 +129,8 @@ func Fetch(ctx context.Context, site *web.Service, code string) (page *Page, err
 		}
 		page, err = Parse(body)
 		if err == nil && page.Team != code && len(page.Slots) > 0 {
-			err = diag.Errorf("expected the page of %s, found that of %s", code, page.Team).Commandf("check --dailyfaceoff")
+			err = diag.Errorf("expected the page of %s, found that of %s", code, page.Team).Commandf("check --dailyfaceoff").
+				Pagef("check “Address of DailyFaceoff”")
 		}
 		return err
 	})

@@ -164,6 +164,7 @@ func (d *draft) setPlayer(s *squad, index int, field, value string) (says string
 	}
 	o := d.claim(s, index)
 	if p.Ratings != old.Ratings || (p.Position == team.Goalie) != (old.Position == team.Goalie) {
+		says += replacedOverride(o, old)
 		o.Ratings, p.Source = new(p.Ratings), rating.Override
 	}
 	switch {
@@ -183,6 +184,15 @@ func (d *draft) setPlayer(s *squad, index int, field, value string) (says string
 		s.seat(append(slices.Delete(members, index, index+1), moved))
 	}
 	return label + ": " + says, nil
+}
+
+// replacedOverride returns words for an override's ratings that are about to go, if the team file does not have them yet. They
+// are then the user's own writing.
+func replacedOverride(o *teamfile.Override, p teamfile.Player) string {
+	if o.Ratings == nil || *o.Ratings == p.Ratings {
+		return ""
+	}
+	return "; this replaces his override " + o.Ratings.String()
 }
 
 // fieldOf returns a field of a player as the editor shows it.

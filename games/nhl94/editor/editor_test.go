@@ -196,6 +196,13 @@ func TestChangesFromOutsideAreKept(t *testing.T) {
 	}
 }
 
+func TestAnOverrideThatIsWrittenMeanwhileClashes(t *testing.T) {
+	d := newDesk(t)
+	d.do(d.set("BOS", 4, "speed", "0"))
+	d.write(teamfile.OverridesName, fmt.Sprintf(`{"players": [{"name": %q, "team": "BOS", "ratings": "75554532555343"}]}`, d.label("BOS", 4)))
+	d.refused(d.save(), "clash")
+}
+
 func TestAFileThatChangesDuringASaveStopsIt(t *testing.T) {
 	d := newDesk(t)
 	d.do(d.trade())

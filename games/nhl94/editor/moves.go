@@ -64,13 +64,14 @@ func (d *draft) add(s *squad, positionText string) (says string, err error) {
 func (d *draft) remove(s *squad, index int) (says string) {
 	label, o := s.Label(index), d.claim(s, index)
 	p := s.Players[index]
+	says = "remove " + label + replacedOverride(o, p)
 	o.Removed, o.Keep, o.PlaysFor, o.Number, o.Ratings = true, false, "", &p.Jersey, &p.Ratings
 	o.Position = cmp.Or(o.Position, &p.Position)
 	if p.Note != "" && p.Note != o.Note {
 		o.Note = strings.TrimSpace(o.Note + " " + p.Note)
 	}
 	s.seat(slices.Delete(s.members(), index, index+1))
-	return "remove " + label
+	return says
 }
 
 // freeAgents returns the removed players, as a team of their own.

@@ -152,11 +152,13 @@ func Club(ctx context.Context, api *web.Service, code string, season Season) ([]
 	var roster, prospects, players []Player
 	err := api.Get(ctx, "/roster/"+code+"/"+season.String(), func(body []byte) (err error) {
 		if body == nil {
-			return diag.Errorf("there is no such roster (404)").Commandf("check --season and --api")
+			return diag.Errorf("there is no such roster (404)").Commandf("check --season and --api").
+				Pagef("check “Season” and “Address for rosters”")
 		}
 		roster, err = parseRoster(body, code)
 		if err == nil && len(roster) == 0 {
-			err = diag.Errorf("the roster is empty").Commandf("try again later, or give an earlier --season")
+			err = diag.Errorf("the roster is empty").Commandf("try again later, or give an earlier --season").
+				Pagef("try again later, or give an earlier “Season”")
 		}
 		return err
 	})

@@ -89,7 +89,8 @@ func parsePage(body []byte) (p page, err error) {
 		return page{}, err
 	}
 	if p.Data == nil || slices.ContainsFunc(*p.Data, func(r row) bool { return r.PlayerID <= 0 }) {
-		return page{}, diag.Errorf("the reply is not a table of players").Commandf("check --stats-api; if it is right, the service has changed")
+		return page{}, diag.Errorf("the reply is not a table of players").Commandf("check --stats-api; if it is right, the service has changed").
+			Pagef("check “Address for statistics”; if it is right, the service has changed")
 	}
 	return p, nil
 }
@@ -158,7 +159,8 @@ func (s Statistics) League(ctx context.Context, season Season) (League, error) {
 	}
 	if len(league) == 0 {
 		s.Notify(diag.Warnf("there are no statistics for the seasons up to %s, so players whom the ROM does not rate count as rookies", season).
-			Commandf("check --season and --stats-api"))
+			Commandf("check --season and --stats-api").
+			Pagef("check “Season” and “Address for statistics”"))
 	}
 	return league, nil
 }

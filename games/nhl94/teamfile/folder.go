@@ -213,7 +213,7 @@ func (d *Folder) Readable() error {
 	}
 	if len(d.Files)+len(d.Broken) == 0 {
 		problems.Add(diag.Errorf("%s has no team files", d.Dir).Commandf("make them with `romgraft nhl94 roster export` or `romgraft nhl94 roster update`").
-			Pagef("choose a folder of team files"))
+			Pagef("edit a team under “Rosters” and save, or choose a folder of team files"))
 	}
 	return problems.Err()
 }

@@ -90,7 +90,8 @@ func (j *Job) fillOut(code string, picked []*lineup.Candidate) error {
 	lacking := max(least[team.Defence]-count[team.Defence], 0)
 	if count[team.Goalie] < least[team.Goalie] || count[team.Forward]-lacking < least[team.Forward] {
 		return diag.Errorf("%s is too small to play: expected at least %d G, %d F and %d D, found %d, %d and %d", code, least[0], least[1], least[2], count[0], count[1], count[2]).
-			Commandf("try again nearer the season, or give an earlier --season")
+			Commandf("try again nearer the season, or give an earlier --season").
+			Pagef("try again nearer the season, or give an earlier “Season”")
 	}
 	for range lacking {
 		count[team.Forward]--

@@ -65,21 +65,25 @@ func (a *attempts) explain(response *http.Response, err error) *diag.Message {
 	}
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return diag.Errorf("%s timed out after %v%s", a.address, a.options.Timeout, times).Commandf("raise --timeout, or " + later)
+		return diag.Errorf("%s timed out after %v%s", a.address, a.options.Timeout, times).Commandf("raise --timeout, or " + later).
+			Pagef(later)
 	case errors.Is(err, errOtherHost):
 		return diag.Errorf("cannot get %s: %v", a.address, err).Nextf("if you trust that host, give its address as the option")
 	case err != nil:
-		return diag.Errorf("cannot get %s: %v%s", a.address, err, times).Commandf("check the address and your connection, or use --offline")
+		return diag.Errorf("cannot get %s: %v%s", a.address, err, times).Commandf("check the address and your connection, or use --offline").
+			Pagef("check your connection, or tick “Use only the replies from last time”")
 	}
 	m := diag.Errorf("%s answered %d %s%s", a.address, response.StatusCode, http.StatusText(response.StatusCode), times)
 	switch wait := retryAfter(response); {
 	case response.StatusCode == http.StatusForbidden:
 		a.stopped = m.Notef("the site refuses this program, so it was asked nothing more").
-			Commandf("try it in a browser; pages of lines that are saved from there can be given as --lines FOLDER")
+			Commandf("try it in a browser; pages of lines that are saved from there can be given as --lines FOLDER").
+			Pagef("if this is DailyFaceoff, choose “By ice time”")
 	case wait > longestAsked:
 		a.stopped = m.Nextf("try again in %v, as it asks; what has been fetched is kept", wait.Round(time.Minute))
 	case response.StatusCode == http.StatusTooManyRequests:
-		m.Commandf("try again later, with a lower --rate; what has been fetched is kept")
+		m.Commandf("try again later, with a lower --rate; what has been fetched is kept").
+			Pagef("try again later, with fewer “Requests a second”; what has been fetched is kept")
 	default:
 		m.Nextf(later)
 	}

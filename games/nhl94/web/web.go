@@ -84,12 +84,14 @@ func (s *Service) Get(ctx context.Context, path string, read func(body []byte) e
 	if body, ok := s.cache.load(address, s.options); ok && read(body) == nil {
 		if !s.options.Offline && !s.resumed {
 			s.resumed = true
-			s.notify(diag.Noticef("going on with the replies of an unfinished run").Commandf("to ask for everything again, add --refresh"))
+			s.notify(diag.Noticef("going on with the replies of an unfinished run").Commandf("to ask for everything again, add --refresh").
+				Pagef("for fresh ones, tick “Ask for everything again”"))
 		}
 		return nil
 	}
 	if s.options.Offline {
-		return diag.Errorf("the cache has no reply from %s", address).Commandf("run the same command once without --offline")
+		return diag.Errorf("the cache has no reply from %s", address).Commandf("run the same command once without --offline").
+			Pagef("untick “Use only the replies from last time”")
 	}
 	if s.stopped != nil {
 		return s.stopped
