@@ -261,6 +261,36 @@ func TestRostersInThePage(t *testing.T) {
 	e.Sees("#roster-said", "Discarded")
 }
 
+func TestRetailRostersUnderAPackWithItsOwn(t *testing.T) {
+	rom := uitest.StandIn(t, nhl94.Game{}, "nhl94-retail", "rink.bin")
+	pack := filepath.Dir(rom)
+	manifest := "format = 1\nname = \"mine\"\nextends = \"nhl94\"\nbundle.mine = { mods = [\"rosters\"], set = { rosters.dir = \"teams\" } }\n"
+	uitest.Must(t, os.WriteFile(filepath.Join(pack, "pack.toml"), []byte(manifest), 0o600))
+	uitest.Command(t, nhl94.Game{}, "nhl94", "roster", "export", rom, "-o", filepath.Join(pack, "teams"))
+	keepToLoopback(t)
+	e := editing{uitest.Open(t, ui.Start{Image: rom, Pack: pack}, nhl94.Game{})}
+	e.Click("#tab-mods")
+	e.Click(".tick[value=mine]")
+	e.show()
+	e.Sees("#roster-messages", "bring their own teams")
+	e.Sees("#roster-room", "leave 1 MiB")
+
+	e.choose("#roster-team", "HFD")
+	e.Click("[data-part=details]")
+	e.choose("#roster-details [data-field=club]", "CAR")
+	e.Click("#roster-details [data-field=manual]")
+	e.Sees("#roster-state", "2 unsaved edits")
+	e.Click("#roster-undo")
+	e.Until(`!$("#roster-details [data-field=manual]").checked`)
+	e.Click("#roster-save")
+	e.Sees("#roster-said", "Saved")
+	e.Until(`chosen.set.some((value) => value.includes("rosters.dir="))`)
+	saved := uitest.Read(t, filepath.Join(e.Eval(`$("#roster-folder").value`), "HFD.json"))
+	if !bytes.Contains(saved, []byte(`"club": "CAR",`+"\n"+`  "manual": false`)) {
+		t.Errorf("it has saved\n%s", saved)
+	}
+}
+
 func TestSeasonInThePage(t *testing.T) {
 	rom := uitest.StandIn(t, nhl94.Game{}, "nhl94-v51w", "rink.bin")
 	e := openEditor(t, rom)
