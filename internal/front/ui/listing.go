@@ -230,9 +230,9 @@ func (d *listingDesk) references(r listingRequest) (placeList, error) {
 		return placeList{}, err
 	}
 	at.Size = 1
-	found, _ := d.view.References(at) // A program that cannot be read refers to nothing.
-	list := placeList{Total: len(found.Sure), Places: []listedPlace{}}
-	for _, each := range window(found.Sure, r.From, mostPlaces) {
+	found, _ := d.view.SureReferences(at) // A program that cannot be read refers to nothing.
+	list := placeList{Total: len(found), Places: []listedPlace{}}
+	for _, each := range window(found, r.From, mostPlaces) {
 		name := cmp.Or(each.In, fmt.Sprintf("%06X", each.Address))
 		list.Places = append(list.Places, listedPlace{cmp.Or(each.File, at.Space.File), each.Address, name, string(each.Use)})
 	}

@@ -105,7 +105,7 @@ func TestPositionsAreKeptPlayedRenamedAndRemoved(t *testing.T) {
 	// A position of another game is refused.
 	write(t, filepath.Join(filepath.Dir(start.Image), "save.lua"), `savestate.save("foreign.state")`)
 	uitest.Command(t, gametest.Tiny{}, "run", countingGame(t).Image, "--script", filepath.Join(filepath.Dir(start.Image), "save.lua"), "--out", folder)
-	b.Eval("positionsChanged()")
+	b.Eval(`dispatchEvent(new Event("focus"))`)
 	b.Click(card("play", "foreign", ".play"))
 	b.Sees("#play-messages", `foreign is a position of another game, "COUNTER"`)
 }
@@ -151,6 +151,7 @@ func TestMeasureTakesOnlyFairPositions(t *testing.T) {
 	b.TabTo(card("measure", "cut", ".remove"))
 	b.Press(kb.Enter)
 	b.Sees("#measure-starts", "3 positions, of which 1 will be left out")
+	b.Sees("#measure .stale-note", "Out of date")
 }
 
 func TestPlayAsksForAnotherPlaceWhenTheSavesFolderGoes(t *testing.T) {
@@ -194,10 +195,14 @@ func TestPlayAsksForAnotherPlaceWhenTheSavesFolderGoes(t *testing.T) {
 	expectStarts(t, taken, 9)
 	expectStarts(t, suggestion, 2)
 
+	// The new place is remembered, and a page that goes away in the middle of a game loses nothing.
+	b.Reload()
+	b.Click("#tab-play")
 	startWith(b, func() { b.Click("#power") })
+	b.Eval("saveIfDue = () => {}, saveBattery = () => {}")
 	pressB(b)
-	pause(b)
-	expectStarts(t, suggestion, 3)
+	b.Reload()
+	b.Wait("the save", func() bool { return uitest.Read(t, suggestion)[0]+1 == 3 })
 }
 
 func TestPadsOnTheScreenAndOnAnAdaptor(t *testing.T) {

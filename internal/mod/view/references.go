@@ -45,7 +45,15 @@ func (v *View) Referent(file, where string) (Place, error) {
 
 // References finds what refers to a place: instructions, pointers, and the relocations of every program
 // on a disc. If some program cannot be read, it returns that error with the references from the place's own file.
-func (v *View) References(at Place) (References, error) {
+func (v *View) References(at Place) (References, error) { return v.references(at, true) }
+
+// SureReferences is like References, but leaves out the doubtful ones. It is far quicker, since it scans no bytes.
+func (v *View) SureReferences(at Place) ([]Reference, error) {
+	found, err := v.references(at, false)
+	return found.Sure, err
+}
+
+func (v *View) references(at Place, scan bool) (References, error) {
 	spaces, err := v.Programs()
 	if !slices.Contains(spaces, at.Space) {
 		spaces = append(spaces, at.Space)
@@ -58,7 +66,7 @@ func (v *View) References(at Place) (References, error) {
 		}
 		d := describer{space, v.Listing(space), v.Style(space)}
 		if space == at.Space {
-			found = append(found, d.search(notation.Span(at.Address, at.Size))...)
+			found = append(found, d.search(notation.Span(at.Address, at.Size), scan)...)
 		}
 		slices.SortStableFunc(found, func(a, b flow.Reference) int {
 			return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.Known, b.Known))
@@ -83,13 +91,16 @@ type describer struct {
 	style   isa.Style
 }
 
-// search returns the map's references to a range, and as doubtful ones all that a scan of the bytes finds.
-func (d describer) search(target notation.Range) []flow.Reference {
+// search returns the map's references to a range, and if it is to scan the bytes, all that this finds as doubtful ones.
+func (d describer) search(target notation.Range, scan bool) []flow.Reference {
 	found := d.space.Map().Into(target)
 	for i, r := range found {
 		if !d.listing.IsAddress(r) {
 			found[i].Known = flow.Doubtful
 		}
+	}
+	if !scan {
+		return found
 	}
 	for _, r := range scanForReferrers(d.space, target) {
 		found = append(found, flow.Reference{Reference: isa.Reference{Use: r.Use}, From: r.Address, Known: flow.Doubtful})

@@ -88,7 +88,6 @@
     $("form[data-job=assets]").reset();
     $("form[data-job=assets]").hidden = !hasConsole();
     search.preview();
-    if (!$("#assets").hidden) showDeclared();
   });
   offerTab("assets", () => hasConsole() || chosen.pack);
 }

@@ -23,6 +23,7 @@ function setOptions(select, list) {
 //   "game"  Another game, or none, is open, or it is seen through another pack.
 //   "pack"  chosen.pack is new. This follows each "game", and each edit of the user's own pack.
 //   "mods"  The mods, their parameters, or the files that they are built from have changed.
+//   "positions"  The page has changed a folder of kept positions.
 // release is empty unless it has to be named. edits counts the changes to the files.
 const chosen = { image: "", info: null, fit: null, packName: "", pack: null, release: "", mods: [], without: [], set: [], edits: 0 };
 const announce = (name) => document.dispatchEvent(new Event(name));
@@ -118,6 +119,6 @@ function freshness(element, describe = withMods) {
   }
 
   // This waits for the other listeners, which may clear the element or change what is described.
-  for (const name of ["game", "mods", "input", "change"]) document.addEventListener(name, () => queueMicrotask(check));
+  for (const name of ["game", "mods", "positions", "input", "change"]) document.addEventListener(name, () => queueMicrotask(check));
   return { check, fresh };
 }

@@ -37,13 +37,14 @@ function reportSaver(report, choice, extension) {
 //   show(event)      returns what to put in place of the report.
 //   headline(result) returns the messages that come first. By default, they name the files that were written.
 //   describe()       returns what a result depends on. By default, that is all that is sent but the names of the outputs.
+//   version()        returns a value that changes whenever a file that the job reads does.
 //   restarts         is for a job that writes nothing, so that its button may start it over.
 //   reportExtension  is the one that a saved report is offered with.
-function jobForm(job, { base = withMods, show, headline = wroteMessages, describe, ownFields = false, restarts = false, reportExtension = ".html" } = {}) {
+function jobForm(job, { base = withMods, show, headline = wroteMessages, describe, version = () => 0, ownFields = false, restarts = false, reportExtension = ".html" } = {}) {
   const form = $(`form[data-job=${job}]`), panel = form.closest("[role=tabpanel]");
   const [go, cancel, progress, command, outcome, messages, result] =
     [".go", ".cancel", ".progress", ".command", ".outcome", ".messages", ".result"].map((name) => $(name, form));
-  const upToDate = freshness(outcome, describe ?? (() => choice(false)));
+  const upToDate = freshness(outcome, describe ?? (() => ({ ...choice(false), version: version() })));
   let running = null, previews = 0;
 
   function choice(withOutputs = true) {

@@ -1,6 +1,6 @@
 // The Measure tab.
 
-const measure = jobForm("measure");
+const measure = jobForm("measure", { version: () => positionEdits.get(pathOf(measure.fields.states)) });
 
 function nameReport() {
   setPath(measure.fields.output, `${stem(chosen.image)}-${measure.fields.name.value}.html`);

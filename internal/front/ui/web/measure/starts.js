@@ -23,7 +23,7 @@
   }
 
   offer.onclick = () => {
-    folder.value = pathOf($("#states"));
+    setPath(folder, pathOf($("#states")));
     for (const name of ["input", "change"]) folder.dispatchEvent(new Event(name, { bubbles: true }));
     folder.focus();
   };

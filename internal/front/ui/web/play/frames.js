@@ -24,7 +24,7 @@ class FrameClock {
     this.#socket = Object.assign(new WebSocket(`ws://${location.host}/play/frames${location.search}`), {
       binaryType: "arraybuffer",
       onmessage: (event) => this.#receive(event.data),
-      onclose: () => options.onError([{ severity: "error", text: "romgraft has stopped", next: ["start it again, and open its new link"] }]),
+      onclose: () => options.onError([{ severity: "error", text: "romgraft has stopped", next: ["start it again, and use the page that it opens"] }]),
     });
   }
 

@@ -132,7 +132,8 @@ async function keepPosition() {
   }
   const name = stem(baseName(kept.path));
   showNotice("Kept " + name);
-  positionsChanged();
+  notePositionEdit(folder);
+  playPositions.refresh();
   if (!isModded) return tell(message({ severity: "done", text: `Kept ${name}.` }));
   const withoutMods = () => {
     $("#use-mods").checked = false;
@@ -164,7 +165,7 @@ $("#sound").onchange = () => {
   if (isRunning()) display.focus();
 };
 $("#states").onchange = () => {
-  remember("play.positions", pathOf($("#states")));
+  remember("play.positions", pathOf($("#states")) || null);
   playPositions.refresh();
 };
 
@@ -184,16 +185,17 @@ display.onblur = () => play.pads.releaseAll();
 
 $("#play").addEventListener("left", () => setRunning(false));
 document.addEventListener("visibilitychange", () => document.hidden && setRunning(false));
-document.addEventListener("mods", checkPlayChoice);
+document.addEventListener("mods", () => {
+  $("#use-mods").checked = true; // Whoever has just chosen mods expects to play them.
+  checkPlayChoice();
+});
 document.addEventListener("game", () => {
   switchOff(); // romgraft saves when the frames' socket closes.
-  $("#states").value = recall("play.positions", stem(chosen.image) + "-positions");
-  $("#battery").value = recall("play.battery", "");
+  setPath($("#states"), recall("play.positions", stem(chosen.image) + "-positions"));
+  setPath($("#battery"), recall("play.battery", ""));
   $("#adaptor").value = recall("play.adaptor", "");
   $("#sound").checked = recall("play.sound", true);
-  $("#use-mods").checked = true;
-  checkPlayChoice();
-  positionsChanged();
+  if (!$("#play").hidden) playPositions.refresh();
 });
 
 offerTab("play", hasConsole);

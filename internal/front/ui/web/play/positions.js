@@ -1,7 +1,12 @@
 // A folder of kept positions, as cards. Play and Measure each have one.
 
-// Says that some folder of positions has changed.
-const positionsChanged = () => announce("positions");
+// How often the page has changed each folder. A measurement from one is out of date after that.
+const positionEdits = new Map();
+
+function notePositionEdit(folder) {
+  positionEdits.set(folder, (positionEdits.get(folder) ?? 0) + 1);
+  announce("positions");
+}
 
 // Whether Measure can start from a position, as far as its file tells.
 const isFairPosition = (position) => !position.problem && !position.crash && !position.reached_on;
@@ -26,10 +31,9 @@ class PositionList {
     this.#options = options;
     element.classList.add("positions");
     element.append(this.#messages, this.#body);
-    const panel = element.closest("[role=tabpanel]"), refreshIfShown = () => panel.hidden || this.refresh();
+    const panel = element.closest("[role=tabpanel]");
     panel.addEventListener("shown", () => this.refresh());
-    document.addEventListener("positions", refreshIfShown);
-    addEventListener("focus", refreshIfShown); // Another program may have changed the folder.
+    addEventListener("focus", () => panel.hidden || this.refresh()); // Another program may have changed the folder.
   }
 
   async refresh() {
@@ -116,9 +120,9 @@ class PositionList {
   // Does something to a file, lists the folder again, and returns the file's new name. It throws what went wrong.
   async #change(action, request) {
     this.#messages.replaceChildren();
-    const file = await ask("play/" + action, { folder: this.#listed.folder, ...request });
+    const { folder } = this.#listed, file = await ask("play/" + action, { folder, ...request });
+    notePositionEdit(folder);
     await this.refresh();
-    announce("positions-edited");
     return file;
   }
 

@@ -38,7 +38,7 @@ function askForAnotherPlace({ why, rescue, suggestion }) {
     ...(rescue ? ["Nothing is lost: a copy is in ", el("code", {}, rescue)] : ["Leave romgraft running until it is saved."]));
   if (wasAsked) return;
   $("#save-lost-messages").replaceChildren();
-  $("#new-save").value = suggestion;
+  setPath($("#new-save"), suggestion);
   // The player's fingers are still on the keys, so the focus must not land where they would type or answer.
   $("#save-lost").focus();
 }
@@ -84,7 +84,8 @@ $("#battery").addEventListener("change", () => {
 $("#save-lost").onsubmit = async (event) => {
   event.preventDefault();
   if (!await moveSave($("#new-save"), $("#save-lost-messages"))) return;
-  remember("play.battery", $("#battery").value = pathOf($("#new-save")));
+  setPath($("#battery"), pathOf($("#new-save")));
+  remember("play.battery", pathOf($("#battery")));
   setRunning(true);
 };
 
