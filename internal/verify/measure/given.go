@@ -81,7 +81,7 @@ func (j *Job) checkFairness(console emu.Console) error {
 	if !found {
 		return nil
 	}
-	m := diag.Errorf("the position was reached on %v, so it would not show the game as it is without that", other).
+	m := diag.Errorf("the position was reached on %v, whose effects would count for the base too", other).
 		Commandf("keep positions in the game without mods").Pagef("under “Play”, untick “Play with these mods”, restart, and keep new positions")
 	if other.Mods != "" {
 		m.Commandf("or put those mods, with the same parameters, on every side with --base-mod")

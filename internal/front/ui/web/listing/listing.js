@@ -113,7 +113,7 @@
   async function showFunctions() {
     const file = listing.functionsOf = listing.page.file, filter = $("#listing-filter").value;
     const list = await functions.show((from) => askListing("functions", { file, filter, from }), filter ? "No function has that in its name or address." : "None was found.");
-    if (list && !filter) $("#listing-summary").textContent = `${list.total} functions. ${list.summary}.`;
+    if (list && !filter) $("#listing-summary").textContent = `${list.total} ${list.total === 1 ? "function" : "functions"}. ${list.summary}.`;
   }
 
   // Turning a page is not a step in the history.
