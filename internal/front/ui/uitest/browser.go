@@ -149,8 +149,8 @@ func (b Browser) Look(name string) {
 		}
 		b.photograph(name + "-" + screen.name)
 	}
-	// Only the box that shows a job as a command may name flags.
-	if text := b.Eval(`$$(".message, .result").filter((e) => e.checkVisibility()).map((e) => e.innerText).join("\n")`); NamesACommand(text) {
+	// Only a whole command line, such as the one that repeats a report, may name flags.
+	if text := b.Eval(`$$(".message, .result").filter((e) => e.checkVisibility()).map((e) => e.innerText).join("\n").replace(/^romgraft .*/gm, "")`); NamesACommand(text) {
 		b.Errorf("%s names a flag or a command:\n%s", name, text)
 	}
 	b.expectNoFault()
