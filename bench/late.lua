@@ -1,8 +1,8 @@
 -- Miniplanets starts its demo in frame 872, and only there uses the byte that the mod more-lives changes.
--- That is after 95 % of a trial.
+-- That is after about 95 % of a trial's time, since the frames that load the level take longer.
 return {
   mods    = { "more-lives" },
-  params  = { frames = 812, reads = 0 }, -- reads is how many bytes of RAM the script adds up in each frame
+  params  = { frames = 798, reads = 0 }, -- reads is how many bytes of RAM the script adds up in each frame
   repeats = 40,
   setup   = function() for _ = 1, 100 do emu.frameadvance() end end, -- past the boot, which sums the whole ROM
   trial   = function()

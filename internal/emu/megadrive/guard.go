@@ -31,6 +31,7 @@ type guard struct {
 func (cart *Cartridge) WiredLike(other *Cartridge) bool {
 	a, b := cart.header, other.header
 	return reflect.DeepEqual(a.Battery, b.Battery) && reflect.DeepEqual(a.EEPROM, b.EEPROM) &&
+		(a.EEPROM == nil || cart.size == other.size) && // An EEPROM answers wherever the ROM has ended.
 		cart.banked() == other.banked() && (cart.size > mdrom.Window) == (other.size > mdrom.Window)
 }
 

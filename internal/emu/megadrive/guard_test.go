@@ -99,3 +99,27 @@ func TestGuardSeesWhatIsNoInstruction(t *testing.T) {
 		}
 	}
 }
+
+func TestWiredLike(t *testing.T) {
+	cartridge := func(size int, saveMemory string) *Cartridge {
+		rom := make([]byte, size)
+		copy(rom[0x1B0:], saveMemory)
+		return NewCartridge(rom)
+	}
+	const battery, eeprom = "RA\xF8\x20\x00\x20\x00\x01\x00\x20\x3F\xFF", "RA\xE8\x40\x00\x20\x00\x01\x00\x20\x00\x01"
+	for name, c := range map[string]struct {
+		a, b *Cartridge
+		want bool
+	}{
+		"a larger ROM":             {cartridge(1<<20, battery), cartridge(2<<20, battery), true},
+		"battery RAM in one":       {cartridge(1<<20, battery), cartridge(1<<20, ""), false},
+		"ROM under battery RAM":    {cartridge(1<<20, battery), cartridge(3<<20, battery), false},
+		"banks in one":             {cartridge(4<<20, ""), cartridge(5<<20, ""), false},
+		"an EEPROM in one":         {cartridge(1<<20, eeprom), cartridge(1<<20, ""), false},
+		"ROM in an EEPROM's place": {cartridge(1<<20, eeprom), cartridge(3<<20, eeprom), false},
+	} {
+		if got := c.a.WiredLike(c.b); got != c.want {
+			t.Errorf("%s: %v", name, got)
+		}
+	}
+}

@@ -30,7 +30,7 @@ type State struct {
 func (c *Console) Save() *State {
 	s := &State{c.board, c.cpu.State(), c.z80.State, c.vdp.State, c.History()}
 	s.Board.Battery = slices.Clone(c.Battery)
-	s.VDP.Journal = slices.Clone(c.vdp.Journal)
+	s.VDP.Journal = append([]vdp.Change(nil), c.vdp.Journal...) // An empty one is always nil, so that equal states give equal files.
 	return s
 }
 

@@ -62,7 +62,6 @@ type sharer struct {
 	leaving        []int // those that have left since the last frame began
 	lastRest       int   // the frames that had passed then
 	nextCheckpoint int
-	guarding       int // how many builds the present console plays for
 	idleAlarms     int
 	framesRun      int64
 }
@@ -153,7 +152,7 @@ func (s *sharer) endLeg() []int {
 
 // takeConsole moves the script to the console that plays for just the builds that are left.
 func (s *sharer) takeConsole(ctx context.Context, state emu.State, breakpoints map[int]breakpoint) error {
-	s.guarding, s.idleAlarms = len(s.builds), 0
+	s.idleAlarms = 0
 	console, err := s.consoles.open(ctx, s.builds)
 	if err != nil {
 		return err
@@ -163,7 +162,7 @@ func (s *sharer) takeConsole(ctx context.Context, state emu.State, breakpoints m
 
 // dropGuard moves to another console if the present one is slowed by guarding for builds that have left.
 func (s *sharer) dropGuard(ctx context.Context) error {
-	if s.guarding == len(s.builds) || len(s.builds) > 1 && s.idleAlarms < maxIdleAlarms {
+	if s.idleAlarms < maxIdleAlarms {
 		return nil
 	}
 	state, err := s.relay.Save()

@@ -30,7 +30,7 @@ type variant map[string]int
 
 func (v variant) build(t testing.TB, name string) Build {
 	t.Helper()
-	values := variant{"A": 1, "B": 1, "C": 1, "D": 1, "E": 1, "F": 1, "G": 0, "STEP": 128, "FATAL": 0, "sym.Score": 0xFF0006, "sym.Watched": 0xFF0000, "param.level": 1}
+	values := variant{"A": 1, "B": 1, "C": 1, "D": 1, "E": 1, "F": 1, "G": 0, "STEP": 128, "FATAL": 0, "LOOPS": 60, "sym.Score": 0xFF0006, "sym.Watched": 0xFF0000, "param.level": 1}
 	maps.Copy(values, v)
 	build, source := Build{Name: name, Symbols: map[string]uint32{}, Params: map[string]script.Scalar{}}, ""
 	for key, value := range values {
@@ -159,13 +159,14 @@ func TestWhatIsShared(t *testing.T) {
 		variants []variant
 		most     int64 // frames that are run, of 120 on each build
 	}{
-		"a change that is never used":     {frames + score, []variant{{"F": 2}, {"F": 3}}, 120},
-		"a late change":                   {frames + score, stepsAt(112), 200},
-		"a parameter that is read late":   {frames + `local level = param.level ` + `emu.frameadvance() return { level = level }`, stepsAt(125), 170},
-		"a parameter that is read early":  {`local _ = param.level ` + frames, stepsAt(125), 9 * 120},
-		"builds that leave the base":      {`local _ = sym.New ` + frames, []variant{{"sym.New": 1}, {"sym.New": 1, "F": 2}, {"sym.New": 1, "F": 3}}, 2 * 120},
-		"frames in a pcall":               {`pcall(function() ` + frames + ` end) ` + score, []variant{{"F": 2}, {"STEP": 112}}, 2 * 120},
-		"a coroutine that gives the keys": {`local keys = coroutine.wrap(function() while true do coroutine.yield({}) end end) for _ = 1, 120 do joypad.set(keys()) emu.frameadvance() end`, stepsAt(112), 200},
+		"a change that is never used":              {frames + score, []variant{{"F": 2}, {"F": 3}}, 120},
+		"a late change":                            {frames + score, stepsAt(112), 200},
+		"a parameter that is read late":            {frames + `local level = param.level ` + `emu.frameadvance() return { level = level }`, stepsAt(125), 170},
+		"a parameter that is read early":           {`local _ = param.level ` + frames, stepsAt(125), 9 * 120},
+		"builds that leave the base":               {`local _ = sym.New ` + frames, []variant{{"sym.New": 1}, {"sym.New": 1, "F": 2}, {"sym.New": 1, "F": 3}}, 2 * 120},
+		"a change that is used at once, and often": {frames + score, []variant{{"LOOPS": 50}, {"LOOPS": 50, "STEP": 112}}, 2*120 + 50},
+		"frames in a pcall":                        {`pcall(function() ` + frames + ` end) ` + score, []variant{{"F": 2}, {"STEP": 112}}, 2 * 120},
+		"a coroutine that gives the keys":          {`local keys = coroutine.wrap(function() while true do coroutine.yield({}) end end) for _ = 1, 120 do joypad.set(keys()) emu.frameadvance() end`, stepsAt(112), 200},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -235,7 +236,7 @@ func randomPlay(random *rand.Rand, stretches int) string {
 
 func randomVariant(random *rand.Rand) variant {
 	choices := []variant{
-		{"A": 2}, {"A": 3}, {"B": 2}, {"C": 2}, {"D": 2}, {"E": 2}, {"F": 2}, {"F": 3}, {"G": 1}, {"G": 2}, {"FATAL": 1}, {"STEP": 20 + random.IntN(100)},
+		{"A": 2}, {"A": 3}, {"B": 2}, {"C": 2}, {"D": 2}, {"E": 2}, {"F": 2}, {"F": 3}, {"G": 1}, {"G": 2}, {"FATAL": 1}, {"LOOPS": 50}, {"STEP": 20 + random.IntN(100)},
 		{"sym.New": 1}, {"sym.New": 2}, {"sym.Nevv": 1}, {"sym.Watched": 0xFF0004}, {"param.level": 2}, {"param.other": 1},
 	}
 	v := variant{}

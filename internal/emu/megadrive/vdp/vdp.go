@@ -6,7 +6,6 @@ package vdp
 
 import (
 	"encoding/binary"
-	"slices"
 )
 
 // The chip's memories and registers are one array, so that one journal covers them all.
@@ -130,8 +129,9 @@ func New(pal bool, source func(address uint32) uint16) *VDP {
 
 // Load puts the chip into a state.
 func (v *VDP) Load(s *State) {
+	journal := append(v.Journal[:0], s.Journal...) // The room that it has grown to is kept.
 	v.State = *s
-	v.Journal = slices.Clone(s.Journal)
+	v.Journal = journal
 	v.survey.current = false
 	if !v.HasCache {
 		v.fillCache()

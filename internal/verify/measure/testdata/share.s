@@ -1,5 +1,5 @@
 ; A game for the tests of sharing. In each frame it stirs the pad into a random number, and by that number, or by the frame's,
-; it now and then uses its ROM in one of many ways. The test defines the constants A to G, STEP and FATAL.
+; it now and then uses its ROM in one of many ways. The test defines the constants A to G, STEP, LOOPS and FATAL.
 
 Frame   equ $FF0000                     ; a word
 Random  equ $FF0002                     ; a long
@@ -48,6 +48,10 @@ Loop:   stop    #$2000
         lea     Table,a2
         move.b  (a2,d0.w),d0
         add.w   d0,Score
+        moveq   #0,d0
+.often: addq.w  #1,d0
+        cmp.w   #LOOPS,d0
+        blo.s   .often
         bra.s   Loop
 Events: dc.l    Operand,Opcode,Transfer,Sound,Battery,Far
 
