@@ -163,6 +163,7 @@ func (r *Injuries) durationsSection() section {
 		}
 		s.rows = append(s.rows, row)
 	}
-	s.notes = []string{fmt.Sprintf("Each slot is %s, which by the published formula heals %d at age %d with no staff or coaches.", d.Therapy, d.PerSlot, r.Question.Age)}
+	s.notes = []string{fmt.Sprintf("Each slot is %s, which by the published formula heals %d at age %d with no staff or coaches.", d.Therapy, d.PerSlot, r.Question.Age),
+		"Kind 8 never heals, so it has no column."}
 	return s
 }

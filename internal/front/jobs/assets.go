@@ -47,7 +47,8 @@ func (a *App) FindAssets(ctx context.Context, job AssetsJob) (*report.FoundAsset
 	}
 	result.Result, err = search.Result()
 	if err == nil && len(result.Assets) == 0 {
-		a.Tell(diag.Noticef("nothing that was shown could be traced to the ROM").Commandf("play further, with --frames or --script"))
+		a.Tell(diag.Noticef("nothing that was shown could be traced to the ROM").Commandf("play further, with --frames or --script").
+			Pagef("play further, with more “Frames” or “From the position”"))
 	}
 	if err == nil {
 		result.Reader = search.Reader(result.Result)

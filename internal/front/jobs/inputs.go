@@ -36,7 +36,12 @@ func (a *App) BuildInputs(game Game, request pack.Request) Inputs {
 	}
 	p, err := a.namedPack(game.Pack)
 	if err != nil {
-		in.roots[filepath.Clean(strings.TrimSuffix(game.Pack, pack.ManifestName))] = true
+		folder := filepath.Clean(strings.TrimSuffix(game.Pack, pack.ManifestName))
+		manifest := filepath.Join(folder, pack.ManifestName)
+		if _, err := os.Stat(manifest); err != nil && IsFolder(folder) {
+			folder = manifest // It may be any folder at all, so the rest of it does not count.
+		}
+		in.roots[folder] = true
 	} else if p != nil {
 		for _, source := range p.Sources {
 			in.roots[cmp.Or(source.Dir, source.Zip)] = true

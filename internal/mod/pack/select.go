@@ -228,6 +228,9 @@ func (s *selection) userValues(request Request) map[string]candidates {
 			err = diag.Errorf("%s is set without a value", key).Commandf("write --set %s=VALUE", key).Pagef("fill it in")
 		} else if err == nil {
 			value, err = param.parse(key, text)
+			for _, wrong := range diag.From(err) {
+				wrong.Pagef("it is “%s”, under “Mods”", param.Title())
+			}
 		}
 		name, _, _ := strings.Cut(key, ".")
 		if _, built := s.chosen[name]; err == nil && !built && !request.Shared && !s.requested[name] && s.messages.Err() == nil {

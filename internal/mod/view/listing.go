@@ -33,7 +33,7 @@ func (v *View) Source(file string) ([]byte, error) {
 	}
 	if v.ROM == nil && space.Program == nil {
 		return nil, diag.Errorf("%s is neither an executable nor an overlay", space.File).
-			Commandf("`romgraft disc ls` shows what each file is; for plain code, extract the file and use --raw")
+			Commandf("`romgraft disc ls` shows what each file is; for plain code, extract the file and use --raw").Pagef("choose a file that is a program")
 	}
 	return v.Listing(space).Source(filepath.Base(cmp.Or(strings.Trim(space.File, "/"), v.Path)))
 }

@@ -71,7 +71,7 @@ func (v *View) named(space *image.Space, name string) (Place, error) {
 		return Place{space, function.Start, function.Len()}, err
 	}
 	m := diag.Errorf("there is no symbol or site %s", name).Suggest(name, maps.Keys(v.Symbols))
-	return Place{}, m.Commandf("give an address as 0x1A2C, or name the pack with --pack")
+	return Place{}, m.Commandf("give an address as 0x1A2C, or name the pack with --pack").Pagef("give an address, such as 0x1A2C")
 }
 
 // Style returns a style for listings of a space that shows names in place of addresses.

@@ -162,6 +162,7 @@ func (b Browser) photograph(name string) {
 	if dir == "" {
 		return
 	}
+	b.Eval("scrollTo(0, 0)") // What sticks to the window's edge is then where a reader first sees it.
 	for _, scheme := range []string{"dark", "light"} {
 		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
 		Must(b.T, err)

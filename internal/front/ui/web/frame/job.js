@@ -41,7 +41,7 @@ function reportSaver(report, choice, extension) {
 //   restarts         is for a job that writes nothing, so that its button may start it over.
 //   reportExtension  is the one that a saved report is offered with.
 function jobForm(job, { base = withMods, show, headline = wroteMessages, describe, version = () => 0, ownFields = false, restarts = false, reportExtension = ".html" } = {}) {
-  const form = $(`form[data-job=${job}]`), panel = form.closest("[role=tabpanel]");
+  const form = $(`form[data-job=${job}]`), panel = form.closest("#views > *");
   const [go, cancel, progress, command, outcome, messages, result] =
     [".go", ".cancel", ".progress", ".command", ".outcome", ".messages", ".result"].map((name) => $(name, form));
   const upToDate = freshness(outcome, describe ?? (() => ({ ...choice(false), version: version() })));

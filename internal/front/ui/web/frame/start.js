@@ -1,6 +1,6 @@
 // The tabs, and what happens first.
 
-const tabs = $$("[role=tab]");
+const tabs = $$("#tabs [role=tab]");
 
 function showTab(id, focus = true) {
   for (const tab of tabs) {
@@ -20,7 +20,7 @@ const offeredIn = (group) => $$("[role=tab]:not([hidden])", group);
 
 // Each group of tabs is one stop of the Tab key, and the arrows move within it.
 function arrangeTabs() {
-  for (const group of $$("[role=tablist]")) {
+  for (const group of $$("#tabs [role=tablist]")) {
     const open = offeredIn(group), stop = open.find((tab) => tab.ariaSelected === "true") ?? open[0];
     for (const tab of open) tab.tabIndex = tab === stop ? 0 : -1;
   }
@@ -44,7 +44,7 @@ for (const tab of tabs) {
 
 document.addEventListener("pack", () => {
   for (const [name, isOffered] of Object.entries(offers)) $("#tab-" + name).hidden = !isOffered();
-  if ($("[role=tab][aria-selected=true]")?.hidden) showTab("dump", false);
+  if ($("#tabs [aria-selected=true]")?.hidden) showTab("dump", false);
   arrangeTabs();
   showPathEnds();
   $("#subject").textContent = chosen.info ? baseName(chosen.image) + (chosen.fit?.stand_in ? " (a stand-in)" : "") : "";

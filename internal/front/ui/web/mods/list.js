@@ -23,7 +23,8 @@ function paramRow(mod, param) {
   const reset = el("button", { type: "button", className: "reset", ariaLabel: "Reset " + labelOf(param) }, "Reset");
   const row = el("div", { className: "param" },
     el("div", { className: "param-line" }, el("label", { htmlFor: "param-" + key }, labelOf(param)), paramInput(param, key), el("span", { className: "range soft", id: "range-" + key }), reset),
-    el("div", { id: help }, el("p", { className: "problem", role: "status" }), el("p", { className: "soft" }, param.about)));
+    el("div", { id: help }, el("p", { className: "problem", role: "status" }),
+      el("p", { className: "soft" }, param.about, " ", param.label && el("code", {}, `(${param.name})`))));
   $("[name]", row).setAttribute("aria-describedby", `range-${key} ${help}`);
   reset.onclick = () => {
     selection.values.delete(key);
