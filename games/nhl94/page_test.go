@@ -158,10 +158,23 @@ func TestAWrongROM(t *testing.T) {
 	b.Click(".tick[value=blue-line]")
 	b.Sees("#plan", "Every guard holds")
 
+	reopen := func() {
+		uitest.Must(t, os.WriteFile(rom, data, 0o600))
+		b.Sees("#notices", "has been changed")
+		b.Click("#notices button")
+	}
+	data[0xB258]++ // Without this probe it fits no release, but the user can name one.
+	reopen()
+	b.Sees("#dump .result", "choose that in “Treat it as”")
+	b.Look("hack")
+	b.TabTo("#treat-as")
+	b.Press(kb.ArrowDown)
+	b.Click("#to-mods")
+	b.Click(".tick[value=y-goalie]")
+	b.Sees("#plan", "Every guard holds")
+
 	clear(data[0x200:])
-	uitest.Must(t, os.WriteFile(rom, data, 0o600))
-	b.Sees("#notices", "has been changed")
-	b.Click("#notices button")
+	reopen()
 	b.Sees("#dump .result", "no bundled pack fits")
 	b.Look("wrong")
 	if got := b.Eval(`tabs.filter((tab) => !tab.hidden).map((tab) => tab.textContent)`); got != "Game,Play,Apply a patch,Listing,Assets" {
