@@ -165,10 +165,11 @@ func TestAWrongROM(t *testing.T) {
 	}
 	data[0xB258]++ // Without this probe it fits no release, but the user can name one.
 	reopen()
-	b.Sees("#dump .result", "choose that in “Treat it as”")
+	b.Sees("#dump .result", "in “Treat it as”")
 	b.Look("hack")
 	b.TabTo("#treat-as")
-	b.Press(kb.ArrowDown)
+	b.Press(kb.End + kb.ArrowUp) // the stand-in of the retail game
+	b.Sees("#dump .result", "only the mods whose own guards hold")
 	b.Click("#to-mods")
 	b.Click(".tick[value=y-goalie]")
 	b.Sees("#plan", "Every guard holds")

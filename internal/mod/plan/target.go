@@ -160,7 +160,7 @@ func wrongImage(img *image.Image, p *pack.Pack, found image.Digests) error {
 		t.noteMovedProbes(m, probesShown)
 		if len(failed) < total {
 			m.Commandf("if it is a hack of %s, add --release %[1]s: mods whose own guards hold will build, and --without drops the others", release.Name).
-				Pagef("if it is a hack of %s, choose that in “Treat it as”: mods whose own guards hold will build", release.Name)
+				Pagef("if it is a hack, choose the release that it was made from in “Treat it as”: mods whose own guards hold will build")
 		}
 	}
 	return m.Commandf("%s", portStep(img, p, "a dump that the pack knows"))

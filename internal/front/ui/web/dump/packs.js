@@ -44,19 +44,24 @@ function aboutOffer({ own, forced, fit, pack }) {
   return message({ severity: forced ? "warning" : "done", text, notes: [`${own ? "your " : ""}pack ${fitText(fit)}`], next });
 }
 
-// Says why the user's own pack is not in use. That is no error while a bundled pack fits in its place.
-function aboutOwnPack({ own_problems: list, own_is_broken: isBroken }) {
-  if (!list || packs.offer?.own && !isBroken) return [];
-  if (isBroken || !packs.offer) return problems(list);
-  return [message({ severity: "note", text: `Your pack ${baseName(packs.own)} is not for this game, so the pack ${packs.offer.name} is used.` })];
+// A game that a pack does not know is no mistake, since it can still be patched and played. The digests and bytes are folded away.
+const misfits = (list, severity) => list.map((why) => message({ ...why, severity, notes: undefined },
+  why.notes && el("details", {}, el("summary", {}, "What was expected and found"), el("pre", {}, why.notes.join("\n")))));
+
+// Says why the user's own pack is not in use.
+function aboutOwnPack({ offers, own_problems: list, own_is_broken: isBroken }) {
+  if (isBroken) return problems(list);
+  if (!list || packs.offer?.own) return [];
+  if (!packs.offer) return misfits(list, offers.some((offer) => offer.own) ? "warning" : "note");
+  return [message({ severity: "note", text: `Your own pack is not for this game, so the pack ${packs.offer.name} is used.` })];
 }
 
 function showPacks() {
   const { found, offer } = packs, goTo = (tab, label, className = "") => el("button", { type: "button", id: "to-" + tab, className, onclick: () => showTab(tab) }, label);
-  // A game that no pack knows is no mistake: it can still be patched and played.
-  const whyNone = offer || found.own_problems ? [] : found.why_none.map((why) => ({ ...why, severity: found.offers.length > 0 ? "warning" : "note" }));
+  const isKnown = found.offers.some((each) => !each.own);
+  const whyNone = offer || found.own_problems && !isKnown ? [] : misfits(found.why_none, isKnown ? "warning" : "note");
   packs.view.replaceChildren(...[
-    offer && aboutOffer(offer), ...aboutOwnPack(found), ...problems(whyNone),
+    offer && aboutOffer(offer), ...aboutOwnPack(found), ...whyNone,
     (found.offers.length > 1 || found.offers[0]?.forced) && offerChoice(found),
     !offer && el("p", {}, "You can still apply a patch file to it" + (hasConsole() ? ", or play it." : ".")),
     el("div", { className: "actions" }, offer && goTo("mods", "Choose mods →", "next"), hasConsole() && goTo("play", "Play →")),

@@ -79,7 +79,7 @@ function message({ severity, text, place, source, notes, next }, ...more) {
   return el("div", { className: "message " + severity },
     el("p", {}, text, el("span", { className: "soft" }, at)),
     details.length > 0 && el("pre", {}, details.join("\n")),
-    (next ?? []).map((step) => el("p", { className: "step" }, step)),
+    [...new Set(next)].map((step) => el("p", { className: "step" }, step)),
     more);
 }
 
