@@ -171,7 +171,7 @@ func TestAWrongROM(t *testing.T) {
 	b.Press(kb.End + kb.ArrowUp) // the stand-in of the retail game
 	b.Sees("#dump .result", "only the mods whose own guards hold")
 	b.Click("#to-mods")
-	b.Click(".tick[value=y-goalie]")
+	b.Click(".tick[value=goalie-pass]")
 	b.Sees("#plan", "Every guard holds")
 
 	clear(data[0x200:])
