@@ -90,7 +90,7 @@ type branch struct {
 	ending          ending
 	cycles, fetches uint8 // from the start of the block to the target
 	branchAt        position
-	target          *block
+	target          *block // for the micro-operation call, the block that the routine returns to
 }
 
 // never is the want of a micro-operation that has no branch. Its mask is 0.

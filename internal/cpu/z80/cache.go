@@ -11,7 +11,7 @@ type cache struct {
 	scratch uint8       // a byte on its way from memory to an operation
 	zero    [2]uint8    // the pair that an absolute address is added to
 
-	isCode    [RAMSize]bool
+	isCode    [RAMSize]uint8 // 1 or 0; as numbers, the two bytes of a word are tested at once
 	rewritten [RAMSize]bool
 	chunks    [][]block // These hold the blocks.
 	blocks    [places]*block
@@ -36,7 +36,7 @@ func (c *cache) blockAt(at place) *block {
 // WriteRAM changes a byte of RAM for another CPU. If that is code, a new program is likely to follow, and all blocks are forgotten.
 func (c *CPU) WriteRAM(address uint16, value uint8) {
 	address %= RAMSize
-	if c.isCode[address] && c.ram[address] != value {
+	if c.isCode[address] != 0 && c.ram[address] != value {
 		c.replace(address)
 		c.rewritten[address] = true
 	}
@@ -51,7 +51,7 @@ func (c *CPU) LoadRAM(ram *[RAMSize]byte) {
 			continue
 		}
 		for address := start; address < start+stride; address++ {
-			if c.isCode[address] && c.ram[address] != ram[address] {
+			if c.isCode[address] != 0 && c.ram[address] != ram[address] {
 				c.replace(address)
 			}
 		}
@@ -65,7 +65,7 @@ func (c *cache) replace(address uint16) {
 		c.forget(address)
 		return
 	}
-	c.isCode = [RAMSize]bool{}
+	clear(c.isCode[:])
 	for _, chunk := range c.chunks {
 		for i := range chunk {
 			chunk[i].shape, chunk[i].reach, chunk[i].restless = undecoded, 0, 0
@@ -75,7 +75,7 @@ func (c *cache) replace(address uint16) {
 
 // forget drops the blocks that were decoded from a byte.
 func (c *cache) forget(address uint16) {
-	c.isCode[address] = false
+	c.isCode[address] = 0
 	if c.rewritten[address] {
 		for at := place(max(int(address)+1-longestInstruction, 0)); at <= place(address); at++ {
 			c.blocks[at].forgetIfHas(address)

@@ -67,7 +67,7 @@ func (d *decoder) jump(target uint16, cycles uint8) bool {
 }
 
 func (d *decoder) call(target uint16, cycles uint8) bool {
-	d.emit(doCall, microOp{word: d.at.place.address()})
+	d.emit(doCall, microOp{word: d.at.place.address(), branch: branch{target: d.cpu.blockAt(d.at.place)}})
 	return d.carryOnAt(target, cycles)
 }
 

@@ -71,7 +71,7 @@ func (c *CPU) install(b *block, d *draft) {
 	code := d.code[:d.codeBytes]
 	b.lowest, b.highest = slices.Min(code), slices.Max(code)
 	for _, address := range code {
-		c.isCode[address] = true
+		c.isCode[address] = 1
 	}
 }
 

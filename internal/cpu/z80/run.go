@@ -719,6 +719,8 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 	}
 	var stop position
 	var exit *microOp
+	// This is the block that the last call will return to. Trying it first lets the host run ahead before it has read the stack.
+	caller := b
 	why := needsStep
 	for left > b.reach {
 		next := b.next // If this followed the stores, the host would wait for their addresses.
@@ -760,7 +762,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -780,7 +782,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(chip.Address)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -790,7 +792,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
@@ -802,7 +804,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -814,7 +816,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 5: // storeAndInc
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[0].pair
@@ -830,7 +832,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -882,7 +884,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at >= RAMSize || c.isCode[at] {
+				if at >= RAMSize || c.isCode[at] != 0 {
 					stop = b.ops[0].start
 					goto leave
 				}
@@ -931,7 +933,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				x, y := uint(*b.ops[0].from), uint(value)
 				wide := x + y + uint(0)
@@ -1039,7 +1041,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 20: // storeWord
 			{
 				at := uint(b.ops[0].word)
-				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+				if at >= RAMSize-1 || uint16(c.isCode[at])|uint16(c.isCode[at+1])<<8 != 0 {
 					stop = b.ops[0].start
 					goto leave
 				}
@@ -1098,7 +1100,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					goto leave
 				}
 				for _, isCode := range c.isCode[to:][:size] {
-					if isCode {
+					if isCode != 0 {
 						stop = b.ops[0].start
 						goto leave
 					}
@@ -1140,7 +1142,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				word := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+				if top >= RAMSize-1 || uint16(c.isCode[top])|uint16(c.isCode[top+1])<<8 != 0 {
 					stop = b.ops[0].start
 					goto leave
 				}
@@ -1153,7 +1155,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				word := uint16(c.R[A])<<8 | uint16(f)
 				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+				if top >= RAMSize-1 || uint16(c.isCode[top])|uint16(c.isCode[top+1])<<8 != 0 {
 					stop = b.ops[0].start
 					goto leave
 				}
@@ -1166,12 +1168,13 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				word := b.ops[0].word
 				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+				if top >= RAMSize-1 || uint16(c.isCode[top])|uint16(c.isCode[top+1])<<8 != 0 {
 					stop = b.ops[0].start
 					goto leave
 				}
 				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
 				c.SP = uint16(top)
+				caller = b.ops[0].target
 			}
 			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
@@ -1313,7 +1316,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -1326,7 +1329,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
@@ -1338,7 +1341,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -1353,7 +1356,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[1].pair
@@ -1369,7 +1372,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -1550,7 +1553,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -1565,7 +1568,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
@@ -1577,7 +1580,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -1594,7 +1597,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[1].pair
@@ -1610,7 +1613,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -1778,7 +1781,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -1809,7 +1812,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -1842,7 +1845,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -1867,7 +1870,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -1895,14 +1898,14 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
@@ -1914,7 +1917,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -1945,13 +1948,13 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[1].pair
@@ -1967,7 +1970,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -2003,7 +2006,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -2040,7 +2043,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -2075,7 +2078,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -2109,7 +2112,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -2146,7 +2149,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -2184,7 +2187,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -2220,7 +2223,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -2256,7 +2259,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -2277,7 +2280,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
@@ -2289,7 +2292,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -2305,7 +2308,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
@@ -2317,7 +2320,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -2335,7 +2338,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
@@ -2347,7 +2350,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -2375,7 +2378,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -2385,7 +2388,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
@@ -2397,7 +2400,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -2407,7 +2410,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
@@ -2419,7 +2422,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -2432,7 +2435,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
@@ -2444,7 +2447,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -2453,7 +2456,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[1].pair
@@ -2469,7 +2472,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -2487,7 +2490,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
@@ -2499,7 +2502,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -2521,7 +2524,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
@@ -2533,7 +2536,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -2553,7 +2556,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
@@ -2565,7 +2568,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -2584,7 +2587,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
@@ -2596,7 +2599,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -2618,7 +2621,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
@@ -2630,7 +2633,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -2653,7 +2656,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
@@ -2665,7 +2668,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -2686,7 +2689,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
@@ -2698,7 +2701,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -2719,7 +2722,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
@@ -2731,7 +2734,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -2754,7 +2757,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 89: // storeAndInc, move
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[0].pair
@@ -2770,7 +2773,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -2790,7 +2793,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 90: // storeAndInc, moveWord
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[0].pair
@@ -2806,7 +2809,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -2828,7 +2831,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 91: // storeAndInc, load
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[0].pair
@@ -2844,7 +2847,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -2877,7 +2880,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -2886,7 +2889,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 92: // storeAndInc, store
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[0].pair
@@ -2902,7 +2905,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -2917,7 +2920,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
@@ -2929,7 +2932,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -2941,7 +2944,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 93: // storeAndInc, storeAndInc
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[0].pair
@@ -2957,7 +2960,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -2971,7 +2974,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[1].pair
@@ -2987,7 +2990,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -3004,7 +3007,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 94: // storeAndInc, lookUp
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[0].pair
@@ -3020,7 +3023,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -3046,7 +3049,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 95: // storeAndInc, incLow
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[0].pair
@@ -3062,7 +3065,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -3086,7 +3089,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 96: // storeAndInc, stepWord
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[0].pair
@@ -3102,7 +3105,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -3125,7 +3128,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 97: // storeAndInc, add
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[0].pair
@@ -3141,7 +3144,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -3167,7 +3170,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 98: // storeAndInc, sub
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[0].pair
@@ -3183,7 +3186,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -3210,7 +3213,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 99: // storeAndInc, and
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[0].pair
@@ -3226,7 +3229,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -3251,7 +3254,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 100: // storeAndInc, or
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[0].pair
@@ -3267,7 +3270,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -3292,7 +3295,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 101: // storeAndInc, compare
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[0].pair
@@ -3308,7 +3311,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -3396,7 +3399,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -3415,7 +3418,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
@@ -3427,7 +3430,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -3448,7 +3451,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[1].pair
@@ -3464,7 +3467,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -3699,7 +3702,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -3716,7 +3719,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
@@ -3728,7 +3731,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -3747,7 +3750,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[1].pair
@@ -3763,7 +3766,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -3979,7 +3982,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -3995,7 +3998,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
@@ -4007,7 +4010,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -4025,7 +4028,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[1].pair
@@ -4041,7 +4044,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -4258,7 +4261,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -4277,7 +4280,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
@@ -4289,7 +4292,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -4310,7 +4313,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[1].pair
@@ -4326,7 +4329,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -4570,7 +4573,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -4590,7 +4593,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
@@ -4602,7 +4605,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -4624,7 +4627,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[1].pair
@@ -4640,7 +4643,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -4886,7 +4889,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -4904,7 +4907,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
@@ -4916,7 +4919,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -4936,7 +4939,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[1].pair
@@ -4952,7 +4955,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -5182,7 +5185,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -5200,7 +5203,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
@@ -5212,7 +5215,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -5232,7 +5235,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[1].pair
@@ -5248,7 +5251,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -5487,7 +5490,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -5508,7 +5511,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
@@ -5520,7 +5523,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -5543,7 +5546,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[1].pair
@@ -5559,7 +5562,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -5772,12 +5775,13 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				word := b.ops[1].word
 				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+				if top >= RAMSize-1 || uint16(c.isCode[top])|uint16(c.isCode[top+1])<<8 != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
 				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
 				c.SP = uint16(top)
+				caller = b.ops[1].target
 			}
 			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
@@ -5814,7 +5818,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				at := uint(b.ops[1].word)
-				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+				if at >= RAMSize-1 || uint16(c.isCode[at])|uint16(c.isCode[at+1])<<8 != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
@@ -5829,7 +5833,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at >= RAMSize || c.isCode[at] {
+				if at >= RAMSize || c.isCode[at] != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
@@ -5866,12 +5870,13 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				word := b.ops[1].word
 				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+				if top >= RAMSize-1 || uint16(c.isCode[top])|uint16(c.isCode[top+1])<<8 != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
 				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
 				c.SP = uint16(top)
+				caller = b.ops[1].target
 			}
 			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
@@ -5914,7 +5919,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				at := uint(b.ops[1].word)
-				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+				if at >= RAMSize-1 || uint16(c.isCode[at])|uint16(c.isCode[at+1])<<8 != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
@@ -5931,7 +5936,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at >= RAMSize || c.isCode[at] {
+				if at >= RAMSize || c.isCode[at] != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
@@ -5967,7 +5972,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -6001,19 +6006,20 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
 			{
 				word := b.ops[1].word
 				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+				if top >= RAMSize-1 || uint16(c.isCode[top])|uint16(c.isCode[top+1])<<8 != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
 				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
 				c.SP = uint16(top)
+				caller = b.ops[1].target
 			}
 			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
@@ -6039,7 +6045,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -6075,7 +6081,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -6110,13 +6116,13 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
 			{
 				at := uint(b.ops[1].word)
-				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+				if at >= RAMSize-1 || uint16(c.isCode[at])|uint16(c.isCode[at+1])<<8 != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
@@ -6146,14 +6152,14 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at >= RAMSize || c.isCode[at] {
+				if at >= RAMSize || c.isCode[at] != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
@@ -6171,7 +6177,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
@@ -6183,7 +6189,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -6202,7 +6208,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
@@ -6214,7 +6220,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -6224,12 +6230,13 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				word := b.ops[1].word
 				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+				if top >= RAMSize-1 || uint16(c.isCode[top])|uint16(c.isCode[top+1])<<8 != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
 				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
 				c.SP = uint16(top)
+				caller = b.ops[1].target
 			}
 			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
@@ -6237,7 +6244,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
@@ -6249,7 +6256,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -6270,7 +6277,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
@@ -6282,7 +6289,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -6302,7 +6309,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
@@ -6314,7 +6321,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -6323,7 +6330,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				at := uint(b.ops[1].word)
-				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+				if at >= RAMSize-1 || uint16(c.isCode[at])|uint16(c.isCode[at+1])<<8 != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
@@ -6335,7 +6342,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
@@ -6347,7 +6354,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -6357,7 +6364,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at >= RAMSize || c.isCode[at] {
+				if at >= RAMSize || c.isCode[at] != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
@@ -6374,7 +6381,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 230: // storeAndInc, branch
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[0].pair
@@ -6390,7 +6397,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -6413,7 +6420,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 231: // storeAndInc, call
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[0].pair
@@ -6429,7 +6436,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -6444,19 +6451,20 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				word := b.ops[1].word
 				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+				if top >= RAMSize-1 || uint16(c.isCode[top])|uint16(c.isCode[top+1])<<8 != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
 				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
 				c.SP = uint16(top)
+				caller = b.ops[1].target
 			}
 			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
 		case firstShape + 232: // storeAndInc, interrupts
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[0].pair
@@ -6472,7 +6480,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -6497,7 +6505,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 233: // storeAndInc, djnz
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[0].pair
@@ -6513,7 +6521,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -6537,7 +6545,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 234: // storeAndInc, storeWord
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[0].pair
@@ -6553,7 +6561,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -6567,7 +6575,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				at := uint(b.ops[1].word)
-				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+				if at >= RAMSize-1 || uint16(c.isCode[at])|uint16(c.isCode[at+1])<<8 != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
@@ -6578,7 +6586,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 235: // storeAndInc, modify
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[0].pair
@@ -6594,7 +6602,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -6609,7 +6617,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at >= RAMSize || c.isCode[at] {
+				if at >= RAMSize || c.isCode[at] != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
@@ -6654,12 +6662,13 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				word := b.ops[1].word
 				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+				if top >= RAMSize-1 || uint16(c.isCode[top])|uint16(c.isCode[top+1])<<8 != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
 				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
 				c.SP = uint16(top)
+				caller = b.ops[1].target
 			}
 			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
@@ -6714,7 +6723,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				at := uint(b.ops[1].word)
-				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+				if at >= RAMSize-1 || uint16(c.isCode[at])|uint16(c.isCode[at+1])<<8 != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
@@ -6735,7 +6744,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at >= RAMSize || c.isCode[at] {
+				if at >= RAMSize || c.isCode[at] != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
@@ -6776,12 +6785,13 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				word := b.ops[1].word
 				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+				if top >= RAMSize-1 || uint16(c.isCode[top])|uint16(c.isCode[top+1])<<8 != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
 				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
 				c.SP = uint16(top)
+				caller = b.ops[1].target
 			}
 			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
@@ -6830,7 +6840,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				at := uint(b.ops[1].word)
-				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+				if at >= RAMSize-1 || uint16(c.isCode[at])|uint16(c.isCode[at+1])<<8 != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
@@ -6849,7 +6859,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at >= RAMSize || c.isCode[at] {
+				if at >= RAMSize || c.isCode[at] != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
@@ -6888,12 +6898,13 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				word := b.ops[1].word
 				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+				if top >= RAMSize-1 || uint16(c.isCode[top])|uint16(c.isCode[top+1])<<8 != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
 				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
 				c.SP = uint16(top)
+				caller = b.ops[1].target
 			}
 			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
@@ -6939,7 +6950,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				at := uint(b.ops[1].word)
-				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+				if at >= RAMSize-1 || uint16(c.isCode[at])|uint16(c.isCode[at+1])<<8 != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
@@ -6957,7 +6968,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at >= RAMSize || c.isCode[at] {
+				if at >= RAMSize || c.isCode[at] != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
@@ -7002,12 +7013,13 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				word := b.ops[1].word
 				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+				if top >= RAMSize-1 || uint16(c.isCode[top])|uint16(c.isCode[top+1])<<8 != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
 				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
 				c.SP = uint16(top)
+				caller = b.ops[1].target
 			}
 			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
@@ -7062,7 +7074,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				at := uint(b.ops[1].word)
-				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+				if at >= RAMSize-1 || uint16(c.isCode[at])|uint16(c.isCode[at+1])<<8 != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
@@ -7083,7 +7095,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at >= RAMSize || c.isCode[at] {
+				if at >= RAMSize || c.isCode[at] != 0 {
 					stop = b.ops[1].start
 					goto leave
 				}
@@ -7101,12 +7113,13 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				word := b.ops[0].word
 				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+				if top >= RAMSize-1 || uint16(c.isCode[top])|uint16(c.isCode[top+1])<<8 != 0 {
 					stop = b.ops[0].start
 					goto leave
 				}
 				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
 				c.SP = uint16(top)
+				caller = b.ops[0].target
 			}
 			{
 				*b.ops[1].to = *b.ops[1].from
@@ -7117,12 +7130,13 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				word := b.ops[0].word
 				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+				if top >= RAMSize-1 || uint16(c.isCode[top])|uint16(c.isCode[top+1])<<8 != 0 {
 					stop = b.ops[0].start
 					goto leave
 				}
 				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
 				c.SP = uint16(top)
+				caller = b.ops[0].target
 			}
 			{
 				var value uint8
@@ -7145,7 +7159,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -7155,17 +7169,18 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				word := b.ops[0].word
 				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+				if top >= RAMSize-1 || uint16(c.isCode[top])|uint16(c.isCode[top+1])<<8 != 0 {
 					stop = b.ops[0].start
 					goto leave
 				}
 				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
 				c.SP = uint16(top)
+				caller = b.ops[0].target
 			}
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
@@ -7177,7 +7192,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -7190,12 +7205,13 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				word := b.ops[0].word
 				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+				if top >= RAMSize-1 || uint16(c.isCode[top])|uint16(c.isCode[top+1])<<8 != 0 {
 					stop = b.ops[0].start
 					goto leave
 				}
 				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
 				c.SP = uint16(top)
+				caller = b.ops[0].target
 			}
 			{
 				entry := b.ops[1].table.entries[0][*b.ops[1].from]
@@ -7212,12 +7228,13 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				word := b.ops[0].word
 				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+				if top >= RAMSize-1 || uint16(c.isCode[top])|uint16(c.isCode[top+1])<<8 != 0 {
 					stop = b.ops[0].start
 					goto leave
 				}
 				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
 				c.SP = uint16(top)
+				caller = b.ops[0].target
 			}
 			{
 				if f&b.ops[1].mask == b.ops[1].want {
@@ -7271,7 +7288,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -7289,7 +7306,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
@@ -7301,7 +7318,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -7407,7 +7424,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -7433,7 +7450,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
@@ -7445,7 +7462,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -7510,7 +7527,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 275: // storeWord, move
 			{
 				at := uint(b.ops[0].word)
-				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+				if at >= RAMSize-1 || uint16(c.isCode[at])|uint16(c.isCode[at+1])<<8 != 0 {
 					stop = b.ops[0].start
 					goto leave
 				}
@@ -7524,7 +7541,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 276: // storeWord, load
 			{
 				at := uint(b.ops[0].word)
-				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+				if at >= RAMSize-1 || uint16(c.isCode[at])|uint16(c.isCode[at+1])<<8 != 0 {
 					stop = b.ops[0].start
 					goto leave
 				}
@@ -7551,7 +7568,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -7560,7 +7577,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 277: // storeWord, store
 			{
 				at := uint(b.ops[0].word)
-				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+				if at >= RAMSize-1 || uint16(c.isCode[at])|uint16(c.isCode[at+1])<<8 != 0 {
 					stop = b.ops[0].start
 					goto leave
 				}
@@ -7569,7 +7586,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
@@ -7581,7 +7598,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -7593,7 +7610,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 278: // storeWord, lookUp
 			{
 				at := uint(b.ops[0].word)
-				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+				if at >= RAMSize-1 || uint16(c.isCode[at])|uint16(c.isCode[at+1])<<8 != 0 {
 					stop = b.ops[0].start
 					goto leave
 				}
@@ -7613,7 +7630,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 279: // storeWord, branch
 			{
 				at := uint(b.ops[0].word)
-				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+				if at >= RAMSize-1 || uint16(c.isCode[at])|uint16(c.isCode[at+1])<<8 != 0 {
 					stop = b.ops[0].start
 					goto leave
 				}
@@ -7664,7 +7681,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -7684,7 +7701,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(chip.Address)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -7713,7 +7730,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(chip.Address)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -7742,7 +7759,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(chip.Address)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -7760,12 +7777,13 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				word := b.ops[0].word
 				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+				if top >= RAMSize-1 || uint16(c.isCode[top])|uint16(c.isCode[top+1])<<8 != 0 {
 					stop = b.ops[0].start
 					goto leave
 				}
 				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
 				c.SP = uint16(top)
+				caller = b.ops[0].target
 			}
 			{
 				var value uint8
@@ -7780,7 +7798,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(chip.Address)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -7799,12 +7817,13 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				word := b.ops[0].word
 				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+				if top >= RAMSize-1 || uint16(c.isCode[top])|uint16(c.isCode[top+1])<<8 != 0 {
 					stop = b.ops[0].start
 					goto leave
 				}
 				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
 				c.SP = uint16(top)
+				caller = b.ops[0].target
 			}
 			{
 				var value uint8
@@ -7819,7 +7838,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(chip.Address)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -7838,12 +7857,13 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				word := b.ops[0].word
 				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+				if top >= RAMSize-1 || uint16(c.isCode[top])|uint16(c.isCode[top+1])<<8 != 0 {
 					stop = b.ops[0].start
 					goto leave
 				}
 				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
 				c.SP = uint16(top)
+				caller = b.ops[0].target
 			}
 			{
 				var value uint8
@@ -7858,7 +7878,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(chip.Address)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -7895,7 +7915,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(chip.Address)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -7933,7 +7953,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(chip.Address)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -7971,7 +7991,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(chip.Address)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -7999,7 +8019,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(chip.Address)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -8037,7 +8057,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(chip.Address)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -8053,12 +8073,13 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				word := b.ops[2].word
 				top := uint(c.SP - 2)
-				if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+				if top >= RAMSize-1 || uint16(c.isCode[top])|uint16(c.isCode[top+1])<<8 != 0 {
 					stop = b.ops[2].start
 					goto leave
 				}
 				ram[top+1], ram[top] = uint8(word>>8), uint8(word)
 				c.SP = uint16(top)
+				caller = b.ops[2].target
 			}
 			left, fetches, b = left-b.cycles, fetches+b.fetches, next
 			continue
@@ -8085,7 +8106,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(chip.Address)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -8111,7 +8132,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(chip.Address)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[3].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[3].to = value
 			}
@@ -8131,7 +8152,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				at := uint(b.ops[2].word)
-				if at >= RAMSize-1 || c.isCode[at] || c.isCode[at+1] {
+				if at >= RAMSize-1 || uint16(c.isCode[at])|uint16(c.isCode[at+1])<<8 != 0 {
 					stop = b.ops[2].start
 					goto leave
 				}
@@ -8161,7 +8182,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[2].pair[0])<<8 | uint16(b.ops[2].pair[1])
 				at += b.ops[2].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[2].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[2].end); now < chip.Until && at == chip.Address {
@@ -8173,7 +8194,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[2].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[2].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[2].start
 						goto leave
@@ -8205,7 +8226,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[2].pair[0])<<8 | uint16(b.ops[2].pair[1])
 				at += b.ops[2].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[2].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[2].end); now < chip.Until && at == chip.Address {
@@ -8217,7 +8238,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[2].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[2].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[2].start
 						goto leave
@@ -8229,7 +8250,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 297: // storeAndInc, addMemory
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[0].pair
@@ -8245,7 +8266,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -8279,7 +8300,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				x, y := uint(*b.ops[1].from), uint(value)
 				wide := x + y + uint(0)
@@ -8321,7 +8342,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				x, y := uint(*b.ops[1].from), uint(value)
 				wide := x + y + uint(0)
@@ -8372,7 +8393,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				x, y := uint(*b.ops[1].from), uint(value)
 				wide := x + y + uint(0)
@@ -8406,7 +8427,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -8432,7 +8453,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				x, y := uint(*b.ops[1].from), uint(value)
 				wide := x + y + uint(0)
@@ -8448,7 +8469,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
@@ -8460,7 +8481,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -8489,7 +8510,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				x, y := uint(*b.ops[1].from), uint(value)
 				wide := x + y + uint(0)
@@ -8504,7 +8525,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case firstShape + 302: // storeAndInc, pop, addMemory
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[0].pair
@@ -8520,7 +8541,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -8570,7 +8591,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[2].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				x, y := uint(*b.ops[2].from), uint(value)
 				wide := x + y + uint(0)
@@ -8604,7 +8625,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -8630,7 +8651,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				x, y := uint(*b.ops[1].from), uint(value)
 				wide := x + y + uint(0)
@@ -8673,7 +8694,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -8699,7 +8720,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				x, y := uint(*b.ops[1].from), uint(value)
 				wide := x + y + uint(0)
@@ -8711,7 +8732,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				at := uint16(b.ops[2].pair[0])<<8 | uint16(b.ops[2].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[2].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[2].pair
@@ -8727,7 +8748,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[2].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[2].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[2].start
 						goto leave
@@ -8763,7 +8784,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -8809,7 +8830,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -8824,7 +8845,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				at := uint16(b.ops[2].pair[0])<<8 | uint16(b.ops[2].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[2].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[2].pair
@@ -8840,7 +8861,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[2].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[2].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[2].start
 						goto leave
@@ -8876,7 +8897,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -8902,7 +8923,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				x, y := uint(*b.ops[1].from), uint(value)
 				wide := x + y + uint(0)
@@ -8923,7 +8944,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			}
 			{
 				at := uint16(b.ops[3].pair[0])<<8 | uint16(b.ops[3].pair[1])
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[3].from
 					swapped := (at<<8 | at>>8) + 0x100
 					pair := b.ops[3].pair
@@ -8939,7 +8960,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[3].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[3].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[3].start
 						goto leave
@@ -8982,7 +9003,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[1].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[1].to = value
 			}
@@ -9008,7 +9029,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[2].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				x, y := uint(*b.ops[2].from), uint(value)
 				wide := x + y + uint(0)
@@ -9051,7 +9072,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -9095,7 +9116,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -9109,7 +9130,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[2].pair[0])<<8 | uint16(b.ops[2].pair[1])
 				at += b.ops[2].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[2].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[2].end); now < chip.Until && at == chip.Address {
@@ -9121,7 +9142,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[2].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[2].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[2].start
 						goto leave
@@ -9152,7 +9173,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -9195,7 +9216,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -9208,7 +9229,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[2].pair[0])<<8 | uint16(b.ops[2].pair[1])
 				at += b.ops[2].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[2].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[2].end); now < chip.Until && at == chip.Address {
@@ -9220,7 +9241,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[2].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[2].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[2].start
 						goto leave
@@ -9251,7 +9272,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -9274,7 +9295,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[3].pair[0])<<8 | uint16(b.ops[3].pair[1])
 				at += b.ops[3].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[3].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[3].end); now < chip.Until && at == chip.Address {
@@ -9286,7 +9307,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[3].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[3].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[3].start
 						goto leave
@@ -9317,7 +9338,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -9331,7 +9352,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[2].pair[0])<<8 | uint16(b.ops[2].pair[1])
 				at += b.ops[2].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[2].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[2].end); now < chip.Until && at == chip.Address {
@@ -9343,7 +9364,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[2].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[2].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[2].start
 						goto leave
@@ -9353,7 +9374,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[3].pair[0])<<8 | uint16(b.ops[3].pair[1])
 				at += b.ops[3].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[3].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[3].end); now < chip.Until && at == chip.Address {
@@ -9365,7 +9386,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[3].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[3].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[3].start
 						goto leave
@@ -9396,7 +9417,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -9418,7 +9439,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[3].pair[0])<<8 | uint16(b.ops[3].pair[1])
 				at += b.ops[3].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[3].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[3].end); now < chip.Until && at == chip.Address {
@@ -9430,7 +9451,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[3].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[3].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[3].start
 						goto leave
@@ -9461,7 +9482,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[0].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[0].to = value
 			}
@@ -9474,7 +9495,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[2].pair[0])<<8 | uint16(b.ops[2].pair[1])
 				at += b.ops[2].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[2].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[2].end); now < chip.Until && at == chip.Address {
@@ -9486,7 +9507,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[2].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[2].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[2].start
 						goto leave
@@ -9496,7 +9517,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[3].pair[0])<<8 | uint16(b.ops[3].pair[1])
 				at += b.ops[3].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[3].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[3].end); now < chip.Until && at == chip.Address {
@@ -9508,7 +9529,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[3].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[3].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[3].start
 						goto leave
@@ -9524,7 +9545,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
@@ -9536,7 +9557,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -9546,7 +9567,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[2].pair[0])<<8 | uint16(b.ops[2].pair[1])
 				at += b.ops[2].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[2].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[2].end); now < chip.Until && at == chip.Address {
@@ -9558,7 +9579,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[2].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[2].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[2].start
 						goto leave
@@ -9571,7 +9592,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
@@ -9583,7 +9604,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -9593,7 +9614,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
@@ -9605,7 +9626,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -9627,7 +9648,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
@@ -9639,7 +9660,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -9649,7 +9670,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
@@ -9661,7 +9682,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -9681,7 +9702,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[0].pair[0])<<8 | uint16(b.ops[0].pair[1])
 				at += b.ops[0].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[0].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[0].end); now < chip.Until && at == chip.Address {
@@ -9693,7 +9714,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[0].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[0].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[0].start
 						goto leave
@@ -9703,7 +9724,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			{
 				at := uint16(b.ops[1].pair[0])<<8 | uint16(b.ops[1].pair[1])
 				at += b.ops[1].word
-				if at < RAMSize && !c.isCode[at] {
+				if at < RAMSize && c.isCode[at] == 0 {
 					ram[at] = *b.ops[1].from
 				} else {
 					if chip, now := &c.Chip, c.until-left+int64(b.ops[1].end); now < chip.Until && at == chip.Address {
@@ -9715,7 +9736,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 						c.bus.Write(at, *b.ops[1].from)
 						b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 						left = c.until - c.Cycles + int64(b.ops[1].end)
-						next = b.next
+						next, caller = b.next, b
 					} else {
 						stop = b.ops[1].start
 						goto leave
@@ -9743,7 +9764,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 					value = c.read(at)
 					b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches
 					left = c.until - c.Cycles + int64(b.ops[2].end)
-					next = b.next
+					next, caller = b.next, b
 				}
 				*b.ops[2].to = value
 			}
@@ -9800,7 +9821,7 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 		case calls:
 			word := exit.branchAt.place.address() + callSize
 			top := uint(c.SP - 2)
-			if top >= RAMSize-1 || c.isCode[top] || c.isCode[top+1] {
+			if top >= RAMSize-1 || uint16(c.isCode[top])|uint16(c.isCode[top+1])<<8 != 0 {
 				stop = exit.branchAt
 				goto leave
 			}
@@ -9817,10 +9838,13 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 				stop = exit.branchAt
 				goto leave
 			}
-			b = c.blocks[(exit.branchAt.place&otherBank|place(target))%places]
-			if b == nil {
-				stop = exit.branchAt
-				goto leave
+			b = caller
+			if at := exit.branchAt.place&otherBank | place(target); at != b.place {
+				b = c.blocks[at%places]
+				if b == nil {
+					stop = exit.branchAt
+					goto leave
+				}
 			}
 			c.SP += 2
 		}

@@ -131,7 +131,7 @@ func (c *CPU) read(address uint16) uint8 {
 func (c *CPU) write(address uint16, value uint8) {
 	if address < c.ramEnd {
 		c.trial.noteWrite(c.ram, address%RAMSize)
-		if address %= RAMSize; c.isCode[address] && c.ram[address] != value {
+		if address %= RAMSize; c.isCode[address] != 0 && c.ram[address] != value {
 			c.forget(address)
 		}
 		c.ram[address] = value

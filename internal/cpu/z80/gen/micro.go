@@ -19,13 +19,13 @@ var micros = []micro{
 	{"load", "read(); *OP.to = value"},
 	{"poll", "var value uint8; if atChip() { status() } else { readBus(chip.Address) }; *OP.to = value"},
 	{"store", "address(); write()"},
-	{"storeAndInc", "join(at, OP.pair[0], OP.pair[1]); if at < RAMSize && !c.isCode[at] { ram[at] = *OP.from; nextLow(at) } else { writeDevice(); incLow() }"},
+	{"storeAndInc", "join(at, OP.pair[0], OP.pair[1]); if at < RAMSize && c.isCode[at] == 0 { ram[at] = *OP.from; nextLow(at) } else { writeDevice(); incLow() }"},
 
 	// Operations on one byte
 	{"incLow", "incLow()"},
 	{"lookUp", "lookUp(0, *OP.from, *OP.to); branch()"},
 	{"lookUpWithCarry", "lookUp(f&flagC, *OP.from, *OP.to); branch()"},
-	{"modify", "address(); if at >= RAMSize || c.isCode[at] { giveUp() }; lookUp(f&flagC, ram[at], ram[at]); branch()"},
+	{"modify", "address(); if at >= RAMSize || c.isCode[at] != 0 { giveUp() }; lookUp(f&flagC, ram[at], ram[at]); branch()"},
 
 	// Operations on two bytes
 	{"add", "sum(*OP.with, 0); branch()"},
@@ -50,7 +50,7 @@ var micros = []micro{
 	// This is ldi, as many times in a row as word says.
 	{"copy", `bank(); join(from, r[H], r[L]); join(to, r[D], r[E]); join(count, r[B], r[C])
 		size := uint(OP.word); if uint(to)+size > RAMSize { giveUp() }
-		for _, isCode := range c.isCode[to:][:size] { if isCode { giveUp() } }
+		for _, isCode := range c.isCode[to:][:size] { if isCode != 0 { giveUp() } }
 		var source []byte
 		if uint(from)+size <= RAMSize { source = ram[from:][:size]
 		} else if inWindow(from) && i+size <= uint(len(window)) { source = window[i:][:size]; reads := int64(size); waitForWindow(reads) } else { giveUp() }
@@ -61,7 +61,7 @@ var micros = []micro{
 	// The stack
 	{"push", "join(word, OP.pair[0], OP.pair[1]); pushWord(word)"},
 	{"pushAF", "join(word, c.R[A], f); pushWord(word)"},
-	{"call", "word := OP.word; pushWord(word)"},
+	{"call", "word := OP.word; pushWord(word); caller = OP.target"},
 	{"pop", "popWord(); setPair(word)"},
 	{"popAF", "popWord(); split(word, c.R[A], f)"},
 	{"setSP", "join(word, *OP.with, *OP.from); c.SP = word"},
@@ -138,7 +138,7 @@ var microMacros = macro.Set{
 	// The busy flag is added without a branch, which the host could not predict.
 	"status": `value, chip.ReadAt = chip.Status, now; if now >= chip.LaterAt { value = chip.LaterStatus }
 		value |= chip.BusyFlag & uint8((now-chip.BusyUntil)>>63)`,
-	"write": "if at < RAMSize && !c.isCode[at] { ram[at] = *OP.from } else { writeDevice() }",
+	"write": "if at < RAMSize && c.isCode[at] == 0 { ram[at] = *OP.from } else { writeDevice() }",
 	"writeDevice": `if atChip() && at == chip.Address { *chip.Selected = uint16(*OP.from)
 		} else if now < chip.Until && at == chip.Address+1 && *chip.Selected == chip.Plain {
 			*chip.PlainValue, chip.WrittenAt, chip.BusyUntil = *OP.from, now, now+chip.BusyCycles
@@ -148,9 +148,9 @@ var microMacros = macro.Set{
 	"waitForWindow": "c.Window.Reads += $1; left -= $1 * c.Window.Wait",
 	// The compiler would store the loop's variables in every turn if they had to outlive a call. So they are set aside by hand.
 	"beforeBus": "aside[0].b, aside[0].f, aside[0].fetches, c.Cycles = b, f, fetches, now",
-	"afterBus":  "b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches; left = c.until - c.Cycles + int64(OP.end); next = b.next",
+	"afterBus":  "b, f, fetches = aside[0].b, aside[0].f, aside[0].fetches; left = c.until - c.Cycles + int64(OP.end); next, caller = b.next, b",
 
-	"needData": "if $1 >= RAMSize-1 || c.isCode[$1] || c.isCode[$1+1] { giveUp() }",
+	"needData": "if $1 >= RAMSize-1 || uint16(c.isCode[$1])|uint16(c.isCode[$1+1])<<8 != 0 { giveUp() }",
 	"pushWord": "top := uint(c.SP - 2); needData(top); split($1, ram[top+1], ram[top]); c.SP = uint16(top)",
 	"popWord": `var word uint16
 		if top := uint(c.SP); top < RAMSize-1 { word = uint16(ram[top]) | uint16(ram[top+1])<<8

@@ -42,6 +42,8 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 	}
 	var stop position
 	var exit *microOp
+	// This is the block that the last call will return to. Trying it first lets the host run ahead before it has read the stack.
+	caller := b
 	why := needsStep
 	for left > b.reach {
 		next := b.next // If this followed the stores, the host would wait for their addresses.
@@ -68,8 +70,11 @@ func (c *CPU) runBlocks(b *block) (place, outcome) {
 			if top >= RAMSize-1 { giveUp() }
 			join(target, ram[top+1], ram[top])
 			if target >= codeEnd { giveUp() }
-			b = c.blocks[(exit.branchAt.place&otherBank|place(target))%%places]
-			if b == nil { giveUp() }
+			b = caller
+			if at := exit.branchAt.place&otherBank | place(target); at != b.place {
+				b = c.blocks[at%%places]
+				if b == nil { giveUp() }
+			}
 			c.SP += 2
 		}
 		left, fetches = left-int64(exit.cycles), fetches+int64(exit.fetches)
