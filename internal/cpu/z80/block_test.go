@@ -65,7 +65,8 @@ func compare(t *testing.T, program []byte, random *rand.Rand) (fast *rig) {
 				r.WriteRAM(address, value)
 			case 1:
 				r.LoadRAM(&ram)
-				r.State, r.Cycles = start, r.Cycles
+				start.Cycles = r.Cycles
+				r.State = start
 			}
 			r.log = r.log[:0]
 			r.Run(until, event >= 14)
