@@ -66,7 +66,7 @@ async function spool(chunks) {
     return await new Response(streamOf(chunks, (error) => (cause = error))).blob();
   } catch {
     throw cause ?? new Refusal("The browser has no room for a temporary copy of the game.",
-      "Free some room on your disk, and use a window that is not private. A plain ROM or ISO image needs almost no room, so unpacking it yourself also helps.");
+      "Free some room on your disk, and use a window that is not private. Unpacking the dump yourself also helps.");
   }
 }
 

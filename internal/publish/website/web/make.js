@@ -3,16 +3,16 @@
 // makeGame returns {files, notes}. Each file is {name, blob}, and the game comes first. It has been read back and checked.
 async function makeGame(finding, edition, build, task) {
   const { source, match } = finding, notes = [];
-  let track = finding.track, game = await applyPatch(build, source, task), data = game;
+  let track = finding.track, game = await applyPatch(build, source, task);
   if (game.size !== build.size) throw brokenSite();
   if (track && !canHold(track, source.size, game.size)) {
     notes.push("This edition makes the disc longer, for which your raw image has no room. So you get an ISO image, without any audio tracks.");
     track = undefined;
   }
-  if (track) {
-    game = await rewriteTrack(track, data, build.sectors ?? [], task);
-    data = (await dataOfTrack({ ...track, raw: game }, task)).slice(0, build.size);
-  }
+  if (track) game = await rewriteTrack(track, game, build.sectors ?? [], task);
+  // To save a blob of several parts, Firefox reads all of it into memory, which no script can detect. One temporary file it only copies.
+  if (navigator.userAgent.includes("Firefox/")) game = await spool(chunksOf(game, task, "Putting the game together"));
+  const data = track ? (await dataOfTrack({ ...track, raw: game }, task)).slice(0, build.size) : game;
   if (!(await isContent(data, build, task, "Checking the result"))) {
     throw new Refusal("The result is not the game that the author built, so it is not offered.",
       "Load the page again, and choose your dump once more. If that does not help, tell the page’s author.");

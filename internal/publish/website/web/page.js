@@ -154,7 +154,7 @@ class Steps {
       const { files, notes } = await makeGame(this.#finding, edition, build, task);
       return () => {
         const links = files.map(({ name, blob }) => {
-          this.#links.push(URL.createObjectURL(new Blob([blob], { type: "application/octet-stream" })));
+          this.#links.push(URL.createObjectURL(blob.slice(0, blob.size, "application/octet-stream")));
           return element("a", { className: "button", href: this.#links.at(-1), download: name }, `Save ${name}`);
         });
         return message("good", `“${edition.name}” is ready.`, "It has been read back, and is the game that the author built.",
