@@ -83,7 +83,8 @@ func (p *planner) requireGuard(site *pack.Site, mod string) (location, bool) {
 		m = p.failedGuards[key]
 		// The new step goes in second place, and only once.
 		earlier := len(m.Steps)
-		step := p.suggestWithout(m, mod).Steps[earlier]
+		p.suggestWithout(m, mod)
+		step := m.Steps[earlier]
 		if m.Steps = m.Steps[:earlier]; !slices.Contains(m.Steps, step) {
 			m.Steps = slices.Insert(m.Steps, 1, step)
 		}
@@ -92,8 +93,8 @@ func (p *planner) requireGuard(site *pack.Site, mod string) (location, bool) {
 }
 
 // suggestWithout adds the step of leaving a mod out of this build.
-func (p *planner) suggestWithout(m *diag.Message, mod string) *diag.Message {
-	return m.Commandf("or build the rest with --without %s", p.withoutList(mod)).Pagef("or untick %s", strings.Join(p.dependents(mod), " and "))
+func (p *planner) suggestWithout(m *diag.Message, mod string) {
+	m.Commandf("or build the rest with --without %s", p.withoutList(mod)).Pagef("or untick %s", strings.Join(p.dependents(mod), " and "))
 }
 
 // withoutList returns what --without has to name to leave a mod out of this build.

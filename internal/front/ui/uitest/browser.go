@@ -117,7 +117,10 @@ func (b Browser) Fill(selector, text string) {
 }
 
 // Laptop and Phone are the widths, in CSS pixels, at which Look checks a view.
-const Laptop, Phone = 1200, 360
+const (
+	Laptop = 1200
+	Phone  = 360
+)
 
 // Resize gives the window a width.
 func (b Browser) Resize(width int64) {
