@@ -24,6 +24,7 @@ type table struct {
 	k2i       map[lua.LValue]int
 }
 
+//nolint:unused // The fields give the layout.
 type global struct {
 	MainThread, CurrentThread *lua.LState
 	Registry, Global          *lua.LTable
@@ -32,6 +33,7 @@ type global struct {
 	gccount                   int32
 }
 
+//nolint:unused // The fields give the layout.
 type thread struct {
 	G            *global
 	Parent       *lua.LState
@@ -53,12 +55,16 @@ type thread struct {
 }
 
 // boxed mirrors an interface that holds a *T.
+//
+//nolint:unused // The fields give the layout.
 type boxed[T any] struct {
 	kind  unsafe.Pointer
 	value *T
 }
 
 // registry holds a thread's registers.
+//
+//nolint:unused // The fields give the layout.
 type registry struct {
 	array           []lua.LValue
 	top             int
@@ -67,6 +73,7 @@ type registry struct {
 	handler         boxed[thread]
 }
 
+//nolint:unused // The fields give the layout.
 type upvalue struct {
 	next   *upvalue
 	reg    *registry // the registers that hold it while it is open

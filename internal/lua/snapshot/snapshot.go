@@ -170,7 +170,8 @@ func (s *Snapshot) Restore() {
 	restoreAll(s.userdata)
 	restoreAll(s.upvalues)
 	for _, r := range s.registers {
-		array := append(r.object.array[:0], r.was.array...)
+		array := r.object.array[:0]
+		array = append(array, r.was.array...)
 		r.restore()
 		r.object.array = slices.Clip(array)
 	}

@@ -225,7 +225,7 @@ func (s *sharer) makeCheckpoint() {
 		s.nextCheckpoint = math.MaxInt
 		return
 	}
-	s.from = &checkpoint{bookmark, p.progress.detached(), state, maps.Clone(s.relay.breakpoints)}
+	s.from = &checkpoint{bookmark, p.detached(), state, maps.Clone(s.relay.breakpoints)}
 	// Builds that leave repeat half a gap on average. With gaps that grow as this root does, that costs about as much as the checkpoints do.
 	cost := checkpointFrames + float64(bookmark.Size())/valuesPerFrame
 	s.nextCheckpoint = p.frames + max(minCheckpointGap, int(2*math.Sqrt(cost*float64(p.frames))))
