@@ -9,11 +9,7 @@ package core
 
 //go:generate go run ./gen
 
-import (
-	"sync"
-
-	"romgraft/internal/cpu/m68k"
-)
+import "romgraft/internal/cpu/m68k"
 
 // Bits of the status register.
 const (
@@ -68,32 +64,12 @@ type CPU struct {
 
 	idle  idleSearch
 	trial trial
-	*tables
 	memory
 }
 
-// tables holds what the CPU looks up by an instruction's first word. All CPUs share it.
-type tables struct {
-	variants [1 << 16]uint16 // from 1, in the order of m68k.Variants
-	traits   []traits        // by variant
-}
-
-var dispatch = sync.OnceValue(func() *tables {
-	t := new(tables)
-	variants, byWord := m68k.Variants()
-	t.traits = make([]traits, 1+len(variants))
-	for i, v := range variants {
-		t.traits[1+i] = traitsOf(v)
-	}
-	for word, variant := range byWord {
-		t.variants[word] = uint16(1 + variant)
-	}
-	return t
-})
-
 // New returns a CPU with no pages mapped.
 func New(bus Bus) *CPU {
-	c := &CPU{tables: dispatch(), system: FlagSupervisor | interruptMask, z: 1}
+	c := &CPU{system: FlagSupervisor | interruptMask, z: 1}
 	c.R = (*[16]uint32)(c.file[:])
 	c.bus = bus
 	c.poller, _ = bus.(Poller)
@@ -184,7 +160,7 @@ func (c *CPU) execute() {
 func (c *CPU) executePlainly() {
 	c.Start = c.PC
 	op := c.fetch16()
-	if routine := routines[c.variants[uint16(op)]]; routine != nil {
+	if routine := routines[variantOf(uint16(op))]; routine != nil {
 		routine(c, op)
 	} else {
 		c.invalid(op)

@@ -9,7 +9,7 @@ const (
 	headKind kind = 1023 // the head of a loop that has been idle
 )
 
-// kindOfVariant has the kind of op for each number in tables.variants.
+// kindOfVariant has the kind of op for each variant, by its number.
 var kindOfVariant = [...]kind{
 	0, 1, 2, 3, 3, 2, 4, 5, 5, 0, 6, 7, 8, 8, 7, 9, 10, 10, 0, 11, 12, 13, 13, 12,
 	14, 15, 15, 16, 0, 17, 18, 18, 17, 19, 20, 20, 20, 19, 21, 22, 0, 23, 24, 24, 23, 25, 26, 26,

@@ -19,9 +19,10 @@ const (
 type idleSearch struct {
 	nextSearch int64
 	skippedTo  int64 // Until this cycle, what is left of the last idle loop is too short to skip.
-	// known is the last idle loop that depended on nothing but a port. While that reads the same, it needs no new trial.
-	known   idleLoop
-	changes int // memory.changes when it was tried
+	// known has the last few idle loops that depended on nothing but a port. While that reads the same, they need no new trial.
+	known   [4]idleLoop
+	oldest  int // in known
+	changes int // memory.changes when they were tried
 }
 
 // searchIdle looks for an idle loop that is not marked.
@@ -63,8 +64,11 @@ func (c *CPU) skipMarkedLoop(at uint16) {
 
 // skipIdle advances the clock if the CPU is at the head of an idle loop, and reports whether it is.
 func (c *CPU) skipIdle() bool {
-	if until, ok := c.stillIdle(); ok {
-		c.skipIterations(&c.idle.known, until)
+	if c.idle.changes != c.changes {
+		c.idle.known, c.idle.changes = [len(c.idle.known)]idleLoop{}, c.changes
+	}
+	if known, until := c.knownLoop(); known != nil {
+		c.skipIterations(known, until)
 		return true
 	}
 	var loop idleLoop
@@ -72,22 +76,28 @@ func (c *CPU) skipIdle() bool {
 		return false
 	}
 	if loop.port != (portRead{}) && c.trial.otherInputs == 0 {
-		c.idle.known, c.idle.changes = loop, c.changes
+		c.idle.known[c.idle.oldest] = loop
+		c.idle.oldest = (c.idle.oldest + 1) % len(c.idle.known)
 	}
 	c.skipIterations(&loop, c.trial.until)
 	return true
 }
 
-// stillIdle reports whether the CPU is at the head of the known loop, and until when its port reads as it did.
-func (c *CPU) stillIdle() (until int64, ok bool) {
-	known, pc := &c.idle.known, c.PC
-	if known.period == 0 || c.idle.changes != c.changes || !c.isAtHead(known) {
-		return 0, false
+// knownLoop returns the known loop whose head the CPU is at and whose port reads as it did, or nil, and until when that holds.
+func (c *CPU) knownLoop() (loop *idleLoop, until int64) {
+	for i := range c.idle.known {
+		loop := &c.idle.known[i]
+		if loop.period == 0 || !c.isAtHead(loop) {
+			continue
+		}
+		c.PC = loop.port.pc // The bits that a port does not drive come from the next instruction.
+		poll, ok := c.poller.Poll(loop.port.address)
+		c.PC = loop.pc
+		if ok && poll.Value&^poll.Toggling == loop.port.value && poll.Toggling == loop.port.toggling {
+			return loop, min(c.limit, poll.Until)
+		}
 	}
-	c.PC = known.port.pc // The bits that a port does not drive come from the next instruction.
-	poll, ok := c.poller.Poll(known.port.address)
-	c.PC = pc
-	return min(c.limit, poll.Until), ok && poll.Value&^poll.Toggling == known.port.value && poll.Toggling == known.port.toggling
+	return nil, 0
 }
 
 // skipIterations advances the clock through an idle loop. The last whole iteration is really run, so that the registers hold

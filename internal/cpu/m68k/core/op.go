@@ -55,7 +55,7 @@ func decode(code []byte, pc uint32) (o op, p place, length uint32) {
 		return o, p, 0
 	}
 	if o.setOperands(&in) {
-		p.single = kindOfVariant[dispatch().variants[uint16(code[0])<<8|uint16(code[1])]]
+		p.single = kindOfVariant[variantOf(uint16(code[0])<<8|uint16(code[1]))]
 	}
 	if _, isFixed := in.Destination(); isFixed {
 		p.target, o.value[1] = o.value[1], 0

@@ -4,7 +4,7 @@ package core
 
 import "math/bits"
 
-// routines has the function that runs each number in tables.variants, once the first word has been fetched.
+// routines has the function that runs each variant, by its number, once the first word has been fetched.
 var routines = [...]func(c *CPU, op uint32){
 	nil,
 	func(c *CPU, op uint32) { // ori.b Immediate,DataReg

@@ -1,6 +1,10 @@
 package core
 
-import "romgraft/internal/cpu/m68k"
+import (
+	"slices"
+
+	"romgraft/internal/cpu/m68k"
+)
 
 // A trial runs a few instructions that write nothing, and then undoes them. Ports are not read, but asked what they would read as.
 
@@ -21,30 +25,6 @@ type Poller interface {
 	Skipped(cycle int64)
 }
 
-// traits is what a trial has to know of an instruction.
-type traits struct {
-	onlyRegisters bool // see m68k.Variant.ChangesOnlyRegisters
-	reads         int  // how often such an instruction reads data
-}
-
-func traitsOf(v m68k.Variant) traits {
-	t := traits{onlyRegisters: v.ChangesOnlyRegisters()}
-	for _, mode := range v.Modes {
-		if mode.InMemory() {
-			t.reads++
-		}
-	}
-	switch v.Form.Name {
-	case "lea", "jmp":
-		t.reads = 0
-	case "unlk":
-		t.reads = 1
-	case "movep":
-		t.reads = int(v.Form.Size)
-	}
-	return t
-}
-
 // registers is all that an instruction can change without writing to memory.
 type registers struct {
 	r  [16]uint32
@@ -61,20 +41,25 @@ type portRead struct {
 	after           int64 // cycles into the iteration
 }
 
-// idleLoop describes a loop by the registers at its head. Those leave out what the loop overwrites before it reads it. That is where
-// a loop such as
+// idleLoop describes a loop by the registers at its head. If it reads a port, only their live bits count. The others are where a
+// loop such as
 //
 //	wait:	move.w	STATUS,d1
 //		btst	#3,d1
 //		beq.s	wait
 //
-// keeps the bits of the port that toggle.
+// keeps the bits of the port that toggle, and where the program keeps what differs from one frame to the next.
 type idleLoop struct {
 	registers
-	deadBits  [A0]uint32 // of the data registers
-	deadFlags uint16
-	period    int64    // in cycles
-	port      portRead // if it reads one
+	live   bitSet
+	period int64    // in cycles
+	port   portRead // if it reads one
+}
+
+// path is the addresses of an iteration's instructions.
+type path struct {
+	pcs   [longestLoop]uint32
+	count int
 }
 
 // trial is the state of a trial.
@@ -83,13 +68,13 @@ type trial struct {
 	level      uint16 // the value to give the bits that toggle
 	began      int64
 	until      int64
-	head       uint32   // the lowest address of an instruction
+	path       path
 	port       portRead // the one of this iteration
 	// otherInputs counts what else the instructions depend on, apart from registers: memory, and code in RAM.
 	otherInputs int
 }
 
-func (c *CPU) beginTrial() { c.trial = trial{on: true, began: c.Cycles, until: c.limit, head: c.PC} }
+func (c *CPU) beginTrial() { c.trial = trial{on: true, began: c.Cycles, until: c.limit} }
 
 func (c *CPU) endTrial(saved *registers) {
 	*c.R, c.PC = saved.r, saved.pc
@@ -99,7 +84,7 @@ func (c *CPU) endTrial(saved *registers) {
 
 // findLoop returns the head of the loop that the CPU is in, if its second iteration leaves the same registers as its first.
 func (c *CPU) findLoop() (head uint32, found bool) {
-	if !c.traits[c.variants[c.Prefetch()]].onlyRegisters {
+	if readsInTrial[variantOf(c.Prefetch())] < 0 {
 		return 0, false
 	}
 	saved := c.registers()
@@ -109,65 +94,40 @@ func (c *CPU) findLoop() (head uint32, found bool) {
 		found = c.tryIteration(0) > 0 && c.registers() == first
 	}
 	c.endTrial(&saved)
-	return c.trial.head, found
+	if !found {
+		return 0, false
+	}
+	return slices.Min(c.trial.path.pcs[:c.trial.path.count]), true
 }
 
 // tryLoop reports whether the CPU is at the head of an idle loop, and describes it. With any value of the bits that toggle, an
-// iteration has to take equally long, make the same read, and lead back to the same registers.
+// iteration has to run the same instructions in the same time, and lead back to the same registers.
 func (c *CPU) tryLoop(loop *idleLoop) bool {
 	loop.registers = c.registers()
 	c.beginTrial()
+	defer c.endTrial(&loop.registers)
 	loop.period, loop.port = c.tryIteration(0), c.trial.port
-	toggling := loop.port.toggling
-	if loop.period > 0 && toggling != 0 {
-		c.findDeadBits(loop)
+	if loop.period == 0 || loop.port == (portRead{}) {
+		return loop.period > 0 && c.registers() == loop.registers
 	}
-	isIdle := loop.period > 0 && c.isAtHead(loop)
-	for level := toggling; isIdle && level != 0; level = (level - 1) & toggling {
-		isIdle = c.tryIteration(level) == loop.period && c.trial.port == loop.port && c.isAtHead(loop)
+	path, toggling := c.trial.path, loop.port.toggling
+	loop.live = c.liveBits(path.pcs[:path.count])
+	for level := toggling; level != 0; level = (level - 1) & toggling {
+		if !c.isAtHead(loop) || c.tryIteration(level) != loop.period || c.trial.port != loop.port || c.trial.path != path {
+			return false
+		}
 	}
-	c.endTrial(&loop.registers)
-	return isIdle
+	return c.isAtHead(loop)
 }
 
-// findDeadBits finds what the moves at a loop's head overwrite before anything reads it.
-func (c *CPU) findDeadBits(loop *idleLoop) {
-	var isRead [16]bool
-	var in m68k.Instruction
-	for pc, count := loop.pc, 0; count < longestLoop; pc, count = pc+uint32(in.Len), count+1 {
-		if !in.Decode(c.code[uint8(pc>>16)][uint16(pc):], pc) {
-			return
-		}
-		name, from, to := in.Form.Name, in.Args[0], in.Args[1]
-		if name != "move" && name != "moveq" && name != "movea" && name != "lea" || from.Mode > m68k.Immediate {
-			return
-		}
-		switch {
-		case from.Mode == m68k.DataReg:
-			isRead[from.Reg] = true
-		case from.Mode.IsIndexed():
-			isRead[from.Index] = true
-		}
-		switch to.Mode {
-		case m68k.DataReg:
-			loop.deadFlags |= FlagN | FlagZ | FlagV | FlagC
-			if !isRead[to.Reg] {
-				loop.deadBits[to.Reg] |= 1<<(8*in.Form.Size) - 1
-			}
-		case m68k.CCR:
-			loop.deadFlags |= FlagN | FlagZ | FlagV | FlagC | FlagX
-		}
-	}
-}
-
-// isAtHead reports whether the CPU has the registers of a loop's head.
+// isAtHead reports whether the CPU has the registers that the head of a loop with a port has.
 func (c *CPU) isAtHead(loop *idleLoop) bool {
-	if c.PC != loop.pc || (c.SR()^loop.sr)&^loop.deadFlags != 0 || [A0]uint32(c.R[A0:]) != [A0]uint32(loop.r[A0:]) {
+	if c.PC != loop.pc {
 		return false
 	}
-	var differing uint32
-	for i, dead := range &loop.deadBits {
-		differing |= (c.file[i] ^ loop.r[i]) &^ dead
+	differing := uint32((c.SR() ^ loop.sr) & loop.live.sr)
+	for i, live := range &loop.live.r {
+		differing |= (c.file[i] ^ loop.r[i]) & live
 	}
 	return differing == 0
 }
@@ -176,17 +136,17 @@ func (c *CPU) isAtHead(loop *idleLoop) bool {
 // a side effect.
 func (c *CPU) tryIteration(level uint16) int64 {
 	from := c.PC
-	c.Cycles, c.trial.level, c.trial.port = c.trial.began, level, portRead{}
-	for range longestLoop {
-		traits := c.traits[c.variants[c.Prefetch()]]
-		if !traits.onlyRegisters || c.breaksAt(c.PC) {
+	c.Cycles, c.trial.level, c.trial.port, c.trial.path = c.trial.began, level, portRead{}, path{}
+	for i := range longestLoop {
+		reads := int(readsInTrial[variantOf(c.Prefetch())])
+		if reads < 0 || c.breaksAt(c.PC) {
 			return 0
 		}
-		c.trial.otherInputs += traits.reads // tryRead takes back that of the port.
+		c.trial.otherInputs += reads // tryRead takes back that of the port.
 		if !c.isROM(c.PC) || !c.isROM(c.PC+m68k.MaxLen) {
 			c.trial.otherInputs++
 		}
-		c.trial.head = min(c.trial.head, c.PC)
+		c.trial.path.pcs[i], c.trial.path.count = c.PC, i+1
 		c.executePlainly()
 		if c.trial.failed {
 			return 0

@@ -59,7 +59,7 @@ func decodedLoop() ([]byte, error) {
 	}
 	last := 1<<bits.Len(uint(len(kinds))) - 1
 	code := fmt.Sprintf(decodedFrame, byName["bra.w Target"], last, list(byVariant), singles, traits.String(), cases.String())
-	return format.Source([]byte(header + code))
+	return format.Source([]byte(header + importBits + code))
 }
 
 // list returns numbers as the elements of an array, in lines of a readable length.
@@ -79,7 +79,7 @@ const decodedFrame = `const (
 	headKind kind = %d // the head of a loop that has been idle
 )
 
-// kindOfVariant has the kind of op for each number in tables.variants.
+// kindOfVariant has the kind of op for each variant, by its number.
 var kindOfVariant = [...]kind{
 %s}
 
