@@ -122,16 +122,39 @@ func (f *Form) suffix(siblings []*Form) string {
 // Suffix returns ".b", ".w" or ".l".
 func (s Size) Suffix() string { return [...]string{Byte: ".b", Word: ".w", Long: ".l"}[s] }
 
-// words yields every first word of the form. The loop counts down through all combinations of the bits outside the mask.
+// words yields every first word of the form.
 func (f *Form) words() iter.Seq[uint16] {
+	// Only an effective address or a short displacement can make a word illegal. A register or a number in the other bits cannot.
+	var deciding uint16
+	for _, field := range f.Fields {
+		switch {
+		case field.Place == InEA:
+			deciding |= 0x003F
+		case field.Place == InMoveEA:
+			deciding |= 0x0FC0
+		case field == near:
+			deciding |= 0x00FF
+		}
+	}
 	return func(yield func(uint16) bool) {
-		for free := ^f.mask; ; free = (free - 1) &^ f.mask {
-			if word := f.value | free; f.has(word) && !yield(word) {
-				return
+		for operands := range subsets(deciding &^ f.mask) {
+			if !f.has(f.value | operands) {
+				continue
 			}
-			if free == 0 {
-				return
+			for others := range subsets(^deciding &^ f.mask) {
+				if !yield(f.value | operands | others) {
+					return
+				}
 			}
+		}
+	}
+}
+
+// subsets yields every combination of some bits, counting down.
+func subsets(mask uint16) iter.Seq[uint16] {
+	return func(yield func(uint16) bool) {
+		for subset := mask; yield(subset) && subset != 0; {
+			subset = (subset - 1) & mask
 		}
 	}
 }

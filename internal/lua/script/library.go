@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -22,10 +23,11 @@ type Library struct {
 	compiled map[string]*Chunk
 }
 
-var moduleName = regexp.MustCompile(`^[\pL\pN_-]+([./][\pL\pN_-]+)*$`)
+// moduleName is compiled on first use, since its classes of letters would slow every start.
+var moduleName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN_-]+([./][\pL\pN_-]+)*$`) })
 
 func (l *Library) find(name string) (*Chunk, error) {
-	if l == nil || !moduleName.MatchString(name) {
+	if l == nil || !moduleName().MatchString(name) {
 		return nil, diag.Errorf("%q is not the name of a module", name).Nextf(`write require("name") for lib/name.lua; a script cannot read outside its folder`)
 	}
 	l.mutex.Lock()

@@ -95,20 +95,16 @@ func (c *CPU) divu(src, dst uint32) uint32 {
 		return c.overflowed(dst, 6)
 	}
 	// The chip shifts and subtracts for 15 rounds, and each way through a round has its own cost.
-	c.Cycles += 72
-	for rest, round := dst, 0; round < 15; round++ {
-		carried := rest>>31 != 0
+	// A round takes no more if the shift carried, 2 cycles if the divisor fits otherwise, and 4 if it does not. That is worked out
+	// without branches, which the host could not predict.
+	cycles, shifted := uint64(72), uint64(divisor<<16)
+	for rest, round := uint64(dst), 0; round < 15; round++ {
 		rest <<= 1
-		switch {
-		case carried:
-			rest -= divisor << 16
-		case rest >= divisor<<16:
-			rest -= divisor << 16
-			c.Cycles += 2
-		default:
-			c.Cycles += 4
-		}
+		carried, isSmaller := rest>>32, (rest-shifted)>>63
+		cycles += 2 - 2*carried + 2*isSmaller
+		rest -= shifted & (isSmaller - 1)
 	}
+	c.Cycles += int64(cycles)
 	return dst%divisor<<16 | c.logic(wWord, dst/divisor)
 }
 

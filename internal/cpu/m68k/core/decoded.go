@@ -33,20 +33,21 @@ const (
 
 // decodedCode is all that the decoded loop needs. Op 0 stands for none.
 type decodedCode struct {
-	windows  [2][Pages * windowsInPage]*Page // for reading and writing; nil where a routine has to make the access
-	isOpen   [2][Pages]bool                  // Some of the page's windows may be set.
-	entries  [Pages]*[PageSize / 2]uint16    // the op at each even address
-	ops      *[maxOps + 1]op
-	places   *[maxOps]place
-	count    uint16 // of the ops in use
+	ops      [maxOps]op // They come first, so that the address of one takes the least work.
+	places   [maxOps]place
 	unmarked op     // a copy of a loop's head, to run in its place
+	count    uint16 // of the ops in use
 	running  uint16 // the op that is running, kept here during a call
+
+	entries [Pages]*[PageSize / 2]uint16    // the op at each even address
+	windows [2][Pages * windowsInPage]*Page // for reading and writing; nil where a routine has to make the access
+	isOpen  [2][Pages]bool                  // Some of the page's windows may be set.
 }
 
 // runWithShortcuts runs until something needs the attention of Run, or the next search for an idle loop is due.
 func (c *CPU) runWithShortcuts() {
 	if c.decoded == nil {
-		c.decoded = &decodedCode{ops: new([maxOps + 1]op), places: new([maxOps]place), count: 1}
+		c.decoded = &decodedCode{count: 1}
 		c.openPages(Read)
 		c.openPages(Write)
 	}

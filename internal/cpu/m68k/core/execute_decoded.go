@@ -250,8 +250,7 @@ var singleKinds = [607]kindTraits{
 // executeDecoded runs ops from one whose block fits before limit. It returns the first op that it cannot run, or whose block
 // does not fit.
 func (c *CPU) executeDecoded(code *decodedCode, at uint16) uint16 {
-	ops := code.ops
-	o := &ops[at]
+	o := &code.ops[at]
 	left := c.limit - c.Cycles - int64(o.rest)
 loop:
 	for {
@@ -271,11 +270,11 @@ loop:
 			src := o.value[0]
 			dst := c.file[y]
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 2: // ori.b Immediate,Indirect
 			y := o.register[1]
@@ -291,11 +290,11 @@ loop:
 			}
 			dst := uint32(dstPage[uint16(dstAt)])
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 3: // ori.b Immediate,PostInc
 			y := o.register[1]
@@ -312,11 +311,11 @@ loop:
 			dst := uint32(dstPage[uint16(dstAt)])
 			c.file[y] += uint32(int8(o.step[1]))
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 4: // ori.b Immediate,Indexed
 			y := o.register[1]
@@ -336,11 +335,11 @@ loop:
 			}
 			dst := uint32(dstPage[uint16(dstAt)])
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 5: // ori.b Immediate,AbsShort
 			src := o.value[0]
@@ -355,22 +354,22 @@ loop:
 			}
 			dst := uint32(dstPage[uint16(dstAt)])
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 6: // ori.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 7: // ori.w Immediate,Indirect
 			y := o.register[1]
@@ -390,14 +389,14 @@ loop:
 				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 8: // ori.w Immediate,PostInc
 			y := o.register[1]
@@ -418,14 +417,14 @@ loop:
 			}
 			c.file[y] += uint32(int8(o.step[1]))
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 9: // ori.w Immediate,Indexed
 			y := o.register[1]
@@ -449,14 +448,14 @@ loop:
 				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 10: // ori.w Immediate,AbsShort
 			src := o.value[0]
@@ -475,25 +474,25 @@ loop:
 				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 11: // ori.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 12: // ori.l Immediate,Indirect
 			y := o.register[1]
@@ -513,14 +512,14 @@ loop:
 				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 13: // ori.l Immediate,PostInc
 			y := o.register[1]
@@ -541,14 +540,14 @@ loop:
 			}
 			c.file[y] += uint32(int8(o.step[1]))
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 14: // ori.l Immediate,Indexed
 			y := o.register[1]
@@ -572,14 +571,14 @@ loop:
 				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 15: // ori.l Immediate,AbsShort
 			src := o.value[0]
@@ -598,14 +597,14 @@ loop:
 				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 16: // btst.l DataReg,DataReg
 			y := o.register[1]
@@ -615,7 +614,7 @@ loop:
 			bit := uint32(1) << (src & (31 - wLong))
 			c.z = dst & bit
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 17: // btst.b DataReg,Indirect
 			y := o.register[1]
@@ -630,7 +629,7 @@ loop:
 			bit := uint32(1) << (src & (31 - wByte))
 			c.z = dst & bit
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 18: // btst.b DataReg,PostInc
 			y := o.register[1]
@@ -646,7 +645,7 @@ loop:
 			bit := uint32(1) << (src & (31 - wByte))
 			c.z = dst & bit
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 19: // btst.b DataReg,Indexed
 			y := o.register[1]
@@ -665,7 +664,7 @@ loop:
 			bit := uint32(1) << (src & (31 - wByte))
 			c.z = dst & bit
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 20: // btst.b DataReg,AbsShort
 			x := o.register[0]
@@ -679,7 +678,7 @@ loop:
 			bit := uint32(1) << (src & (31 - wByte))
 			c.z = dst & bit
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 21: // btst.b DataReg,Immediate
 			x := o.register[0]
@@ -688,7 +687,7 @@ loop:
 			bit := uint32(1) << (src & (31 - wByte))
 			c.z = dst & bit
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 22: // bchg.l DataReg,DataReg
 			y := o.register[1]
@@ -704,7 +703,7 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -732,7 +731,7 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -761,7 +760,7 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -793,7 +792,7 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -820,7 +819,7 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -839,7 +838,7 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -867,7 +866,7 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -896,7 +895,7 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -928,7 +927,7 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -955,7 +954,7 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -974,7 +973,7 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -1002,7 +1001,7 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -1031,7 +1030,7 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -1063,7 +1062,7 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -1090,7 +1089,7 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -1100,11 +1099,11 @@ loop:
 			src := o.value[0]
 			dst := c.file[y]
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 38: // andi.b Immediate,Indirect
 			y := o.register[1]
@@ -1120,11 +1119,11 @@ loop:
 			}
 			dst := uint32(dstPage[uint16(dstAt)])
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 39: // andi.b Immediate,PostInc
 			y := o.register[1]
@@ -1141,11 +1140,11 @@ loop:
 			dst := uint32(dstPage[uint16(dstAt)])
 			c.file[y] += uint32(int8(o.step[1]))
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 40: // andi.b Immediate,Indexed
 			y := o.register[1]
@@ -1165,11 +1164,11 @@ loop:
 			}
 			dst := uint32(dstPage[uint16(dstAt)])
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 41: // andi.b Immediate,AbsShort
 			src := o.value[0]
@@ -1184,22 +1183,22 @@ loop:
 			}
 			dst := uint32(dstPage[uint16(dstAt)])
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 42: // andi.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 43: // andi.w Immediate,Indirect
 			y := o.register[1]
@@ -1219,14 +1218,14 @@ loop:
 				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 44: // andi.w Immediate,PostInc
 			y := o.register[1]
@@ -1247,14 +1246,14 @@ loop:
 			}
 			c.file[y] += uint32(int8(o.step[1]))
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 45: // andi.w Immediate,Indexed
 			y := o.register[1]
@@ -1278,14 +1277,14 @@ loop:
 				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 46: // andi.w Immediate,AbsShort
 			src := o.value[0]
@@ -1304,25 +1303,25 @@ loop:
 				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 47: // andi.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 48: // andi.l Immediate,Indirect
 			y := o.register[1]
@@ -1342,14 +1341,14 @@ loop:
 				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 49: // andi.l Immediate,PostInc
 			y := o.register[1]
@@ -1370,14 +1369,14 @@ loop:
 			}
 			c.file[y] += uint32(int8(o.step[1]))
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 50: // andi.l Immediate,Indexed
 			y := o.register[1]
@@ -1401,14 +1400,14 @@ loop:
 				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 51: // andi.l Immediate,AbsShort
 			src := o.value[0]
@@ -1427,14 +1426,14 @@ loop:
 				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 52: // subi.b Immediate,DataReg
 			y := o.register[1]
@@ -1445,10 +1444,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wByte
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 53: // subi.b Immediate,Indirect
 			y := o.register[1]
@@ -1468,10 +1467,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wByte
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 54: // subi.b Immediate,PostInc
 			y := o.register[1]
@@ -1492,10 +1491,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wByte
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 55: // subi.b Immediate,Indexed
 			y := o.register[1]
@@ -1519,10 +1518,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wByte
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 56: // subi.b Immediate,AbsShort
 			src := o.value[0]
@@ -1541,10 +1540,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wByte
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 57: // subi.w Immediate,DataReg
 			y := o.register[1]
@@ -1555,10 +1554,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wWord
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 58: // subi.w Immediate,Indirect
 			y := o.register[1]
@@ -1582,13 +1581,13 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wWord
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 59: // subi.w Immediate,PostInc
 			y := o.register[1]
@@ -1613,13 +1612,13 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wWord
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 60: // subi.w Immediate,Indexed
 			y := o.register[1]
@@ -1647,13 +1646,13 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wWord
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 61: // subi.w Immediate,AbsShort
 			src := o.value[0]
@@ -1676,13 +1675,13 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wWord
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 62: // subi.l Immediate,DataReg
 			y := o.register[1]
@@ -1693,10 +1692,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wLong
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 63: // subi.l Immediate,Indirect
 			y := o.register[1]
@@ -1720,13 +1719,13 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wLong
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 64: // subi.l Immediate,PostInc
 			y := o.register[1]
@@ -1751,13 +1750,13 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wLong
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 65: // subi.l Immediate,Indexed
 			y := o.register[1]
@@ -1785,13 +1784,13 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wLong
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 66: // subi.l Immediate,AbsShort
 			src := o.value[0]
@@ -1814,13 +1813,13 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wLong
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 67: // addi.b Immediate,DataReg
 			y := o.register[1]
@@ -1830,10 +1829,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wByte
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 68: // addi.b Immediate,Indirect
 			y := o.register[1]
@@ -1852,10 +1851,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wByte
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 69: // addi.b Immediate,PostInc
 			y := o.register[1]
@@ -1875,10 +1874,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wByte
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 70: // addi.b Immediate,Indexed
 			y := o.register[1]
@@ -1901,10 +1900,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wByte
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 71: // addi.b Immediate,AbsShort
 			src := o.value[0]
@@ -1922,10 +1921,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wByte
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 72: // addi.w Immediate,DataReg
 			y := o.register[1]
@@ -1935,10 +1934,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wWord
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 73: // addi.w Immediate,Indirect
 			y := o.register[1]
@@ -1961,13 +1960,13 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wWord
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 74: // addi.w Immediate,PostInc
 			y := o.register[1]
@@ -1991,13 +1990,13 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wWord
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 75: // addi.w Immediate,Indexed
 			y := o.register[1]
@@ -2024,13 +2023,13 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wWord
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 76: // addi.w Immediate,AbsShort
 			src := o.value[0]
@@ -2052,13 +2051,13 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wWord
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 77: // addi.l Immediate,DataReg
 			y := o.register[1]
@@ -2068,10 +2067,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wLong
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 78: // addi.l Immediate,Indirect
 			y := o.register[1]
@@ -2094,13 +2093,13 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wLong
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 79: // addi.l Immediate,PostInc
 			y := o.register[1]
@@ -2124,13 +2123,13 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wLong
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 80: // addi.l Immediate,Indexed
 			y := o.register[1]
@@ -2157,13 +2156,13 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wLong
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 81: // addi.l Immediate,AbsShort
 			src := o.value[0]
@@ -2185,13 +2184,13 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wLong
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 82: // btst.l Immediate,DataReg
 			y := o.register[1]
@@ -2200,7 +2199,7 @@ loop:
 			bit := uint32(1) << (src & (31 - wLong))
 			c.z = dst & bit
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 83: // btst.b Immediate,Indirect
 			y := o.register[1]
@@ -2210,14 +2209,14 @@ loop:
 				if !c.isPort[Read][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
 				dst := uint32(c.bus.Read8(dstAt & addressMask))
 				at, left = code.running, c.limit-c.Cycles
 				bit := uint32(1) << (src & (31 - wByte))
 				c.z = dst & bit
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -2231,7 +2230,7 @@ loop:
 			bit := uint32(1) << (src & (31 - wByte))
 			c.z = dst & bit
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 84: // btst.b Immediate,PostInc
 			y := o.register[1]
@@ -2246,7 +2245,7 @@ loop:
 			bit := uint32(1) << (src & (31 - wByte))
 			c.z = dst & bit
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 85: // btst.b Immediate,Indexed
 			y := o.register[1]
@@ -2264,7 +2263,7 @@ loop:
 			bit := uint32(1) << (src & (31 - wByte))
 			c.z = dst & bit
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 86: // btst.b Immediate,AbsShort
 			src := o.value[0]
@@ -2273,14 +2272,14 @@ loop:
 				if !c.isPort[Read][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
 				dst := uint32(c.bus.Read8(dstAt & addressMask))
 				at, left = code.running, c.limit-c.Cycles
 				bit := uint32(1) << (src & (31 - wByte))
 				c.z = dst & bit
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -2294,7 +2293,7 @@ loop:
 			bit := uint32(1) << (src & (31 - wByte))
 			c.z = dst & bit
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 87: // bchg.l Immediate,DataReg
 			y := o.register[1]
@@ -2309,7 +2308,7 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -2336,7 +2335,7 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -2364,7 +2363,7 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -2395,7 +2394,7 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -2421,7 +2420,7 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -2439,7 +2438,7 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -2466,7 +2465,7 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -2494,7 +2493,7 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -2525,7 +2524,7 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -2551,7 +2550,7 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -2569,7 +2568,7 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -2596,7 +2595,7 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -2624,7 +2623,7 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -2655,7 +2654,7 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -2681,7 +2680,7 @@ loop:
 			to[uint16(dstAt)] = uint8(result)
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -2691,11 +2690,11 @@ loop:
 			src := o.value[0]
 			dst := c.file[y]
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 103: // eori.b Immediate,Indirect
 			y := o.register[1]
@@ -2711,11 +2710,11 @@ loop:
 			}
 			dst := uint32(dstPage[uint16(dstAt)])
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 104: // eori.b Immediate,PostInc
 			y := o.register[1]
@@ -2732,11 +2731,11 @@ loop:
 			dst := uint32(dstPage[uint16(dstAt)])
 			c.file[y] += uint32(int8(o.step[1]))
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 105: // eori.b Immediate,Indexed
 			y := o.register[1]
@@ -2756,11 +2755,11 @@ loop:
 			}
 			dst := uint32(dstPage[uint16(dstAt)])
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 106: // eori.b Immediate,AbsShort
 			src := o.value[0]
@@ -2775,22 +2774,22 @@ loop:
 			}
 			dst := uint32(dstPage[uint16(dstAt)])
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 107: // eori.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 108: // eori.w Immediate,Indirect
 			y := o.register[1]
@@ -2810,14 +2809,14 @@ loop:
 				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 109: // eori.w Immediate,PostInc
 			y := o.register[1]
@@ -2838,14 +2837,14 @@ loop:
 			}
 			c.file[y] += uint32(int8(o.step[1]))
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 110: // eori.w Immediate,Indexed
 			y := o.register[1]
@@ -2869,14 +2868,14 @@ loop:
 				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 111: // eori.w Immediate,AbsShort
 			src := o.value[0]
@@ -2895,25 +2894,25 @@ loop:
 				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 112: // eori.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 113: // eori.l Immediate,Indirect
 			y := o.register[1]
@@ -2933,14 +2932,14 @@ loop:
 				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 114: // eori.l Immediate,PostInc
 			y := o.register[1]
@@ -2961,14 +2960,14 @@ loop:
 			}
 			c.file[y] += uint32(int8(o.step[1]))
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 115: // eori.l Immediate,Indexed
 			y := o.register[1]
@@ -2992,14 +2991,14 @@ loop:
 				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 116: // eori.l Immediate,AbsShort
 			src := o.value[0]
@@ -3018,14 +3017,14 @@ loop:
 				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 117: // cmpi.b Immediate,DataReg
 			y := o.register[1]
@@ -3036,7 +3035,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 118: // cmpi.b Immediate,Indirect
 			y := o.register[1]
@@ -3052,7 +3051,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 119: // cmpi.b Immediate,PostInc
 			y := o.register[1]
@@ -3069,7 +3068,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 120: // cmpi.b Immediate,Indexed
 			y := o.register[1]
@@ -3089,7 +3088,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 121: // cmpi.b Immediate,AbsShort
 			src := o.value[0]
@@ -3104,7 +3103,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 122: // cmpi.w Immediate,DataReg
 			y := o.register[1]
@@ -3115,7 +3114,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 123: // cmpi.w Immediate,Indirect
 			y := o.register[1]
@@ -3135,7 +3134,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 124: // cmpi.w Immediate,PostInc
 			y := o.register[1]
@@ -3156,7 +3155,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 125: // cmpi.w Immediate,Indexed
 			y := o.register[1]
@@ -3180,7 +3179,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 126: // cmpi.w Immediate,AbsShort
 			src := o.value[0]
@@ -3199,7 +3198,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 127: // cmpi.l Immediate,DataReg
 			y := o.register[1]
@@ -3210,7 +3209,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 128: // cmpi.l Immediate,Indirect
 			y := o.register[1]
@@ -3230,7 +3229,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 129: // cmpi.l Immediate,PostInc
 			y := o.register[1]
@@ -3251,7 +3250,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 130: // cmpi.l Immediate,Indexed
 			y := o.register[1]
@@ -3275,7 +3274,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 131: // cmpi.l Immediate,AbsShort
 			src := o.value[0]
@@ -3294,17 +3293,17 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 132: // move.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 133: // move.b Indirect,DataReg
 			y := o.register[1]
@@ -3314,15 +3313,15 @@ loop:
 				if !c.isPort[Read][uint8(srcAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
 				src := uint32(c.bus.Read8(srcAt & addressMask))
 				at, left = code.running, c.limit-c.Cycles
-				c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 				result := src
 				c.file[y] = c.file[y]&^0xff | result&0xff
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -3333,11 +3332,11 @@ loop:
 				break loop
 			}
 			src := uint32(srcPage[uint16(srcAt)])
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 134: // move.b PostInc,DataReg
 			y := o.register[1]
@@ -3349,11 +3348,11 @@ loop:
 			}
 			src := uint32(srcPage[uint16(srcAt)])
 			c.file[x] += uint32(int8(o.step[0]))
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 135: // move.b Indexed,DataReg
 			y := o.register[1]
@@ -3368,11 +3367,11 @@ loop:
 				break loop
 			}
 			src := uint32(srcPage[uint16(srcAt)])
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 136: // move.b AbsShort,DataReg
 			y := o.register[1]
@@ -3381,15 +3380,15 @@ loop:
 				if !c.isPort[Read][uint8(srcAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
 				src := uint32(c.bus.Read8(srcAt & addressMask))
 				at, left = code.running, c.limit-c.Cycles
-				c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 				result := src
 				c.file[y] = c.file[y]&^0xff | result&0xff
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -3400,20 +3399,20 @@ loop:
 				break loop
 			}
 			src := uint32(srcPage[uint16(srcAt)])
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 137: // move.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 138: // move.b DataReg,Indirect
 			y := o.register[1]
@@ -3424,14 +3423,14 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 				result := src
 				c.bus.Write8(dstAt&addressMask, uint8(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -3441,11 +3440,11 @@ loop:
 			if to == nil {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 139: // move.b Indirect,Indirect
 			y := o.register[1]
@@ -3461,14 +3460,14 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 				result := src
 				c.bus.Write8(dstAt&addressMask, uint8(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -3478,11 +3477,11 @@ loop:
 			if to == nil {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 140: // move.b PostInc,Indirect
 			y := o.register[1]
@@ -3498,15 +3497,15 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
 				c.file[x] += uint32(int8(o.step[0]))
-				c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 				result := src
 				c.bus.Write8(dstAt&addressMask, uint8(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -3517,11 +3516,11 @@ loop:
 				break loop
 			}
 			c.file[x] += uint32(int8(o.step[0]))
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 141: // move.b Indexed,Indirect
 			y := o.register[1]
@@ -3541,14 +3540,14 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 				result := src
 				c.bus.Write8(dstAt&addressMask, uint8(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -3558,11 +3557,11 @@ loop:
 			if to == nil {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 142: // move.b AbsShort,Indirect
 			y := o.register[1]
@@ -3577,14 +3576,14 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 				result := src
 				c.bus.Write8(dstAt&addressMask, uint8(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -3594,11 +3593,11 @@ loop:
 			if to == nil {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 143: // move.b Immediate,Indirect
 			y := o.register[1]
@@ -3608,14 +3607,14 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 				result := src
 				c.bus.Write8(dstAt&addressMask, uint8(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -3625,11 +3624,11 @@ loop:
 			if to == nil {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 144: // move.b DataReg,PostInc
 			y := o.register[1]
@@ -3641,11 +3640,11 @@ loop:
 				break loop
 			}
 			c.file[y] += uint32(int8(o.step[1]))
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 145: // move.b Indirect,PostInc
 			y := o.register[1]
@@ -3662,11 +3661,11 @@ loop:
 				break loop
 			}
 			c.file[y] += uint32(int8(o.step[1]))
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 146: // move.b PostInc,PostInc
 			y := o.register[1]
@@ -3684,11 +3683,11 @@ loop:
 			}
 			c.file[x] += uint32(int8(o.step[0]))
 			c.file[y] += uint32(int8(o.step[1]))
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 147: // move.b Indexed,PostInc
 			y := o.register[1]
@@ -3709,11 +3708,11 @@ loop:
 				break loop
 			}
 			c.file[y] += uint32(int8(o.step[1]))
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 148: // move.b AbsShort,PostInc
 			y := o.register[1]
@@ -3729,11 +3728,11 @@ loop:
 				break loop
 			}
 			c.file[y] += uint32(int8(o.step[1]))
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 149: // move.b Immediate,PostInc
 			y := o.register[1]
@@ -3744,11 +3743,11 @@ loop:
 				break loop
 			}
 			c.file[y] += uint32(int8(o.step[1]))
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 150: // move.b DataReg,Indexed
 			y := o.register[1]
@@ -3763,11 +3762,11 @@ loop:
 			if to == nil {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 151: // move.b Indirect,Indexed
 			y := o.register[1]
@@ -3787,11 +3786,11 @@ loop:
 			if to == nil {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 152: // move.b PostInc,Indexed
 			y := o.register[1]
@@ -3812,11 +3811,11 @@ loop:
 				break loop
 			}
 			c.file[x] += uint32(int8(o.step[0]))
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 153: // move.b Indexed,Indexed
 			y := o.register[1]
@@ -3840,11 +3839,11 @@ loop:
 			if to == nil {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 154: // move.b AbsShort,Indexed
 			y := o.register[1]
@@ -3863,11 +3862,11 @@ loop:
 			if to == nil {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 155: // move.b Immediate,Indexed
 			y := o.register[1]
@@ -3881,11 +3880,11 @@ loop:
 			if to == nil {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 156: // move.b DataReg,AbsShort
 			x := o.register[0]
@@ -3895,14 +3894,14 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 				result := src
 				c.bus.Write8(dstAt&addressMask, uint8(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -3912,11 +3911,11 @@ loop:
 			if to == nil {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 157: // move.b Indirect,AbsShort
 			x := o.register[0]
@@ -3931,14 +3930,14 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 				result := src
 				c.bus.Write8(dstAt&addressMask, uint8(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -3948,11 +3947,11 @@ loop:
 			if to == nil {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 158: // move.b PostInc,AbsShort
 			x := o.register[0]
@@ -3967,15 +3966,15 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
 				c.file[x] += uint32(int8(o.step[0]))
-				c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 				result := src
 				c.bus.Write8(dstAt&addressMask, uint8(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -3986,11 +3985,11 @@ loop:
 				break loop
 			}
 			c.file[x] += uint32(int8(o.step[0]))
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 159: // move.b Indexed,AbsShort
 			x := o.register[0]
@@ -4009,14 +4008,14 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 				result := src
 				c.bus.Write8(dstAt&addressMask, uint8(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -4026,11 +4025,11 @@ loop:
 			if to == nil {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 160: // move.b AbsShort,AbsShort
 			srcAt := o.value[0]
@@ -4044,14 +4043,14 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 				result := src
 				c.bus.Write8(dstAt&addressMask, uint8(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -4061,11 +4060,11 @@ loop:
 			if to == nil {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 161: // move.b Immediate,AbsShort
 			src := o.value[0]
@@ -4074,14 +4073,14 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 				result := src
 				c.bus.Write8(dstAt&addressMask, uint8(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -4091,21 +4090,21 @@ loop:
 			if to == nil {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 			result := src
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 162: // move.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 163: // move.l Indirect,DataReg
 			y := o.register[1]
@@ -4120,11 +4119,11 @@ loop:
 				page, i := srcPage, int(srcAt&0xFFFE)
 				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 164: // move.l PostInc,DataReg
 			y := o.register[1]
@@ -4140,11 +4139,11 @@ loop:
 				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			c.file[x] += uint32(int8(o.step[0]))
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 165: // move.l Indexed,DataReg
 			y := o.register[1]
@@ -4163,11 +4162,11 @@ loop:
 				page, i := srcPage, int(srcAt&0xFFFE)
 				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 166: // move.l AbsShort,DataReg
 			y := o.register[1]
@@ -4181,20 +4180,20 @@ loop:
 				page, i := srcPage, int(srcAt&0xFFFE)
 				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 167: // move.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 168: // movea.l DataReg,AddrReg
 			y := o.register[1]
@@ -4202,7 +4201,7 @@ loop:
 			src := c.file[x]
 			c.file[y] = src
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 169: // movea.l Indirect,AddrReg
 			y := o.register[1]
@@ -4219,7 +4218,7 @@ loop:
 			}
 			c.file[y] = src
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 170: // movea.l PostInc,AddrReg
 			y := o.register[1]
@@ -4237,7 +4236,7 @@ loop:
 			c.file[x] += uint32(int8(o.step[0]))
 			c.file[y] = src
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 171: // movea.l Indexed,AddrReg
 			y := o.register[1]
@@ -4258,7 +4257,7 @@ loop:
 			}
 			c.file[y] = src
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 172: // movea.l AbsShort,AddrReg
 			y := o.register[1]
@@ -4274,14 +4273,14 @@ loop:
 			}
 			c.file[y] = src
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 173: // movea.l Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			c.file[y] = src
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 174: // move.l DataReg,Indirect
 			y := o.register[1]
@@ -4298,15 +4297,15 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 				result := src
 				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
 				c.bus.Write16(dstAt&addressMask+2, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -4316,14 +4315,14 @@ loop:
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 175: // move.l Indirect,Indirect
 			y := o.register[1]
@@ -4349,15 +4348,15 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 				result := src
 				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
 				c.bus.Write16(dstAt&addressMask+2, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -4367,14 +4366,14 @@ loop:
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 176: // move.l PostInc,Indirect
 			y := o.register[1]
@@ -4400,16 +4399,16 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
 				c.file[x] += uint32(int8(o.step[0]))
-				c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 				result := src
 				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
 				c.bus.Write16(dstAt&addressMask+2, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -4420,14 +4419,14 @@ loop:
 				break loop
 			}
 			c.file[x] += uint32(int8(o.step[0]))
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 177: // move.l Indexed,Indirect
 			y := o.register[1]
@@ -4457,15 +4456,15 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 				result := src
 				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
 				c.bus.Write16(dstAt&addressMask+2, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -4475,14 +4474,14 @@ loop:
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 178: // move.l AbsShort,Indirect
 			y := o.register[1]
@@ -4507,15 +4506,15 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 				result := src
 				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
 				c.bus.Write16(dstAt&addressMask+2, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -4525,14 +4524,14 @@ loop:
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 179: // move.l Immediate,Indirect
 			y := o.register[1]
@@ -4548,15 +4547,15 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 				result := src
 				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
 				c.bus.Write16(dstAt&addressMask+2, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -4566,14 +4565,14 @@ loop:
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 180: // move.l DataReg,PostInc
 			y := o.register[1]
@@ -4585,14 +4584,14 @@ loop:
 				break loop
 			}
 			c.file[y] += uint32(int8(o.step[1]))
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 181: // move.l Indirect,PostInc
 			y := o.register[1]
@@ -4613,14 +4612,14 @@ loop:
 				break loop
 			}
 			c.file[y] += uint32(int8(o.step[1]))
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 182: // move.l PostInc,PostInc
 			y := o.register[1]
@@ -4642,14 +4641,14 @@ loop:
 			}
 			c.file[x] += uint32(int8(o.step[0]))
 			c.file[y] += uint32(int8(o.step[1]))
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 183: // move.l Indexed,PostInc
 			y := o.register[1]
@@ -4674,14 +4673,14 @@ loop:
 				break loop
 			}
 			c.file[y] += uint32(int8(o.step[1]))
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 184: // move.l AbsShort,PostInc
 			y := o.register[1]
@@ -4701,14 +4700,14 @@ loop:
 				break loop
 			}
 			c.file[y] += uint32(int8(o.step[1]))
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 185: // move.l Immediate,PostInc
 			y := o.register[1]
@@ -4719,14 +4718,14 @@ loop:
 				break loop
 			}
 			c.file[y] += uint32(int8(o.step[1]))
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 186: // move.l DataReg,Indexed
 			y := o.register[1]
@@ -4741,14 +4740,14 @@ loop:
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 187: // move.l Indirect,Indexed
 			y := o.register[1]
@@ -4772,14 +4771,14 @@ loop:
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 188: // move.l PostInc,Indexed
 			y := o.register[1]
@@ -4804,14 +4803,14 @@ loop:
 				break loop
 			}
 			c.file[x] += uint32(int8(o.step[0]))
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 189: // move.l Indexed,Indexed
 			y := o.register[1]
@@ -4839,14 +4838,14 @@ loop:
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 190: // move.l AbsShort,Indexed
 			y := o.register[1]
@@ -4869,14 +4868,14 @@ loop:
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 191: // move.l Immediate,Indexed
 			y := o.register[1]
@@ -4890,14 +4889,14 @@ loop:
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 192: // move.l DataReg,AbsShort
 			x := o.register[0]
@@ -4913,15 +4912,15 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 				result := src
 				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
 				c.bus.Write16(dstAt&addressMask+2, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -4931,14 +4930,14 @@ loop:
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 193: // move.l Indirect,AbsShort
 			x := o.register[0]
@@ -4963,15 +4962,15 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 				result := src
 				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
 				c.bus.Write16(dstAt&addressMask+2, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -4981,14 +4980,14 @@ loop:
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 194: // move.l PostInc,AbsShort
 			x := o.register[0]
@@ -5013,16 +5012,16 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
 				c.file[x] += uint32(int8(o.step[0]))
-				c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 				result := src
 				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
 				c.bus.Write16(dstAt&addressMask+2, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -5033,14 +5032,14 @@ loop:
 				break loop
 			}
 			c.file[x] += uint32(int8(o.step[0]))
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 195: // move.l Indexed,AbsShort
 			x := o.register[0]
@@ -5069,15 +5068,15 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 				result := src
 				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
 				c.bus.Write16(dstAt&addressMask+2, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -5087,14 +5086,14 @@ loop:
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 196: // move.l AbsShort,AbsShort
 			srcAt := o.value[0]
@@ -5118,15 +5117,15 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 				result := src
 				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
 				c.bus.Write16(dstAt&addressMask+2, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -5136,14 +5135,14 @@ loop:
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 197: // move.l Immediate,AbsShort
 			src := o.value[0]
@@ -5158,15 +5157,15 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 				result := src
 				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
 				c.bus.Write16(dstAt&addressMask+2, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -5176,24 +5175,24 @@ loop:
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 198: // move.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 199: // move.w Indirect,DataReg
 			y := o.register[1]
@@ -5206,15 +5205,15 @@ loop:
 				if !c.isPort[Read][uint8(srcAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
 				src := uint32(c.bus.Read16(srcAt & addressMask))
 				at, left = code.running, c.limit-c.Cycles
-				c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 				result := src
 				c.file[y] = c.file[y]&^0xffff | result&0xffff
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -5229,11 +5228,11 @@ loop:
 				page, i := srcPage, int(srcAt&0xFFFE)
 				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 200: // move.w PostInc,DataReg
 			y := o.register[1]
@@ -5249,11 +5248,11 @@ loop:
 				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			c.file[x] += uint32(int8(o.step[0]))
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 201: // move.w Indexed,DataReg
 			y := o.register[1]
@@ -5272,11 +5271,11 @@ loop:
 				page, i := srcPage, int(srcAt&0xFFFE)
 				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 202: // move.w AbsShort,DataReg
 			y := o.register[1]
@@ -5288,15 +5287,15 @@ loop:
 				if !c.isPort[Read][uint8(srcAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
 				src := uint32(c.bus.Read16(srcAt & addressMask))
 				at, left = code.running, c.limit-c.Cycles
-				c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 				result := src
 				c.file[y] = c.file[y]&^0xffff | result&0xffff
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -5311,20 +5310,20 @@ loop:
 				page, i := srcPage, int(srcAt&0xFFFE)
 				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 203: // move.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 204: // movea.w DataReg,AddrReg
 			y := o.register[1]
@@ -5332,7 +5331,7 @@ loop:
 			src := c.file[x]
 			c.file[y] = uint32(int16(src))
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 205: // movea.w Indirect,AddrReg
 			y := o.register[1]
@@ -5349,7 +5348,7 @@ loop:
 			}
 			c.file[y] = uint32(int16(src))
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 206: // movea.w PostInc,AddrReg
 			y := o.register[1]
@@ -5367,7 +5366,7 @@ loop:
 			c.file[x] += uint32(int8(o.step[0]))
 			c.file[y] = uint32(int16(src))
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 207: // movea.w Indexed,AddrReg
 			y := o.register[1]
@@ -5388,7 +5387,7 @@ loop:
 			}
 			c.file[y] = uint32(int16(src))
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 208: // movea.w AbsShort,AddrReg
 			y := o.register[1]
@@ -5404,14 +5403,14 @@ loop:
 			}
 			c.file[y] = uint32(int16(src))
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 209: // movea.w Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			c.file[y] = uint32(int16(src))
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 210: // move.w DataReg,Indirect
 			y := o.register[1]
@@ -5425,14 +5424,14 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 				result := src
 				c.bus.Write16(dstAt&addressMask, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -5442,14 +5441,14 @@ loop:
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 211: // move.w Indirect,Indirect
 			y := o.register[1]
@@ -5472,14 +5471,14 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 				result := src
 				c.bus.Write16(dstAt&addressMask, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -5489,14 +5488,14 @@ loop:
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 212: // move.w PostInc,Indirect
 			y := o.register[1]
@@ -5519,15 +5518,15 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
 				c.file[x] += uint32(int8(o.step[0]))
-				c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 				result := src
 				c.bus.Write16(dstAt&addressMask, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -5538,14 +5537,14 @@ loop:
 				break loop
 			}
 			c.file[x] += uint32(int8(o.step[0]))
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 213: // move.w Indexed,Indirect
 			y := o.register[1]
@@ -5572,14 +5571,14 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 				result := src
 				c.bus.Write16(dstAt&addressMask, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -5589,14 +5588,14 @@ loop:
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 214: // move.w AbsShort,Indirect
 			y := o.register[1]
@@ -5618,14 +5617,14 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 				result := src
 				c.bus.Write16(dstAt&addressMask, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -5635,14 +5634,14 @@ loop:
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 215: // move.w Immediate,Indirect
 			y := o.register[1]
@@ -5655,14 +5654,14 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 				result := src
 				c.bus.Write16(dstAt&addressMask, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -5672,14 +5671,14 @@ loop:
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 216: // move.w DataReg,PostInc
 			y := o.register[1]
@@ -5691,14 +5690,14 @@ loop:
 				break loop
 			}
 			c.file[y] += uint32(int8(o.step[1]))
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 217: // move.w Indirect,PostInc
 			y := o.register[1]
@@ -5719,14 +5718,14 @@ loop:
 				break loop
 			}
 			c.file[y] += uint32(int8(o.step[1]))
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 218: // move.w PostInc,PostInc
 			y := o.register[1]
@@ -5748,14 +5747,14 @@ loop:
 			}
 			c.file[x] += uint32(int8(o.step[0]))
 			c.file[y] += uint32(int8(o.step[1]))
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 219: // move.w Indexed,PostInc
 			y := o.register[1]
@@ -5780,14 +5779,14 @@ loop:
 				break loop
 			}
 			c.file[y] += uint32(int8(o.step[1]))
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 220: // move.w AbsShort,PostInc
 			y := o.register[1]
@@ -5807,14 +5806,14 @@ loop:
 				break loop
 			}
 			c.file[y] += uint32(int8(o.step[1]))
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 221: // move.w Immediate,PostInc
 			y := o.register[1]
@@ -5825,14 +5824,14 @@ loop:
 				break loop
 			}
 			c.file[y] += uint32(int8(o.step[1]))
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 222: // move.w DataReg,Indexed
 			y := o.register[1]
@@ -5847,14 +5846,14 @@ loop:
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 223: // move.w Indirect,Indexed
 			y := o.register[1]
@@ -5878,14 +5877,14 @@ loop:
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 224: // move.w PostInc,Indexed
 			y := o.register[1]
@@ -5910,14 +5909,14 @@ loop:
 				break loop
 			}
 			c.file[x] += uint32(int8(o.step[0]))
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 225: // move.w Indexed,Indexed
 			y := o.register[1]
@@ -5945,14 +5944,14 @@ loop:
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 226: // move.w AbsShort,Indexed
 			y := o.register[1]
@@ -5975,14 +5974,14 @@ loop:
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 227: // move.w Immediate,Indexed
 			y := o.register[1]
@@ -5996,14 +5995,14 @@ loop:
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 228: // move.w DataReg,AbsShort
 			x := o.register[0]
@@ -6016,14 +6015,14 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 				result := src
 				c.bus.Write16(dstAt&addressMask, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -6033,14 +6032,14 @@ loop:
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 229: // move.w Indirect,AbsShort
 			x := o.register[0]
@@ -6062,14 +6061,14 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 				result := src
 				c.bus.Write16(dstAt&addressMask, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -6079,14 +6078,14 @@ loop:
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 230: // move.w PostInc,AbsShort
 			x := o.register[0]
@@ -6108,15 +6107,15 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
 				c.file[x] += uint32(int8(o.step[0]))
-				c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 				result := src
 				c.bus.Write16(dstAt&addressMask, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -6127,14 +6126,14 @@ loop:
 				break loop
 			}
 			c.file[x] += uint32(int8(o.step[0]))
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 231: // move.w Indexed,AbsShort
 			x := o.register[0]
@@ -6160,14 +6159,14 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 				result := src
 				c.bus.Write16(dstAt&addressMask, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -6177,14 +6176,14 @@ loop:
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 232: // move.w AbsShort,AbsShort
 			srcAt := o.value[0]
@@ -6205,14 +6204,14 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 				result := src
 				c.bus.Write16(dstAt&addressMask, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -6222,14 +6221,14 @@ loop:
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 233: // move.w Immediate,AbsShort
 			src := o.value[0]
@@ -6241,14 +6240,14 @@ loop:
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 				code.running = at
-				c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 				result := src
 				c.bus.Write16(dstAt&addressMask, uint16(result))
 				at, left = code.running, c.limit-c.Cycles
 				at = at + 1
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -6258,14 +6257,14 @@ loop:
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 			result := src
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 234: // negx.b DataReg
 			y := o.register[1]
@@ -6273,11 +6272,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.subx(wByte, dst, 0)
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -6288,11 +6287,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.subx(wWord, dst, 0)
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -6303,11 +6302,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.subx(wLong, dst, 0)
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -6318,7 +6317,7 @@ loop:
 			addr := c.file[x] + o.value[0]
 			c.file[y] = addr
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 238: // lea.l Indexed,AddrReg
 			y := o.register[1]
@@ -6330,14 +6329,14 @@ loop:
 			}
 			c.file[y] = addr
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 239: // lea.l AbsShort,AddrReg
 			y := o.register[1]
 			addr := o.value[0]
 			c.file[y] = addr
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 240: // clr.b Indirect
 			y := o.register[1]
@@ -6352,11 +6351,11 @@ loop:
 			}
 			dst := uint32(dstPage[uint16(dstAt)])
 			r := dst &^ dst
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 241: // clr.b PostInc
 			y := o.register[1]
@@ -6372,11 +6371,11 @@ loop:
 			dst := uint32(dstPage[uint16(dstAt)])
 			c.file[y] += uint32(int8(o.step[1]))
 			r := dst &^ dst
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 242: // clr.b Indexed
 			y := o.register[1]
@@ -6395,11 +6394,11 @@ loop:
 			}
 			dst := uint32(dstPage[uint16(dstAt)])
 			r := dst &^ dst
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 243: // clr.b AbsShort
 			dstAt := o.value[1]
@@ -6413,11 +6412,11 @@ loop:
 			}
 			dst := uint32(dstPage[uint16(dstAt)])
 			r := dst &^ dst
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 244: // clr.w Indirect
 			y := o.register[1]
@@ -6436,14 +6435,14 @@ loop:
 				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			r := dst &^ dst
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 245: // clr.w PostInc
 			y := o.register[1]
@@ -6463,14 +6462,14 @@ loop:
 			}
 			c.file[y] += uint32(int8(o.step[1]))
 			r := dst &^ dst
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 246: // clr.w Indexed
 			y := o.register[1]
@@ -6493,14 +6492,14 @@ loop:
 				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			r := dst &^ dst
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 247: // clr.w AbsShort
 			dstAt := o.value[1]
@@ -6518,14 +6517,14 @@ loop:
 				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			r := dst &^ dst
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 248: // clr.l Indirect
 			y := o.register[1]
@@ -6544,14 +6543,14 @@ loop:
 				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			r := dst &^ dst
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 249: // clr.l PostInc
 			y := o.register[1]
@@ -6571,14 +6570,14 @@ loop:
 			}
 			c.file[y] += uint32(int8(o.step[1]))
 			r := dst &^ dst
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 250: // clr.l Indexed
 			y := o.register[1]
@@ -6601,14 +6600,14 @@ loop:
 				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			r := dst &^ dst
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 251: // clr.l AbsShort
 			dstAt := o.value[1]
@@ -6626,14 +6625,14 @@ loop:
 				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			r := dst &^ dst
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 252: // neg.b DataReg
 			y := o.register[1]
@@ -6644,10 +6643,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := -dst
+			result := r >> wByte
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 253: // neg.b Indirect
 			y := o.register[1]
@@ -6667,10 +6666,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := -dst
+			result := r >> wByte
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 254: // neg.b PostInc
 			y := o.register[1]
@@ -6691,10 +6690,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := -dst
+			result := r >> wByte
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 255: // neg.b Indexed
 			y := o.register[1]
@@ -6718,10 +6717,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := -dst
+			result := r >> wByte
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 256: // neg.b AbsShort
 			dstAt := o.value[1]
@@ -6740,10 +6739,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := -dst
+			result := r >> wByte
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 257: // neg.w DataReg
 			y := o.register[1]
@@ -6754,10 +6753,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := -dst
+			result := r >> wWord
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 258: // neg.w Indirect
 			y := o.register[1]
@@ -6781,13 +6780,13 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := -dst
+			result := r >> wWord
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 259: // neg.w PostInc
 			y := o.register[1]
@@ -6812,13 +6811,13 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := -dst
+			result := r >> wWord
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 260: // neg.w Indexed
 			y := o.register[1]
@@ -6846,13 +6845,13 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := -dst
+			result := r >> wWord
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 261: // neg.w AbsShort
 			dstAt := o.value[1]
@@ -6875,13 +6874,13 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := -dst
+			result := r >> wWord
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 262: // neg.l DataReg
 			y := o.register[1]
@@ -6892,10 +6891,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := -dst
+			result := r >> wLong
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 263: // neg.l Indirect
 			y := o.register[1]
@@ -6919,13 +6918,13 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := -dst
+			result := r >> wLong
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 264: // neg.l PostInc
 			y := o.register[1]
@@ -6950,13 +6949,13 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := -dst
+			result := r >> wLong
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 265: // neg.l Indexed
 			y := o.register[1]
@@ -6984,13 +6983,13 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := -dst
+			result := r >> wLong
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 266: // neg.l AbsShort
 			dstAt := o.value[1]
@@ -7013,23 +7012,23 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := -dst
+			result := r >> wLong
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 267: // not.b DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			r := ^dst
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 268: // not.b Indirect
 			y := o.register[1]
@@ -7044,11 +7043,11 @@ loop:
 			}
 			dst := uint32(dstPage[uint16(dstAt)])
 			r := ^dst
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 269: // not.b PostInc
 			y := o.register[1]
@@ -7064,11 +7063,11 @@ loop:
 			dst := uint32(dstPage[uint16(dstAt)])
 			c.file[y] += uint32(int8(o.step[1]))
 			r := ^dst
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 270: // not.b Indexed
 			y := o.register[1]
@@ -7087,11 +7086,11 @@ loop:
 			}
 			dst := uint32(dstPage[uint16(dstAt)])
 			r := ^dst
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 271: // not.b AbsShort
 			dstAt := o.value[1]
@@ -7105,21 +7104,21 @@ loop:
 			}
 			dst := uint32(dstPage[uint16(dstAt)])
 			r := ^dst
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 272: // not.w DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			r := ^dst
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 273: // not.w Indirect
 			y := o.register[1]
@@ -7138,14 +7137,14 @@ loop:
 				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			r := ^dst
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 274: // not.w PostInc
 			y := o.register[1]
@@ -7165,14 +7164,14 @@ loop:
 			}
 			c.file[y] += uint32(int8(o.step[1]))
 			r := ^dst
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 275: // not.w Indexed
 			y := o.register[1]
@@ -7195,14 +7194,14 @@ loop:
 				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			r := ^dst
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 276: // not.w AbsShort
 			dstAt := o.value[1]
@@ -7220,24 +7219,24 @@ loop:
 				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			r := ^dst
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 277: // not.l DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			r := ^dst
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 278: // not.l Indirect
 			y := o.register[1]
@@ -7256,14 +7255,14 @@ loop:
 				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			r := ^dst
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 279: // not.l PostInc
 			y := o.register[1]
@@ -7283,14 +7282,14 @@ loop:
 			}
 			c.file[y] += uint32(int8(o.step[1]))
 			r := ^dst
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 280: // not.l Indexed
 			y := o.register[1]
@@ -7313,14 +7312,14 @@ loop:
 				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			r := ^dst
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 281: // not.l AbsShort
 			dstAt := o.value[1]
@@ -7338,14 +7337,14 @@ loop:
 				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			r := ^dst
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 282: // nbcd.b DataReg
 			y := o.register[1]
@@ -7353,11 +7352,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.sbcd(dst, 0)
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -7365,10 +7364,10 @@ loop:
 		case 283: // swap.w DataReg
 			y := o.register[1]
 			r := c.file[y]<<16 | c.file[y]>>16
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			c.file[y] = r
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 284: // pea.l Indirect
 			y := o.register[1]
@@ -7384,7 +7383,7 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(value>>24), uint8(value>>16), uint8(value>>8), uint8(value)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 285: // pea.l Indexed
 			y := o.register[1]
@@ -7404,7 +7403,7 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(value>>24), uint8(value>>16), uint8(value>>8), uint8(value)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 286: // pea.l AbsShort
 			addr := o.value[1]
@@ -7419,17 +7418,17 @@ loop:
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(value>>24), uint8(value>>16), uint8(value>>8), uint8(value)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 287: // ext.w DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			r := uint32(int32(dst<<(16+wWord/2)) >> (16 + wWord/2))
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 288: // movem.w RegList,Indirect
 			y := o.register[1]
@@ -7453,17 +7452,17 @@ loop:
 			}
 			c.file[y] = base + uint32(int8(o.step[1]))
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 289: // ext.l DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			r := uint32(int32(dst<<(16+wLong/2)) >> (16 + wLong/2))
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 290: // movem.l RegList,Indirect
 			y := o.register[1]
@@ -7487,7 +7486,7 @@ loop:
 			}
 			c.file[y] = base + uint32(int8(o.step[1]))
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 291: // movem.w Indirect,RegList
 			x := o.register[0]
@@ -7513,7 +7512,7 @@ loop:
 				c.file[x] = base + uint32(o.step[0])
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 292: // movem.l Indirect,RegList
 			x := o.register[0]
@@ -7539,7 +7538,7 @@ loop:
 				c.file[x] = base + uint32(o.step[0])
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 293: // link.w AddrReg,Immediate
 			x := o.register[0]
@@ -7557,7 +7556,7 @@ loop:
 			c.file[x] = top
 			c.file[SP] += uint32(int16(dst))
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 294: // unlk AddrReg
 			y := o.register[1]
@@ -7574,12 +7573,12 @@ loop:
 			c.file[SP] = top + 4
 			c.file[y] = saved
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 295: // nop
 
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 296: // rts
 			top := c.file[SP]
@@ -7603,7 +7602,7 @@ loop:
 			c.file[SP] = top + 4
 			left -= int64(o.cycles)
 			at = next
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -7631,7 +7630,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = next
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -7663,7 +7662,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = next
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -7685,7 +7684,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = next
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -7703,7 +7702,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = next
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -7725,7 +7724,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = next
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -7737,7 +7736,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = next
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -7747,7 +7746,7 @@ loop:
 			src := o.value[0]
 			c.file[y] += src
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 304: // st.b DataReg
 			y := o.register[1]
@@ -7760,7 +7759,7 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -7779,7 +7778,7 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -7790,7 +7789,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -7800,7 +7799,7 @@ loop:
 			src := o.value[0]
 			c.file[y] -= src
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 307: // sf.b DataReg
 			y := o.register[1]
@@ -7813,7 +7812,7 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -7834,7 +7833,7 @@ loop:
 				c.file[x] = count - 1
 				left -= int64(o.cycles)
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -7844,7 +7843,7 @@ loop:
 			left -= 4
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -7860,7 +7859,7 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -7879,7 +7878,7 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -7890,7 +7889,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -7906,7 +7905,7 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -7925,7 +7924,7 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -7936,7 +7935,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -7952,7 +7951,7 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -7971,7 +7970,7 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -7982,7 +7981,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -7998,7 +7997,7 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8017,7 +8016,7 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -8028,7 +8027,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8044,7 +8043,7 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8063,7 +8062,7 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -8074,7 +8073,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8090,7 +8089,7 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8109,7 +8108,7 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -8120,7 +8119,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8136,7 +8135,7 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8155,7 +8154,7 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -8166,7 +8165,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8182,7 +8181,7 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8201,7 +8200,7 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -8212,7 +8211,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8228,7 +8227,7 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8247,7 +8246,7 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -8258,7 +8257,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8274,7 +8273,7 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8293,7 +8292,7 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -8304,7 +8303,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8320,7 +8319,7 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8339,7 +8338,7 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -8350,7 +8349,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8366,7 +8365,7 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8385,7 +8384,7 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -8396,7 +8395,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8412,7 +8411,7 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8431,7 +8430,7 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -8442,7 +8441,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8458,7 +8457,7 @@ loop:
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8477,7 +8476,7 @@ loop:
 					c.file[x] = count - 1
 					left -= int64(o.cycles)
 					at = next
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -8488,7 +8487,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8501,7 +8500,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -8509,7 +8508,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8522,7 +8521,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -8530,7 +8529,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8543,7 +8542,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -8551,7 +8550,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8564,7 +8563,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -8572,7 +8571,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8585,7 +8584,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -8593,7 +8592,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8606,7 +8605,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -8614,7 +8613,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8627,7 +8626,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -8635,7 +8634,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8648,7 +8647,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -8656,7 +8655,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8669,7 +8668,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -8677,7 +8676,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8690,7 +8689,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -8698,7 +8697,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8711,7 +8710,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -8719,7 +8718,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8732,7 +8731,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -8740,7 +8739,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8753,7 +8752,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -8761,7 +8760,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8774,7 +8773,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -8782,7 +8781,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -8793,11 +8792,11 @@ loop:
 			src := c.file[x]
 			dst := c.file[y]
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 352: // or.b Indirect,DataReg
 			y := o.register[1]
@@ -8810,11 +8809,11 @@ loop:
 			src := uint32(srcPage[uint16(srcAt)])
 			dst := c.file[y]
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 353: // or.b PostInc,DataReg
 			y := o.register[1]
@@ -8828,11 +8827,11 @@ loop:
 			dst := c.file[y]
 			c.file[x] += uint32(int8(o.step[0]))
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 354: // or.b Indexed,DataReg
 			y := o.register[1]
@@ -8849,11 +8848,11 @@ loop:
 			src := uint32(srcPage[uint16(srcAt)])
 			dst := c.file[y]
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 355: // or.b AbsShort,DataReg
 			y := o.register[1]
@@ -8865,11 +8864,11 @@ loop:
 			src := uint32(srcPage[uint16(srcAt)])
 			dst := c.file[y]
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 356: // or.w DataReg,DataReg
 			y := o.register[1]
@@ -8877,11 +8876,11 @@ loop:
 			src := c.file[x]
 			dst := c.file[y]
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 357: // or.w Indirect,DataReg
 			y := o.register[1]
@@ -8898,11 +8897,11 @@ loop:
 			}
 			dst := c.file[y]
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 358: // or.w PostInc,DataReg
 			y := o.register[1]
@@ -8920,11 +8919,11 @@ loop:
 			dst := c.file[y]
 			c.file[x] += uint32(int8(o.step[0]))
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 359: // or.w Indexed,DataReg
 			y := o.register[1]
@@ -8945,11 +8944,11 @@ loop:
 			}
 			dst := c.file[y]
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 360: // or.w AbsShort,DataReg
 			y := o.register[1]
@@ -8965,11 +8964,11 @@ loop:
 			}
 			dst := c.file[y]
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 361: // or.l DataReg,DataReg
 			y := o.register[1]
@@ -8977,11 +8976,11 @@ loop:
 			src := c.file[x]
 			dst := c.file[y]
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 362: // or.l Indirect,DataReg
 			y := o.register[1]
@@ -8998,11 +8997,11 @@ loop:
 			}
 			dst := c.file[y]
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 363: // or.l PostInc,DataReg
 			y := o.register[1]
@@ -9020,11 +9019,11 @@ loop:
 			dst := c.file[y]
 			c.file[x] += uint32(int8(o.step[0]))
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 364: // or.l Indexed,DataReg
 			y := o.register[1]
@@ -9045,11 +9044,11 @@ loop:
 			}
 			dst := c.file[y]
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 365: // or.l AbsShort,DataReg
 			y := o.register[1]
@@ -9065,11 +9064,11 @@ loop:
 			}
 			dst := c.file[y]
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 366: // divu.w DataReg,DataReg
 			y := o.register[1]
@@ -9081,11 +9080,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.divu(src, c.file[y])
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -9109,11 +9108,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.divu(src, c.file[y])
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -9138,11 +9137,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.divu(src, c.file[y])
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -9170,11 +9169,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.divu(src, c.file[y])
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -9197,11 +9196,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.divu(src, c.file[y])
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -9215,11 +9214,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.divu(src, c.file[y])
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -9232,11 +9231,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.sbcd(src, dst)
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -9256,11 +9255,11 @@ loop:
 			}
 			dst := uint32(dstPage[uint16(dstAt)])
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 374: // or.b DataReg,PostInc
 			y := o.register[1]
@@ -9278,11 +9277,11 @@ loop:
 			dst := uint32(dstPage[uint16(dstAt)])
 			c.file[y] += uint32(int8(o.step[1]))
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 375: // or.b DataReg,Indexed
 			y := o.register[1]
@@ -9303,11 +9302,11 @@ loop:
 			}
 			dst := uint32(dstPage[uint16(dstAt)])
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 376: // or.b DataReg,AbsShort
 			x := o.register[0]
@@ -9323,11 +9322,11 @@ loop:
 			}
 			dst := uint32(dstPage[uint16(dstAt)])
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 377: // or.w DataReg,Indirect
 			y := o.register[1]
@@ -9348,14 +9347,14 @@ loop:
 				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 378: // or.w DataReg,PostInc
 			y := o.register[1]
@@ -9377,14 +9376,14 @@ loop:
 			}
 			c.file[y] += uint32(int8(o.step[1]))
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 379: // or.w DataReg,Indexed
 			y := o.register[1]
@@ -9409,14 +9408,14 @@ loop:
 				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 380: // or.w DataReg,AbsShort
 			x := o.register[0]
@@ -9436,14 +9435,14 @@ loop:
 				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 381: // or.l DataReg,Indirect
 			y := o.register[1]
@@ -9464,14 +9463,14 @@ loop:
 				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 382: // or.l DataReg,PostInc
 			y := o.register[1]
@@ -9493,14 +9492,14 @@ loop:
 			}
 			c.file[y] += uint32(int8(o.step[1]))
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 383: // or.l DataReg,Indexed
 			y := o.register[1]
@@ -9525,14 +9524,14 @@ loop:
 				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 384: // or.l DataReg,AbsShort
 			x := o.register[0]
@@ -9552,14 +9551,14 @@ loop:
 				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			r := dst | src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 385: // divs.w DataReg,DataReg
 			y := o.register[1]
@@ -9571,11 +9570,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.divs(src, c.file[y])
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -9599,11 +9598,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.divs(src, c.file[y])
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -9628,11 +9627,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.divs(src, c.file[y])
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -9660,11 +9659,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.divs(src, c.file[y])
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -9687,11 +9686,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.divs(src, c.file[y])
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -9705,11 +9704,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.divs(src, c.file[y])
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -9724,10 +9723,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wByte
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 392: // sub.b Indirect,DataReg
 			y := o.register[1]
@@ -9744,10 +9743,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wByte
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 393: // sub.b PostInc,DataReg
 			y := o.register[1]
@@ -9765,10 +9764,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wByte
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 394: // sub.b Indexed,DataReg
 			y := o.register[1]
@@ -9789,10 +9788,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wByte
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 395: // sub.b AbsShort,DataReg
 			y := o.register[1]
@@ -9808,10 +9807,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wByte
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 396: // sub.w DataReg,DataReg
 			y := o.register[1]
@@ -9823,10 +9822,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wWord
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 397: // sub.w Indirect,DataReg
 			y := o.register[1]
@@ -9847,10 +9846,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wWord
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 398: // sub.w PostInc,DataReg
 			y := o.register[1]
@@ -9872,10 +9871,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wWord
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 399: // sub.w Indexed,DataReg
 			y := o.register[1]
@@ -9900,10 +9899,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wWord
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 400: // sub.w AbsShort,DataReg
 			y := o.register[1]
@@ -9923,10 +9922,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wWord
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 401: // sub.l DataReg,DataReg
 			y := o.register[1]
@@ -9938,10 +9937,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wLong
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 402: // sub.l Indirect,DataReg
 			y := o.register[1]
@@ -9962,10 +9961,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wLong
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 403: // sub.l PostInc,DataReg
 			y := o.register[1]
@@ -9987,10 +9986,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wLong
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 404: // sub.l Indexed,DataReg
 			y := o.register[1]
@@ -10015,10 +10014,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wLong
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 405: // sub.l AbsShort,DataReg
 			y := o.register[1]
@@ -10038,10 +10037,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wLong
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 406: // suba.w DataReg,AddrReg
 			y := o.register[1]
@@ -10049,7 +10048,7 @@ loop:
 			src := c.file[x]
 			c.file[y] -= uint32(int16(src))
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 407: // suba.w Indirect,AddrReg
 			y := o.register[1]
@@ -10066,7 +10065,7 @@ loop:
 			}
 			c.file[y] -= uint32(int16(src))
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 408: // suba.w PostInc,AddrReg
 			y := o.register[1]
@@ -10084,7 +10083,7 @@ loop:
 			c.file[x] += uint32(int8(o.step[0]))
 			c.file[y] -= uint32(int16(src))
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 409: // suba.w Indexed,AddrReg
 			y := o.register[1]
@@ -10105,7 +10104,7 @@ loop:
 			}
 			c.file[y] -= uint32(int16(src))
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 410: // suba.w AbsShort,AddrReg
 			y := o.register[1]
@@ -10121,14 +10120,14 @@ loop:
 			}
 			c.file[y] -= uint32(int16(src))
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 411: // suba.w Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			c.file[y] -= uint32(int16(src))
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 412: // subx.b DataReg,DataReg
 			y := o.register[1]
@@ -10138,11 +10137,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.subx(wByte, src, dst)
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -10166,10 +10165,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wByte
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 414: // sub.b DataReg,PostInc
 			y := o.register[1]
@@ -10191,10 +10190,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wByte
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 415: // sub.b DataReg,Indexed
 			y := o.register[1]
@@ -10219,10 +10218,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wByte
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 416: // sub.b DataReg,AbsShort
 			x := o.register[0]
@@ -10242,10 +10241,10 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wByte
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 417: // subx.w DataReg,DataReg
 			y := o.register[1]
@@ -10255,11 +10254,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.subx(wWord, src, dst)
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -10287,13 +10286,13 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wWord
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 419: // sub.w DataReg,PostInc
 			y := o.register[1]
@@ -10319,13 +10318,13 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wWord
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 420: // sub.w DataReg,Indexed
 			y := o.register[1]
@@ -10354,13 +10353,13 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wWord
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 421: // sub.w DataReg,AbsShort
 			x := o.register[0]
@@ -10384,13 +10383,13 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wWord
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 422: // subx.l DataReg,DataReg
 			y := o.register[1]
@@ -10400,11 +10399,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.subx(wLong, src, dst)
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -10432,13 +10431,13 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wLong
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 424: // sub.l DataReg,PostInc
 			y := o.register[1]
@@ -10464,13 +10463,13 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wLong
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 425: // sub.l DataReg,Indexed
 			y := o.register[1]
@@ -10499,13 +10498,13 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wLong
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 426: // sub.l DataReg,AbsShort
 			x := o.register[0]
@@ -10529,13 +10528,13 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			c.x = uint32(wide >> 63)
-			result := dst - src
+			result := r >> wLong
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 427: // suba.l DataReg,AddrReg
 			y := o.register[1]
@@ -10543,7 +10542,7 @@ loop:
 			src := c.file[x]
 			c.file[y] -= src
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 428: // suba.l Indirect,AddrReg
 			y := o.register[1]
@@ -10560,7 +10559,7 @@ loop:
 			}
 			c.file[y] -= src
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 429: // suba.l PostInc,AddrReg
 			y := o.register[1]
@@ -10578,7 +10577,7 @@ loop:
 			c.file[x] += uint32(int8(o.step[0]))
 			c.file[y] -= src
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 430: // suba.l Indexed,AddrReg
 			y := o.register[1]
@@ -10599,7 +10598,7 @@ loop:
 			}
 			c.file[y] -= src
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 431: // suba.l AbsShort,AddrReg
 			y := o.register[1]
@@ -10615,7 +10614,7 @@ loop:
 			}
 			c.file[y] -= src
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 432: // cmp.b DataReg,DataReg
 			y := o.register[1]
@@ -10627,7 +10626,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 433: // cmp.b Indirect,DataReg
 			y := o.register[1]
@@ -10644,7 +10643,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 434: // cmp.b PostInc,DataReg
 			y := o.register[1]
@@ -10662,7 +10661,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 435: // cmp.b Indexed,DataReg
 			y := o.register[1]
@@ -10683,7 +10682,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 436: // cmp.b AbsShort,DataReg
 			y := o.register[1]
@@ -10699,7 +10698,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 437: // cmp.w DataReg,DataReg
 			y := o.register[1]
@@ -10711,7 +10710,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 438: // cmp.w Indirect,DataReg
 			y := o.register[1]
@@ -10732,7 +10731,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 439: // cmp.w PostInc,DataReg
 			y := o.register[1]
@@ -10754,7 +10753,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 440: // cmp.w Indexed,DataReg
 			y := o.register[1]
@@ -10779,7 +10778,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 441: // cmp.w AbsShort,DataReg
 			y := o.register[1]
@@ -10799,7 +10798,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 442: // cmp.l DataReg,DataReg
 			y := o.register[1]
@@ -10811,7 +10810,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 443: // cmp.l Indirect,DataReg
 			y := o.register[1]
@@ -10832,7 +10831,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 444: // cmp.l PostInc,DataReg
 			y := o.register[1]
@@ -10854,7 +10853,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 445: // cmp.l Indexed,DataReg
 			y := o.register[1]
@@ -10879,7 +10878,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 446: // cmp.l AbsShort,DataReg
 			y := o.register[1]
@@ -10899,7 +10898,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 447: // cmpa.w DataReg,AddrReg
 			y := o.register[1]
@@ -10911,7 +10910,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 448: // cmpa.w Indirect,AddrReg
 			y := o.register[1]
@@ -10932,7 +10931,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 449: // cmpa.w PostInc,AddrReg
 			y := o.register[1]
@@ -10954,7 +10953,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 450: // cmpa.w Indexed,AddrReg
 			y := o.register[1]
@@ -10979,7 +10978,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 451: // cmpa.w AbsShort,AddrReg
 			y := o.register[1]
@@ -10999,7 +10998,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 452: // cmpa.w Immediate,AddrReg
 			y := o.register[1]
@@ -11010,7 +11009,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 453: // eor.b DataReg,DataReg
 			y := o.register[1]
@@ -11018,11 +11017,11 @@ loop:
 			src := c.file[x]
 			dst := c.file[y]
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 454: // cmpm.b PostInc,PostInc
 			y := o.register[1]
@@ -11046,7 +11045,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 455: // eor.b DataReg,Indirect
 			y := o.register[1]
@@ -11063,11 +11062,11 @@ loop:
 			}
 			dst := uint32(dstPage[uint16(dstAt)])
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 456: // eor.b DataReg,PostInc
 			y := o.register[1]
@@ -11085,11 +11084,11 @@ loop:
 			dst := uint32(dstPage[uint16(dstAt)])
 			c.file[y] += uint32(int8(o.step[1]))
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 457: // eor.b DataReg,Indexed
 			y := o.register[1]
@@ -11110,11 +11109,11 @@ loop:
 			}
 			dst := uint32(dstPage[uint16(dstAt)])
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 458: // eor.b DataReg,AbsShort
 			x := o.register[0]
@@ -11130,11 +11129,11 @@ loop:
 			}
 			dst := uint32(dstPage[uint16(dstAt)])
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 459: // eor.w DataReg,DataReg
 			y := o.register[1]
@@ -11142,11 +11141,11 @@ loop:
 			src := c.file[x]
 			dst := c.file[y]
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 460: // cmpm.w PostInc,PostInc
 			y := o.register[1]
@@ -11178,7 +11177,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 461: // eor.w DataReg,Indirect
 			y := o.register[1]
@@ -11199,14 +11198,14 @@ loop:
 				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 462: // eor.w DataReg,PostInc
 			y := o.register[1]
@@ -11228,14 +11227,14 @@ loop:
 			}
 			c.file[y] += uint32(int8(o.step[1]))
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 463: // eor.w DataReg,Indexed
 			y := o.register[1]
@@ -11260,14 +11259,14 @@ loop:
 				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 464: // eor.w DataReg,AbsShort
 			x := o.register[0]
@@ -11287,14 +11286,14 @@ loop:
 				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 465: // eor.l DataReg,DataReg
 			y := o.register[1]
@@ -11302,11 +11301,11 @@ loop:
 			src := c.file[x]
 			dst := c.file[y]
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 466: // cmpm.l PostInc,PostInc
 			y := o.register[1]
@@ -11338,7 +11337,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 467: // eor.l DataReg,Indirect
 			y := o.register[1]
@@ -11359,14 +11358,14 @@ loop:
 				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 468: // eor.l DataReg,PostInc
 			y := o.register[1]
@@ -11388,14 +11387,14 @@ loop:
 			}
 			c.file[y] += uint32(int8(o.step[1]))
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 469: // eor.l DataReg,Indexed
 			y := o.register[1]
@@ -11420,14 +11419,14 @@ loop:
 				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 470: // eor.l DataReg,AbsShort
 			x := o.register[0]
@@ -11447,14 +11446,14 @@ loop:
 				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			r := dst ^ src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 471: // cmpa.l DataReg,AddrReg
 			y := o.register[1]
@@ -11466,7 +11465,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 472: // cmpa.l Indirect,AddrReg
 			y := o.register[1]
@@ -11487,7 +11486,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 473: // cmpa.l PostInc,AddrReg
 			y := o.register[1]
@@ -11509,7 +11508,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 474: // cmpa.l Indexed,AddrReg
 			y := o.register[1]
@@ -11534,7 +11533,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 475: // cmpa.l AbsShort,AddrReg
 			y := o.register[1]
@@ -11554,7 +11553,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 476: // cmpa.l Immediate,AddrReg
 			y := o.register[1]
@@ -11565,7 +11564,7 @@ loop:
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 477: // and.b DataReg,DataReg
 			y := o.register[1]
@@ -11573,11 +11572,11 @@ loop:
 			src := c.file[x]
 			dst := c.file[y]
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 478: // and.b Indirect,DataReg
 			y := o.register[1]
@@ -11590,11 +11589,11 @@ loop:
 			src := uint32(srcPage[uint16(srcAt)])
 			dst := c.file[y]
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 479: // and.b PostInc,DataReg
 			y := o.register[1]
@@ -11608,11 +11607,11 @@ loop:
 			dst := c.file[y]
 			c.file[x] += uint32(int8(o.step[0]))
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 480: // and.b Indexed,DataReg
 			y := o.register[1]
@@ -11629,11 +11628,11 @@ loop:
 			src := uint32(srcPage[uint16(srcAt)])
 			dst := c.file[y]
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 481: // and.b AbsShort,DataReg
 			y := o.register[1]
@@ -11645,11 +11644,11 @@ loop:
 			src := uint32(srcPage[uint16(srcAt)])
 			dst := c.file[y]
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 482: // and.w DataReg,DataReg
 			y := o.register[1]
@@ -11657,11 +11656,11 @@ loop:
 			src := c.file[x]
 			dst := c.file[y]
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 483: // and.w Indirect,DataReg
 			y := o.register[1]
@@ -11678,11 +11677,11 @@ loop:
 			}
 			dst := c.file[y]
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 484: // and.w PostInc,DataReg
 			y := o.register[1]
@@ -11700,11 +11699,11 @@ loop:
 			dst := c.file[y]
 			c.file[x] += uint32(int8(o.step[0]))
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 485: // and.w Indexed,DataReg
 			y := o.register[1]
@@ -11725,11 +11724,11 @@ loop:
 			}
 			dst := c.file[y]
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 486: // and.w AbsShort,DataReg
 			y := o.register[1]
@@ -11745,11 +11744,11 @@ loop:
 			}
 			dst := c.file[y]
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 487: // and.l DataReg,DataReg
 			y := o.register[1]
@@ -11757,11 +11756,11 @@ loop:
 			src := c.file[x]
 			dst := c.file[y]
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 488: // and.l Indirect,DataReg
 			y := o.register[1]
@@ -11778,11 +11777,11 @@ loop:
 			}
 			dst := c.file[y]
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 489: // and.l PostInc,DataReg
 			y := o.register[1]
@@ -11800,11 +11799,11 @@ loop:
 			dst := c.file[y]
 			c.file[x] += uint32(int8(o.step[0]))
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 490: // and.l Indexed,DataReg
 			y := o.register[1]
@@ -11825,11 +11824,11 @@ loop:
 			}
 			dst := c.file[y]
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 491: // and.l AbsShort,DataReg
 			y := o.register[1]
@@ -11845,11 +11844,11 @@ loop:
 			}
 			dst := c.file[y]
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 492: // mulu.w DataReg,DataReg
 			y := o.register[1]
@@ -11858,11 +11857,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.mulu(src, c.file[y])
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -11883,11 +11882,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.mulu(src, c.file[y])
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -11909,11 +11908,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.mulu(src, c.file[y])
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -11938,11 +11937,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.mulu(src, c.file[y])
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -11962,11 +11961,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.mulu(src, c.file[y])
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -11977,11 +11976,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.mulu(src, c.file[y])
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -11994,11 +11993,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.abcd(src, dst)
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -12018,11 +12017,11 @@ loop:
 			}
 			dst := uint32(dstPage[uint16(dstAt)])
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 500: // and.b DataReg,PostInc
 			y := o.register[1]
@@ -12040,11 +12039,11 @@ loop:
 			dst := uint32(dstPage[uint16(dstAt)])
 			c.file[y] += uint32(int8(o.step[1]))
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 501: // and.b DataReg,Indexed
 			y := o.register[1]
@@ -12065,11 +12064,11 @@ loop:
 			}
 			dst := uint32(dstPage[uint16(dstAt)])
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 502: // and.b DataReg,AbsShort
 			x := o.register[0]
@@ -12085,18 +12084,18 @@ loop:
 			}
 			dst := uint32(dstPage[uint16(dstAt)])
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			result := r
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 503: // exg.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			c.file[x], c.file[y] = c.file[y], c.file[x]
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 504: // and.w DataReg,Indirect
 			y := o.register[1]
@@ -12117,14 +12116,14 @@ loop:
 				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 505: // and.w DataReg,PostInc
 			y := o.register[1]
@@ -12146,14 +12145,14 @@ loop:
 			}
 			c.file[y] += uint32(int8(o.step[1]))
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 506: // and.w DataReg,Indexed
 			y := o.register[1]
@@ -12178,14 +12177,14 @@ loop:
 				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 507: // and.w DataReg,AbsShort
 			x := o.register[0]
@@ -12205,14 +12204,14 @@ loop:
 				dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 508: // and.l DataReg,Indirect
 			y := o.register[1]
@@ -12233,14 +12232,14 @@ loop:
 				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 509: // and.l DataReg,PostInc
 			y := o.register[1]
@@ -12262,14 +12261,14 @@ loop:
 			}
 			c.file[y] += uint32(int8(o.step[1]))
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 510: // and.l DataReg,Indexed
 			y := o.register[1]
@@ -12294,14 +12293,14 @@ loop:
 				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 511: // and.l DataReg,AbsShort
 			x := o.register[0]
@@ -12321,14 +12320,14 @@ loop:
 				dst = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			r := dst & src
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			result := r
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 512: // muls.w DataReg,DataReg
 			y := o.register[1]
@@ -12337,11 +12336,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.muls(src, c.file[y])
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -12362,11 +12361,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.muls(src, c.file[y])
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -12388,11 +12387,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.muls(src, c.file[y])
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -12417,11 +12416,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.muls(src, c.file[y])
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -12441,11 +12440,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.muls(src, c.file[y])
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -12456,11 +12455,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.muls(src, c.file[y])
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -12474,10 +12473,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wByte
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 519: // add.b Indirect,DataReg
 			y := o.register[1]
@@ -12493,10 +12492,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wByte
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 520: // add.b PostInc,DataReg
 			y := o.register[1]
@@ -12513,10 +12512,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wByte
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 521: // add.b Indexed,DataReg
 			y := o.register[1]
@@ -12536,10 +12535,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wByte
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 522: // add.b AbsShort,DataReg
 			y := o.register[1]
@@ -12554,10 +12553,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wByte
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 523: // add.w DataReg,DataReg
 			y := o.register[1]
@@ -12568,10 +12567,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wWord
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 524: // add.w Indirect,DataReg
 			y := o.register[1]
@@ -12591,10 +12590,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wWord
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 525: // add.w PostInc,DataReg
 			y := o.register[1]
@@ -12615,10 +12614,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wWord
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 526: // add.w Indexed,DataReg
 			y := o.register[1]
@@ -12642,10 +12641,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wWord
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 527: // add.w AbsShort,DataReg
 			y := o.register[1]
@@ -12664,10 +12663,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wWord
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 528: // add.l DataReg,DataReg
 			y := o.register[1]
@@ -12678,10 +12677,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wLong
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 529: // add.l Indirect,DataReg
 			y := o.register[1]
@@ -12701,10 +12700,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wLong
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 530: // add.l PostInc,DataReg
 			y := o.register[1]
@@ -12725,10 +12724,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wLong
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 531: // add.l Indexed,DataReg
 			y := o.register[1]
@@ -12752,10 +12751,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wLong
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 532: // add.l AbsShort,DataReg
 			y := o.register[1]
@@ -12774,10 +12773,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wLong
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 533: // adda.w DataReg,AddrReg
 			y := o.register[1]
@@ -12785,7 +12784,7 @@ loop:
 			src := c.file[x]
 			c.file[y] += uint32(int16(src))
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 534: // adda.w Indirect,AddrReg
 			y := o.register[1]
@@ -12802,7 +12801,7 @@ loop:
 			}
 			c.file[y] += uint32(int16(src))
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 535: // adda.w PostInc,AddrReg
 			y := o.register[1]
@@ -12820,7 +12819,7 @@ loop:
 			c.file[x] += uint32(int8(o.step[0]))
 			c.file[y] += uint32(int16(src))
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 536: // adda.w Indexed,AddrReg
 			y := o.register[1]
@@ -12841,7 +12840,7 @@ loop:
 			}
 			c.file[y] += uint32(int16(src))
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 537: // adda.w AbsShort,AddrReg
 			y := o.register[1]
@@ -12857,14 +12856,14 @@ loop:
 			}
 			c.file[y] += uint32(int16(src))
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 538: // adda.w Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			c.file[y] += uint32(int16(src))
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 539: // addx.b DataReg,DataReg
 			y := o.register[1]
@@ -12874,11 +12873,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.addx(wByte, src, dst)
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -12901,10 +12900,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wByte
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 541: // add.b DataReg,PostInc
 			y := o.register[1]
@@ -12925,10 +12924,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wByte
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 542: // add.b DataReg,Indexed
 			y := o.register[1]
@@ -12952,10 +12951,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wByte
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 543: // add.b DataReg,AbsShort
 			x := o.register[0]
@@ -12974,10 +12973,10 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wByte
 			to[uint16(dstAt)] = uint8(result)
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 544: // addx.w DataReg,DataReg
 			y := o.register[1]
@@ -12987,11 +12986,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.addx(wWord, src, dst)
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -13018,13 +13017,13 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wWord
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 546: // add.w DataReg,PostInc
 			y := o.register[1]
@@ -13049,13 +13048,13 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wWord
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 547: // add.w DataReg,Indexed
 			y := o.register[1]
@@ -13083,13 +13082,13 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wWord
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 548: // add.w DataReg,AbsShort
 			x := o.register[0]
@@ -13112,13 +13111,13 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wWord
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1] = uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 549: // addx.l DataReg,DataReg
 			y := o.register[1]
@@ -13128,11 +13127,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.addx(wLong, src, dst)
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -13159,13 +13158,13 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wLong
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 551: // add.l DataReg,PostInc
 			y := o.register[1]
@@ -13190,13 +13189,13 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wLong
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 552: // add.l DataReg,Indexed
 			y := o.register[1]
@@ -13224,13 +13223,13 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wLong
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 553: // add.l DataReg,AbsShort
 			x := o.register[0]
@@ -13253,13 +13252,13 @@ loop:
 			wide := uint64(b) + uint64(a)
 			r := uint32(wide)
 			c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-			result := dst + src
+			result := r >> wLong
 			{
 				page, i := to, int(dstAt&0xFFFE)
 				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
 			}
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 554: // adda.l DataReg,AddrReg
 			y := o.register[1]
@@ -13267,7 +13266,7 @@ loop:
 			src := c.file[x]
 			c.file[y] += src
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 555: // adda.l Indirect,AddrReg
 			y := o.register[1]
@@ -13284,7 +13283,7 @@ loop:
 			}
 			c.file[y] += src
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 556: // adda.l PostInc,AddrReg
 			y := o.register[1]
@@ -13302,7 +13301,7 @@ loop:
 			c.file[x] += uint32(int8(o.step[0]))
 			c.file[y] += src
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 557: // adda.l Indexed,AddrReg
 			y := o.register[1]
@@ -13323,7 +13322,7 @@ loop:
 			}
 			c.file[y] += src
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 558: // adda.l AbsShort,AddrReg
 			y := o.register[1]
@@ -13339,7 +13338,7 @@ loop:
 			}
 			c.file[y] += src
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 559: // asr.b Immediate,DataReg
 			y := o.register[1]
@@ -13353,7 +13352,7 @@ loop:
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 560: // lsr.b Immediate,DataReg
 			y := o.register[1]
@@ -13367,7 +13366,7 @@ loop:
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 561: // roxr.b Immediate,DataReg
 			y := o.register[1]
@@ -13376,11 +13375,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.roxr(wByte, src, dst)
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -13392,12 +13391,12 @@ loop:
 			const ones = 0xFFFFFFFF >> wByte
 			all := dst & ones * (0xFFFFFFFF / ones)
 			r := bits.RotateLeft32(all, -int(src))
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			c.c = r >> 31
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 563: // asr.b DataReg,DataReg
 			y := o.register[1]
@@ -13417,7 +13416,7 @@ loop:
 			c.file[y] = dst&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -13440,7 +13439,7 @@ loop:
 			c.file[y] = dst&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -13453,11 +13452,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.roxr(wByte, src, dst)
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -13472,7 +13471,7 @@ loop:
 			r := bits.RotateLeft32(all, -int(src))
 			n := uint32(src) & 63
 			left -= 2 * int64(n)
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			if n != 0 {
 				c.c = r >> 31
 			}
@@ -13480,7 +13479,7 @@ loop:
 			c.file[y] = dst&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -13497,7 +13496,7 @@ loop:
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 568: // lsr.w Immediate,DataReg
 			y := o.register[1]
@@ -13511,7 +13510,7 @@ loop:
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 569: // roxr.w Immediate,DataReg
 			y := o.register[1]
@@ -13520,11 +13519,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.roxr(wWord, src, dst)
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -13536,12 +13535,12 @@ loop:
 			const ones = 0xFFFFFFFF >> wWord
 			all := dst & ones * (0xFFFFFFFF / ones)
 			r := bits.RotateLeft32(all, -int(src))
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			c.c = r >> 31
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 571: // asr.w DataReg,DataReg
 			y := o.register[1]
@@ -13561,7 +13560,7 @@ loop:
 			c.file[y] = dst&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -13584,7 +13583,7 @@ loop:
 			c.file[y] = dst&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -13597,11 +13596,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.roxr(wWord, src, dst)
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -13616,7 +13615,7 @@ loop:
 			r := bits.RotateLeft32(all, -int(src))
 			n := uint32(src) & 63
 			left -= 2 * int64(n)
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			if n != 0 {
 				c.c = r >> 31
 			}
@@ -13624,7 +13623,7 @@ loop:
 			c.file[y] = dst&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -13641,7 +13640,7 @@ loop:
 			result := r
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 576: // lsr.l Immediate,DataReg
 			y := o.register[1]
@@ -13655,7 +13654,7 @@ loop:
 			result := r
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 577: // roxr.l Immediate,DataReg
 			y := o.register[1]
@@ -13664,11 +13663,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.roxr(wLong, src, dst)
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -13680,12 +13679,12 @@ loop:
 			const ones = 0xFFFFFFFF >> wLong
 			all := dst & ones * (0xFFFFFFFF / ones)
 			r := bits.RotateLeft32(all, -int(src))
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			c.c = r >> 31
 			result := r
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 579: // asr.l DataReg,DataReg
 			y := o.register[1]
@@ -13705,7 +13704,7 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -13728,7 +13727,7 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -13741,11 +13740,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.roxr(wLong, src, dst)
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -13760,7 +13759,7 @@ loop:
 			r := bits.RotateLeft32(all, -int(src))
 			n := uint32(src) & 63
 			left -= 2 * int64(n)
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			if n != 0 {
 				c.c = r >> 31
 			}
@@ -13768,7 +13767,7 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -13787,7 +13786,7 @@ loop:
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 584: // lsl.b Immediate,DataReg
 			y := o.register[1]
@@ -13800,7 +13799,7 @@ loop:
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 585: // roxl.b Immediate,DataReg
 			y := o.register[1]
@@ -13809,11 +13808,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.roxl(wByte, src, dst)
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -13825,12 +13824,12 @@ loop:
 			const ones = 0xFFFFFFFF >> wByte
 			all := dst & ones * (0xFFFFFFFF / ones)
 			r := bits.RotateLeft32(all, int(src))
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			c.c = r & 1
 			result := r
 			c.file[y] = dst&^0xff | result&0xff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 587: // asl.b DataReg,DataReg
 			y := o.register[1]
@@ -13852,7 +13851,7 @@ loop:
 			c.file[y] = dst&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -13874,7 +13873,7 @@ loop:
 			c.file[y] = dst&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -13887,11 +13886,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.roxl(wByte, src, dst)
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = c.file[y]&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -13906,7 +13905,7 @@ loop:
 			r := bits.RotateLeft32(all, int(src))
 			n := uint32(src) & 63
 			left -= 2 * int64(n)
-			c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 			if n != 0 {
 				c.c = r & 1
 			}
@@ -13914,7 +13913,7 @@ loop:
 			c.file[y] = dst&^0xff | result&0xff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -13933,7 +13932,7 @@ loop:
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 592: // lsl.w Immediate,DataReg
 			y := o.register[1]
@@ -13946,7 +13945,7 @@ loop:
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 593: // roxl.w Immediate,DataReg
 			y := o.register[1]
@@ -13955,11 +13954,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.roxl(wWord, src, dst)
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -13971,12 +13970,12 @@ loop:
 			const ones = 0xFFFFFFFF >> wWord
 			all := dst & ones * (0xFFFFFFFF / ones)
 			r := bits.RotateLeft32(all, int(src))
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			c.c = r & 1
 			result := r
 			c.file[y] = dst&^0xffff | result&0xffff
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 595: // asl.w DataReg,DataReg
 			y := o.register[1]
@@ -13998,7 +13997,7 @@ loop:
 			c.file[y] = dst&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14020,7 +14019,7 @@ loop:
 			c.file[y] = dst&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14033,11 +14032,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.roxl(wWord, src, dst)
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = c.file[y]&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14052,7 +14051,7 @@ loop:
 			r := bits.RotateLeft32(all, int(src))
 			n := uint32(src) & 63
 			left -= 2 * int64(n)
-			c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 			if n != 0 {
 				c.c = r & 1
 			}
@@ -14060,7 +14059,7 @@ loop:
 			c.file[y] = dst&^0xffff | result&0xffff
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14079,7 +14078,7 @@ loop:
 			result := r
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 600: // lsl.l Immediate,DataReg
 			y := o.register[1]
@@ -14092,7 +14091,7 @@ loop:
 			result := r
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 601: // roxl.l Immediate,DataReg
 			y := o.register[1]
@@ -14101,11 +14100,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.roxl(wLong, src, dst)
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14117,12 +14116,12 @@ loop:
 			const ones = 0xFFFFFFFF >> wLong
 			all := dst & ones * (0xFFFFFFFF / ones)
 			r := bits.RotateLeft32(all, int(src))
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			c.c = r & 1
 			result := r
 			c.file[y] = result
 			at++
-			o = &ops[at]
+			o = &code.ops[at]
 			continue
 		case 603: // asl.l DataReg,DataReg
 			y := o.register[1]
@@ -14144,7 +14143,7 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14166,7 +14165,7 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14179,11 +14178,11 @@ loop:
 			code.running, c.Cycles = at, c.limit-left
 			result := c.roxl(wLong, src, dst)
 			at, left = code.running, c.limit-c.Cycles
-			o = &ops[at]
+			o = &code.ops[at]
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14198,7 +14197,7 @@ loop:
 			r := bits.RotateLeft32(all, int(src))
 			n := uint32(src) & 63
 			left -= 2 * int64(n)
-			c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 			if n != 0 {
 				c.c = r & 1
 			}
@@ -14206,7 +14205,7 @@ loop:
 			c.file[y] = result
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14222,7 +14221,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
@@ -14231,7 +14230,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -14239,7 +14238,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14255,7 +14254,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.z != 0 {
 				next := uint16(o.value[1])
@@ -14264,7 +14263,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -14272,7 +14271,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14288,7 +14287,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -14297,7 +14296,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -14305,7 +14304,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14321,7 +14320,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -14330,7 +14329,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -14338,7 +14337,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14354,7 +14353,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 {
 				next := uint16(o.value[1])
@@ -14363,7 +14362,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -14371,7 +14370,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14387,7 +14386,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
@@ -14396,7 +14395,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -14404,7 +14403,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14420,7 +14419,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
@@ -14429,7 +14428,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -14437,7 +14436,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14453,7 +14452,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
@@ -14462,7 +14461,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -14470,7 +14469,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14486,7 +14485,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
@@ -14495,7 +14494,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -14503,7 +14502,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14519,7 +14518,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
@@ -14528,7 +14527,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -14536,7 +14535,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14552,7 +14551,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -14561,7 +14560,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -14569,7 +14568,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14585,7 +14584,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -14594,7 +14593,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -14602,7 +14601,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14618,7 +14617,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
@@ -14627,7 +14626,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -14635,7 +14634,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14651,7 +14650,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.z != 0 {
 				next := uint16(o.value[1])
@@ -14660,7 +14659,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -14668,7 +14667,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14684,7 +14683,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -14693,7 +14692,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -14701,7 +14700,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14717,7 +14716,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -14726,7 +14725,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -14734,7 +14733,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14750,7 +14749,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 {
 				next := uint16(o.value[1])
@@ -14759,7 +14758,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -14767,7 +14766,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14783,7 +14782,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
@@ -14792,7 +14791,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -14800,7 +14799,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14816,7 +14815,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
@@ -14825,7 +14824,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -14833,7 +14832,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14849,7 +14848,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
@@ -14858,7 +14857,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -14866,7 +14865,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14882,7 +14881,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
@@ -14891,7 +14890,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -14899,7 +14898,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14915,7 +14914,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
@@ -14924,7 +14923,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -14932,7 +14931,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14948,7 +14947,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -14957,7 +14956,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -14965,7 +14964,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -14981,7 +14980,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -14990,7 +14989,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -14998,7 +14997,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15014,7 +15013,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
@@ -15023,7 +15022,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15031,7 +15030,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15047,7 +15046,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.z != 0 {
 				next := uint16(o.value[1])
@@ -15056,7 +15055,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15064,7 +15063,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15080,7 +15079,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -15089,7 +15088,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15097,7 +15096,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15113,7 +15112,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -15122,7 +15121,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15130,7 +15129,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15146,7 +15145,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 {
 				next := uint16(o.value[1])
@@ -15155,7 +15154,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15163,7 +15162,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15179,7 +15178,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
@@ -15188,7 +15187,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15196,7 +15195,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15212,7 +15211,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
@@ -15221,7 +15220,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15229,7 +15228,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15245,7 +15244,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
@@ -15254,7 +15253,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15262,7 +15261,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15278,7 +15277,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
@@ -15287,7 +15286,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15295,7 +15294,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15311,7 +15310,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
@@ -15320,7 +15319,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15328,7 +15327,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15344,7 +15343,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -15353,7 +15352,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15361,7 +15360,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15377,7 +15376,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -15386,7 +15385,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15394,7 +15393,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15410,7 +15409,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
@@ -15419,7 +15418,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15427,7 +15426,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15443,7 +15442,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.z != 0 {
 				next := uint16(o.value[1])
@@ -15452,7 +15451,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15460,7 +15459,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15476,7 +15475,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -15485,7 +15484,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15493,7 +15492,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15509,7 +15508,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -15518,7 +15517,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15526,7 +15525,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15542,7 +15541,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 {
 				next := uint16(o.value[1])
@@ -15551,7 +15550,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15559,7 +15558,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15575,7 +15574,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
@@ -15584,7 +15583,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15592,7 +15591,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15608,7 +15607,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
@@ -15617,7 +15616,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15625,7 +15624,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15641,7 +15640,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
@@ -15650,7 +15649,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15658,7 +15657,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15674,7 +15673,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
@@ -15683,7 +15682,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15691,7 +15690,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15707,7 +15706,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
@@ -15716,7 +15715,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15724,7 +15723,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15740,7 +15739,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -15749,7 +15748,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15757,7 +15756,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15773,7 +15772,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -15782,7 +15781,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15790,7 +15789,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15815,7 +15814,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
@@ -15824,7 +15823,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15832,7 +15831,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15857,7 +15856,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.z != 0 {
 				next := uint16(o.value[1])
@@ -15866,7 +15865,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15874,7 +15873,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15899,7 +15898,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -15908,7 +15907,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15916,7 +15915,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15941,7 +15940,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -15950,7 +15949,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -15958,7 +15957,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -15983,7 +15982,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 {
 				next := uint16(o.value[1])
@@ -15992,7 +15991,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16000,7 +15999,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16025,7 +16024,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
@@ -16034,7 +16033,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16042,7 +16041,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16067,7 +16066,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
@@ -16076,7 +16075,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16084,7 +16083,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16109,7 +16108,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
@@ -16118,7 +16117,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16126,7 +16125,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16151,7 +16150,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
@@ -16160,7 +16159,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16168,7 +16167,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16193,7 +16192,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
@@ -16202,7 +16201,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16210,7 +16209,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16235,7 +16234,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -16244,7 +16243,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16252,7 +16251,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16277,7 +16276,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -16286,7 +16285,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16294,7 +16293,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16309,7 +16308,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
@@ -16318,7 +16317,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16326,7 +16325,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16341,7 +16340,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.z != 0 {
 				next := uint16(o.value[1])
@@ -16350,7 +16349,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16358,7 +16357,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16373,7 +16372,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -16382,7 +16381,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16390,7 +16389,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16405,7 +16404,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -16414,7 +16413,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16422,7 +16421,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16437,7 +16436,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 {
 				next := uint16(o.value[1])
@@ -16446,7 +16445,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16454,7 +16453,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16469,7 +16468,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
@@ -16478,7 +16477,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16486,7 +16485,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16501,7 +16500,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
@@ -16510,7 +16509,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16518,7 +16517,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16533,7 +16532,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
@@ -16542,7 +16541,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16550,7 +16549,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16565,7 +16564,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
@@ -16574,7 +16573,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16582,7 +16581,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16597,7 +16596,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
@@ -16606,7 +16605,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16614,7 +16613,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16629,7 +16628,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -16638,7 +16637,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16646,7 +16645,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16661,7 +16660,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -16670,7 +16669,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16678,7 +16677,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16693,7 +16692,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
@@ -16702,7 +16701,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16710,7 +16709,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16725,7 +16724,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.z != 0 {
 				next := uint16(o.value[1])
@@ -16734,7 +16733,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16742,7 +16741,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16757,7 +16756,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -16766,7 +16765,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16774,7 +16773,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16789,7 +16788,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -16798,7 +16797,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16806,7 +16805,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16821,7 +16820,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 {
 				next := uint16(o.value[1])
@@ -16830,7 +16829,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16838,7 +16837,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16853,7 +16852,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
@@ -16862,7 +16861,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16870,7 +16869,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16885,7 +16884,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
@@ -16894,7 +16893,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16902,7 +16901,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16917,7 +16916,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
@@ -16926,7 +16925,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16934,7 +16933,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16949,7 +16948,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
@@ -16958,7 +16957,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16966,7 +16965,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -16981,7 +16980,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
@@ -16990,7 +16989,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -16998,7 +16997,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17013,7 +17012,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -17022,7 +17021,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17030,7 +17029,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17045,7 +17044,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -17054,7 +17053,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17062,7 +17061,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17077,7 +17076,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
@@ -17086,7 +17085,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17094,7 +17093,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17109,7 +17108,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.z != 0 {
 				next := uint16(o.value[1])
@@ -17118,7 +17117,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17126,7 +17125,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17141,7 +17140,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -17150,7 +17149,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17158,7 +17157,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17173,7 +17172,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -17182,7 +17181,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17190,7 +17189,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17205,7 +17204,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 {
 				next := uint16(o.value[1])
@@ -17214,7 +17213,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17222,7 +17221,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17237,7 +17236,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
@@ -17246,7 +17245,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17254,7 +17253,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17269,7 +17268,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
@@ -17278,7 +17277,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17286,7 +17285,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17301,7 +17300,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
@@ -17310,7 +17309,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17318,7 +17317,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17333,7 +17332,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
@@ -17342,7 +17341,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17350,7 +17349,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17365,7 +17364,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
@@ -17374,7 +17373,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17382,7 +17381,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17397,7 +17396,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -17406,7 +17405,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17414,7 +17413,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17429,7 +17428,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -17438,7 +17437,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17446,7 +17445,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17466,7 +17465,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
@@ -17475,7 +17474,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17483,7 +17482,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17503,7 +17502,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.z != 0 {
 				next := uint16(o.value[1])
@@ -17512,7 +17511,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17520,7 +17519,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17540,7 +17539,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -17549,7 +17548,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17557,7 +17556,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17577,7 +17576,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -17586,7 +17585,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17594,7 +17593,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17614,7 +17613,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 {
 				next := uint16(o.value[1])
@@ -17623,7 +17622,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17631,7 +17630,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17651,7 +17650,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
@@ -17660,7 +17659,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17668,7 +17667,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17688,7 +17687,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
@@ -17697,7 +17696,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17705,7 +17704,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17725,7 +17724,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
@@ -17734,7 +17733,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17742,7 +17741,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17762,7 +17761,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
@@ -17771,7 +17770,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17779,7 +17778,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17799,7 +17798,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
@@ -17808,7 +17807,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17816,7 +17815,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17836,7 +17835,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -17845,7 +17844,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17853,7 +17852,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17873,7 +17872,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -17882,7 +17881,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17890,7 +17889,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17914,7 +17913,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
@@ -17923,7 +17922,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17931,7 +17930,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17955,7 +17954,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.z != 0 {
 				next := uint16(o.value[1])
@@ -17964,7 +17963,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -17972,7 +17971,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -17996,7 +17995,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -18005,7 +18004,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18013,7 +18012,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18037,7 +18036,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -18046,7 +18045,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18054,7 +18053,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18078,7 +18077,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 {
 				next := uint16(o.value[1])
@@ -18087,7 +18086,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18095,7 +18094,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18119,7 +18118,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
@@ -18128,7 +18127,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18136,7 +18135,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18160,7 +18159,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
@@ -18169,7 +18168,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18177,7 +18176,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18201,7 +18200,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
@@ -18210,7 +18209,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18218,7 +18217,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18242,7 +18241,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
@@ -18251,7 +18250,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18259,7 +18258,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18283,7 +18282,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
@@ -18292,7 +18291,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18300,7 +18299,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18324,7 +18323,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -18333,7 +18332,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18341,7 +18340,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18365,7 +18364,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -18374,7 +18373,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18382,7 +18381,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18401,7 +18400,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
@@ -18410,7 +18409,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18418,7 +18417,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18437,7 +18436,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.z != 0 {
 				next := uint16(o.value[1])
@@ -18446,7 +18445,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18454,7 +18453,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18473,7 +18472,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -18482,7 +18481,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18490,7 +18489,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18509,7 +18508,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -18518,7 +18517,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18526,7 +18525,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18545,7 +18544,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 {
 				next := uint16(o.value[1])
@@ -18554,7 +18553,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18562,7 +18561,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18581,7 +18580,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
@@ -18590,7 +18589,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18598,7 +18597,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18617,7 +18616,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
@@ -18626,7 +18625,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18634,7 +18633,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18653,7 +18652,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
@@ -18662,7 +18661,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18670,7 +18669,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18689,7 +18688,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
@@ -18698,7 +18697,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18706,7 +18705,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18725,7 +18724,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
@@ -18734,7 +18733,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18742,7 +18741,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18761,7 +18760,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -18770,7 +18769,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18778,7 +18777,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18797,7 +18796,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -18806,7 +18805,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18814,7 +18813,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18837,7 +18836,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
@@ -18846,7 +18845,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18854,7 +18853,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18877,7 +18876,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.z != 0 {
 				next := uint16(o.value[1])
@@ -18886,7 +18885,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18894,7 +18893,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18917,7 +18916,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -18926,7 +18925,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18934,7 +18933,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18957,7 +18956,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -18966,7 +18965,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -18974,7 +18973,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -18997,7 +18996,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 {
 				next := uint16(o.value[1])
@@ -19006,7 +19005,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19014,7 +19013,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19037,7 +19036,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
@@ -19046,7 +19045,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19054,7 +19053,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19077,7 +19076,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
@@ -19086,7 +19085,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19094,7 +19093,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19117,7 +19116,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
@@ -19126,7 +19125,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19134,7 +19133,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19157,7 +19156,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
@@ -19166,7 +19165,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19174,7 +19173,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19197,7 +19196,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
@@ -19206,7 +19205,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19214,7 +19213,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19237,7 +19236,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -19246,7 +19245,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19254,7 +19253,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19277,7 +19276,7 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -19286,7 +19285,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19294,7 +19293,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19307,7 +19306,7 @@ loop:
 				bit := uint32(1) << (src & (31 - wLong))
 				c.z = dst & bit
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
@@ -19316,7 +19315,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19324,7 +19323,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19337,7 +19336,7 @@ loop:
 				bit := uint32(1) << (src & (31 - wLong))
 				c.z = dst & bit
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.z != 0 {
 				next := uint16(o.value[1])
@@ -19346,7 +19345,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19354,7 +19353,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19367,7 +19366,7 @@ loop:
 				bit := uint32(1) << (src & (31 - wLong))
 				c.z = dst & bit
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -19376,7 +19375,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19384,7 +19383,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19397,7 +19396,7 @@ loop:
 				bit := uint32(1) << (src & (31 - wLong))
 				c.z = dst & bit
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -19406,7 +19405,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19414,7 +19413,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19427,7 +19426,7 @@ loop:
 				bit := uint32(1) << (src & (31 - wLong))
 				c.z = dst & bit
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 {
 				next := uint16(o.value[1])
@@ -19436,7 +19435,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19444,7 +19443,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19457,7 +19456,7 @@ loop:
 				bit := uint32(1) << (src & (31 - wLong))
 				c.z = dst & bit
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
@@ -19466,7 +19465,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19474,7 +19473,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19487,7 +19486,7 @@ loop:
 				bit := uint32(1) << (src & (31 - wLong))
 				c.z = dst & bit
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
@@ -19496,7 +19495,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19504,7 +19503,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19517,7 +19516,7 @@ loop:
 				bit := uint32(1) << (src & (31 - wLong))
 				c.z = dst & bit
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
@@ -19526,7 +19525,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19534,7 +19533,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19547,7 +19546,7 @@ loop:
 				bit := uint32(1) << (src & (31 - wLong))
 				c.z = dst & bit
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
@@ -19556,7 +19555,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19564,7 +19563,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19577,7 +19576,7 @@ loop:
 				bit := uint32(1) << (src & (31 - wLong))
 				c.z = dst & bit
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
@@ -19586,7 +19585,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19594,7 +19593,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19607,7 +19606,7 @@ loop:
 				bit := uint32(1) << (src & (31 - wLong))
 				c.z = dst & bit
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -19616,7 +19615,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19624,7 +19623,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19637,7 +19636,7 @@ loop:
 				bit := uint32(1) << (src & (31 - wLong))
 				c.z = dst & bit
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -19646,7 +19645,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19654,7 +19653,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19668,14 +19667,14 @@ loop:
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 					code.running = at
 					dst := uint32(c.bus.Read8(dstAt & addressMask))
 					at, left = code.running, c.limit-c.Cycles
 					bit := uint32(1) << (src & (31 - wByte))
 					c.z = dst & bit
 					at = at + 1
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -19689,7 +19688,7 @@ loop:
 				bit := uint32(1) << (src & (31 - wByte))
 				c.z = dst & bit
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
@@ -19698,7 +19697,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19706,7 +19705,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19720,14 +19719,14 @@ loop:
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 					code.running = at
 					dst := uint32(c.bus.Read8(dstAt & addressMask))
 					at, left = code.running, c.limit-c.Cycles
 					bit := uint32(1) << (src & (31 - wByte))
 					c.z = dst & bit
 					at = at + 1
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -19741,7 +19740,7 @@ loop:
 				bit := uint32(1) << (src & (31 - wByte))
 				c.z = dst & bit
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.z != 0 {
 				next := uint16(o.value[1])
@@ -19750,7 +19749,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19758,7 +19757,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19772,14 +19771,14 @@ loop:
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 					code.running = at
 					dst := uint32(c.bus.Read8(dstAt & addressMask))
 					at, left = code.running, c.limit-c.Cycles
 					bit := uint32(1) << (src & (31 - wByte))
 					c.z = dst & bit
 					at = at + 1
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -19793,7 +19792,7 @@ loop:
 				bit := uint32(1) << (src & (31 - wByte))
 				c.z = dst & bit
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -19802,7 +19801,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19810,7 +19809,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19824,14 +19823,14 @@ loop:
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 					code.running = at
 					dst := uint32(c.bus.Read8(dstAt & addressMask))
 					at, left = code.running, c.limit-c.Cycles
 					bit := uint32(1) << (src & (31 - wByte))
 					c.z = dst & bit
 					at = at + 1
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -19845,7 +19844,7 @@ loop:
 				bit := uint32(1) << (src & (31 - wByte))
 				c.z = dst & bit
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -19854,7 +19853,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19862,7 +19861,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19876,14 +19875,14 @@ loop:
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 					code.running = at
 					dst := uint32(c.bus.Read8(dstAt & addressMask))
 					at, left = code.running, c.limit-c.Cycles
 					bit := uint32(1) << (src & (31 - wByte))
 					c.z = dst & bit
 					at = at + 1
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -19897,7 +19896,7 @@ loop:
 				bit := uint32(1) << (src & (31 - wByte))
 				c.z = dst & bit
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 {
 				next := uint16(o.value[1])
@@ -19906,7 +19905,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19914,7 +19913,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19928,14 +19927,14 @@ loop:
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 					code.running = at
 					dst := uint32(c.bus.Read8(dstAt & addressMask))
 					at, left = code.running, c.limit-c.Cycles
 					bit := uint32(1) << (src & (31 - wByte))
 					c.z = dst & bit
 					at = at + 1
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -19949,7 +19948,7 @@ loop:
 				bit := uint32(1) << (src & (31 - wByte))
 				c.z = dst & bit
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
@@ -19958,7 +19957,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -19966,7 +19965,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -19980,14 +19979,14 @@ loop:
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 					code.running = at
 					dst := uint32(c.bus.Read8(dstAt & addressMask))
 					at, left = code.running, c.limit-c.Cycles
 					bit := uint32(1) << (src & (31 - wByte))
 					c.z = dst & bit
 					at = at + 1
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -20001,7 +20000,7 @@ loop:
 				bit := uint32(1) << (src & (31 - wByte))
 				c.z = dst & bit
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
@@ -20010,7 +20009,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20018,7 +20017,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20032,14 +20031,14 @@ loop:
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 					code.running = at
 					dst := uint32(c.bus.Read8(dstAt & addressMask))
 					at, left = code.running, c.limit-c.Cycles
 					bit := uint32(1) << (src & (31 - wByte))
 					c.z = dst & bit
 					at = at + 1
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -20053,7 +20052,7 @@ loop:
 				bit := uint32(1) << (src & (31 - wByte))
 				c.z = dst & bit
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
@@ -20062,7 +20061,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20070,7 +20069,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20084,14 +20083,14 @@ loop:
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 					code.running = at
 					dst := uint32(c.bus.Read8(dstAt & addressMask))
 					at, left = code.running, c.limit-c.Cycles
 					bit := uint32(1) << (src & (31 - wByte))
 					c.z = dst & bit
 					at = at + 1
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -20105,7 +20104,7 @@ loop:
 				bit := uint32(1) << (src & (31 - wByte))
 				c.z = dst & bit
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
@@ -20114,7 +20113,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20122,7 +20121,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20136,14 +20135,14 @@ loop:
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 					code.running = at
 					dst := uint32(c.bus.Read8(dstAt & addressMask))
 					at, left = code.running, c.limit-c.Cycles
 					bit := uint32(1) << (src & (31 - wByte))
 					c.z = dst & bit
 					at = at + 1
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -20157,7 +20156,7 @@ loop:
 				bit := uint32(1) << (src & (31 - wByte))
 				c.z = dst & bit
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
@@ -20166,7 +20165,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20174,7 +20173,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20188,14 +20187,14 @@ loop:
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 					code.running = at
 					dst := uint32(c.bus.Read8(dstAt & addressMask))
 					at, left = code.running, c.limit-c.Cycles
 					bit := uint32(1) << (src & (31 - wByte))
 					c.z = dst & bit
 					at = at + 1
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -20209,7 +20208,7 @@ loop:
 				bit := uint32(1) << (src & (31 - wByte))
 				c.z = dst & bit
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -20218,7 +20217,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20226,7 +20225,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20240,14 +20239,14 @@ loop:
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest)
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
 					code.running = at
 					dst := uint32(c.bus.Read8(dstAt & addressMask))
 					at, left = code.running, c.limit-c.Cycles
 					bit := uint32(1) << (src & (31 - wByte))
 					c.z = dst & bit
 					at = at + 1
-					o = &ops[at]
+					o = &code.ops[at]
 					if left -= int64(o.rest); left <= 0 {
 						break loop
 					}
@@ -20261,7 +20260,7 @@ loop:
 				bit := uint32(1) << (src & (31 - wByte))
 				c.z = dst & bit
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -20270,7 +20269,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20278,7 +20277,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20289,11 +20288,11 @@ loop:
 				src := o.value[0]
 				dst := c.file[y]
 				r := dst & src
-				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 				result := r
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
@@ -20302,7 +20301,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20310,7 +20309,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20321,11 +20320,11 @@ loop:
 				src := o.value[0]
 				dst := c.file[y]
 				r := dst & src
-				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 				result := r
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.z != 0 {
 				next := uint16(o.value[1])
@@ -20334,7 +20333,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20342,7 +20341,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20353,11 +20352,11 @@ loop:
 				src := o.value[0]
 				dst := c.file[y]
 				r := dst & src
-				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 				result := r
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -20366,7 +20365,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20374,7 +20373,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20385,11 +20384,11 @@ loop:
 				src := o.value[0]
 				dst := c.file[y]
 				r := dst & src
-				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 				result := r
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -20398,7 +20397,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20406,7 +20405,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20417,11 +20416,11 @@ loop:
 				src := o.value[0]
 				dst := c.file[y]
 				r := dst & src
-				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 				result := r
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 {
 				next := uint16(o.value[1])
@@ -20430,7 +20429,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20438,7 +20437,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20449,11 +20448,11 @@ loop:
 				src := o.value[0]
 				dst := c.file[y]
 				r := dst & src
-				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 				result := r
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
@@ -20462,7 +20461,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20470,7 +20469,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20481,11 +20480,11 @@ loop:
 				src := o.value[0]
 				dst := c.file[y]
 				r := dst & src
-				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 				result := r
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
@@ -20494,7 +20493,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20502,7 +20501,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20513,11 +20512,11 @@ loop:
 				src := o.value[0]
 				dst := c.file[y]
 				r := dst & src
-				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 				result := r
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
@@ -20526,7 +20525,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20534,7 +20533,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20545,11 +20544,11 @@ loop:
 				src := o.value[0]
 				dst := c.file[y]
 				r := dst & src
-				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 				result := r
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
@@ -20558,7 +20557,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20566,7 +20565,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20577,11 +20576,11 @@ loop:
 				src := o.value[0]
 				dst := c.file[y]
 				r := dst & src
-				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 				result := r
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
@@ -20590,7 +20589,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20598,7 +20597,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20609,11 +20608,11 @@ loop:
 				src := o.value[0]
 				dst := c.file[y]
 				r := dst & src
-				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 				result := r
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -20622,7 +20621,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20630,7 +20629,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20641,11 +20640,11 @@ loop:
 				src := o.value[0]
 				dst := c.file[y]
 				r := dst & src
-				c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+				c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 				result := r
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -20654,7 +20653,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20662,7 +20661,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20677,10 +20676,10 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				c.x = uint32(wide >> 63)
-				result := dst - src
+				result := r >> wWord
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
@@ -20689,7 +20688,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20697,7 +20696,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20712,10 +20711,10 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				c.x = uint32(wide >> 63)
-				result := dst - src
+				result := r >> wWord
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.z != 0 {
 				next := uint16(o.value[1])
@@ -20724,7 +20723,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20732,7 +20731,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20747,10 +20746,10 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				c.x = uint32(wide >> 63)
-				result := dst - src
+				result := r >> wWord
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -20759,7 +20758,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20767,7 +20766,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20782,10 +20781,10 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				c.x = uint32(wide >> 63)
-				result := dst - src
+				result := r >> wWord
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -20794,7 +20793,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20802,7 +20801,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20817,10 +20816,10 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				c.x = uint32(wide >> 63)
-				result := dst - src
+				result := r >> wWord
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if c.c == 0 {
 				next := uint16(o.value[1])
@@ -20829,7 +20828,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20837,7 +20836,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20852,10 +20851,10 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				c.x = uint32(wide >> 63)
-				result := dst - src
+				result := r >> wWord
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
@@ -20864,7 +20863,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20872,7 +20871,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20887,10 +20886,10 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				c.x = uint32(wide >> 63)
-				result := dst - src
+				result := r >> wWord
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
@@ -20899,7 +20898,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20907,7 +20906,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20922,10 +20921,10 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				c.x = uint32(wide >> 63)
-				result := dst - src
+				result := r >> wWord
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
@@ -20934,7 +20933,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20942,7 +20941,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20957,10 +20956,10 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				c.x = uint32(wide >> 63)
-				result := dst - src
+				result := r >> wWord
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
@@ -20969,7 +20968,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -20977,7 +20976,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -20992,10 +20991,10 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				c.x = uint32(wide >> 63)
-				result := dst - src
+				result := r >> wWord
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
@@ -21004,7 +21003,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -21012,7 +21011,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -21027,10 +21026,10 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				c.x = uint32(wide >> 63)
-				result := dst - src
+				result := r >> wWord
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
@@ -21039,7 +21038,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -21047,7 +21046,7 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
@@ -21062,10 +21061,10 @@ loop:
 				r := uint32(wide)
 				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 				c.x = uint32(wide >> 63)
-				result := dst - src
+				result := r >> wWord
 				c.file[y] = dst&^0xffff | result&0xffff
 				at++
-				o = &ops[at]
+				o = &code.ops[at]
 			}
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
@@ -21074,7 +21073,7 @@ loop:
 				}
 				left -= 10
 				at = next
-				o = &ops[at]
+				o = &code.ops[at]
 				if left -= int64(o.rest); left <= 0 {
 					break loop
 				}
@@ -21082,13 +21081,13 @@ loop:
 			}
 			left -= int64(o.cycles)
 			at = at + 1
-			o = &ops[at]
+			o = &code.ops[at]
 			if left -= int64(o.rest); left <= 0 {
 				break loop
 			}
 			continue
 		}
 	}
-	c.PC, c.Cycles = code.places[at].pc, c.limit-left-int64(ops[at].rest)
+	c.PC, c.Cycles = code.places[at].pc, c.limit-left-int64(code.ops[at].rest)
 	return at
 }

@@ -12,7 +12,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.fetch16()
 		dst := c.file[op&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op&7] = c.file[op&7]&^0xff | result&0xff
 	},
@@ -22,7 +22,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		dst := c.read8(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -33,7 +33,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 1 + (op&7+1)>>3
 		dst := c.read8(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -44,7 +44,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = addr
 		dst := c.read8(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -54,7 +54,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read8(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -64,7 +64,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read8(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -74,7 +74,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(0)
 		dst := c.read8(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -84,7 +84,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.fetch32()
 		dst := c.read8(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -100,7 +100,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.fetch16()
 		dst := c.file[op&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op&7] = c.file[op&7]&^0xffff | result&0xffff
 	},
@@ -110,7 +110,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		dst := c.read16(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -121,7 +121,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 2
 		dst := c.read16(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -132,7 +132,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = addr
 		dst := c.read16(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -142,7 +142,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read16(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -152,7 +152,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read16(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -162,7 +162,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(0)
 		dst := c.read16(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -172,7 +172,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.fetch32()
 		dst := c.read16(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -192,7 +192,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.fetch32()
 		dst := c.file[op&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op&7] = result
 	},
@@ -202,7 +202,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		dst := c.read32(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -213,7 +213,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 4
 		dst := c.read32(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -224,7 +224,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = addr
 		dst := c.read32(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -234,7 +234,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read32(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -244,7 +244,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read32(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -254,7 +254,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(0)
 		dst := c.read32(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -264,7 +264,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.fetch32()
 		dst := c.read32(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -700,7 +700,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.fetch16()
 		dst := c.file[op&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op&7] = c.file[op&7]&^0xff | result&0xff
 	},
@@ -710,7 +710,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		dst := c.read8(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -721,7 +721,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 1 + (op&7+1)>>3
 		dst := c.read8(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -732,7 +732,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = addr
 		dst := c.read8(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -742,7 +742,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read8(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -752,7 +752,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read8(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -762,7 +762,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(0)
 		dst := c.read8(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -772,7 +772,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.fetch32()
 		dst := c.read8(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -788,7 +788,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.fetch16()
 		dst := c.file[op&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op&7] = c.file[op&7]&^0xffff | result&0xffff
 	},
@@ -798,7 +798,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		dst := c.read16(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -809,7 +809,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 2
 		dst := c.read16(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -820,7 +820,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = addr
 		dst := c.read16(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -830,7 +830,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read16(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -840,7 +840,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read16(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -850,7 +850,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(0)
 		dst := c.read16(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -860,7 +860,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.fetch32()
 		dst := c.read16(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -880,7 +880,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.fetch32()
 		dst := c.file[op&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op&7] = result
 	},
@@ -890,7 +890,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		dst := c.read32(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -901,7 +901,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 4
 		dst := c.read32(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -912,7 +912,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = addr
 		dst := c.read32(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -922,7 +922,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read32(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -932,7 +932,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read32(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -942,7 +942,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(0)
 		dst := c.read32(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -952,7 +952,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.fetch32()
 		dst := c.read32(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -965,7 +965,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.file[op&7] = c.file[op&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // subi.b Immediate,Indirect
@@ -978,7 +978,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // subi.b Immediate,PostInc
@@ -992,7 +992,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // subi.b Immediate,PreDec
@@ -1006,7 +1006,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // subi.b Immediate,Disp
@@ -1019,7 +1019,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // subi.b Immediate,Indexed
@@ -1032,7 +1032,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // subi.b Immediate,AbsShort
@@ -1045,7 +1045,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // subi.b Immediate,AbsLong
@@ -1058,7 +1058,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // subi.w Immediate,DataReg
@@ -1070,7 +1070,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.file[op&7] = c.file[op&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // subi.w Immediate,Indirect
@@ -1083,7 +1083,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // subi.w Immediate,PostInc
@@ -1097,7 +1097,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // subi.w Immediate,PreDec
@@ -1111,7 +1111,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // subi.w Immediate,Disp
@@ -1124,7 +1124,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // subi.w Immediate,Indexed
@@ -1137,7 +1137,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // subi.w Immediate,AbsShort
@@ -1150,7 +1150,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // subi.w Immediate,AbsLong
@@ -1163,7 +1163,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // subi.l Immediate,DataReg
@@ -1175,7 +1175,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.file[op&7] = result
 	},
 	func(c *CPU, op uint32) { // subi.l Immediate,Indirect
@@ -1188,7 +1188,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // subi.l Immediate,PostInc
@@ -1202,7 +1202,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // subi.l Immediate,PreDec
@@ -1216,7 +1216,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // subi.l Immediate,Disp
@@ -1229,7 +1229,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // subi.l Immediate,Indexed
@@ -1242,7 +1242,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // subi.l Immediate,AbsShort
@@ -1255,7 +1255,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // subi.l Immediate,AbsLong
@@ -1268,7 +1268,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // addi.b Immediate,DataReg
@@ -1279,7 +1279,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.file[op&7] = c.file[op&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // addi.b Immediate,Indirect
@@ -1291,7 +1291,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // addi.b Immediate,PostInc
@@ -1304,7 +1304,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // addi.b Immediate,PreDec
@@ -1317,7 +1317,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // addi.b Immediate,Disp
@@ -1329,7 +1329,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // addi.b Immediate,Indexed
@@ -1341,7 +1341,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // addi.b Immediate,AbsShort
@@ -1353,7 +1353,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // addi.b Immediate,AbsLong
@@ -1365,7 +1365,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // addi.w Immediate,DataReg
@@ -1376,7 +1376,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.file[op&7] = c.file[op&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // addi.w Immediate,Indirect
@@ -1388,7 +1388,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // addi.w Immediate,PostInc
@@ -1401,7 +1401,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // addi.w Immediate,PreDec
@@ -1414,7 +1414,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // addi.w Immediate,Disp
@@ -1426,7 +1426,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // addi.w Immediate,Indexed
@@ -1438,7 +1438,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // addi.w Immediate,AbsShort
@@ -1450,7 +1450,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // addi.w Immediate,AbsLong
@@ -1462,7 +1462,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // addi.l Immediate,DataReg
@@ -1473,7 +1473,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.file[op&7] = result
 	},
 	func(c *CPU, op uint32) { // addi.l Immediate,Indirect
@@ -1485,7 +1485,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // addi.l Immediate,PostInc
@@ -1498,7 +1498,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // addi.l Immediate,PreDec
@@ -1511,7 +1511,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // addi.l Immediate,Disp
@@ -1523,7 +1523,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // addi.l Immediate,Indexed
@@ -1535,7 +1535,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // addi.l Immediate,AbsShort
@@ -1547,7 +1547,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // addi.l Immediate,AbsLong
@@ -1559,7 +1559,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // btst.l Immediate,DataReg
@@ -1963,7 +1963,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.fetch16()
 		dst := c.file[op&7]
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op&7] = c.file[op&7]&^0xff | result&0xff
 	},
@@ -1973,7 +1973,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		dst := c.read8(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -1984,7 +1984,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 1 + (op&7+1)>>3
 		dst := c.read8(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -1995,7 +1995,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = addr
 		dst := c.read8(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -2005,7 +2005,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read8(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -2015,7 +2015,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read8(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -2025,7 +2025,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(0)
 		dst := c.read8(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -2035,7 +2035,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.fetch32()
 		dst := c.read8(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -2051,7 +2051,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.fetch16()
 		dst := c.file[op&7]
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op&7] = c.file[op&7]&^0xffff | result&0xffff
 	},
@@ -2061,7 +2061,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		dst := c.read16(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -2072,7 +2072,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 2
 		dst := c.read16(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -2083,7 +2083,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = addr
 		dst := c.read16(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -2093,7 +2093,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read16(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -2103,7 +2103,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read16(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -2113,7 +2113,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(0)
 		dst := c.read16(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -2123,7 +2123,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.fetch32()
 		dst := c.read16(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -2143,7 +2143,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.fetch32()
 		dst := c.file[op&7]
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op&7] = result
 	},
@@ -2153,7 +2153,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		dst := c.read32(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -2164,7 +2164,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 4
 		dst := c.read32(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -2175,7 +2175,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = addr
 		dst := c.read32(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -2185,7 +2185,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read32(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -2195,7 +2195,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read32(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -2205,7 +2205,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(0)
 		dst := c.read32(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -2215,7 +2215,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.fetch32()
 		dst := c.read32(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -2465,7 +2465,7 @@ var routines = [...]func(c *CPU, op uint32){
 	func(c *CPU, op uint32) { // move.b DataReg,DataReg
 		c.Cycles += 4
 		src := c.file[op&7]
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -2473,7 +2473,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 8
 		from := c.file[A0+op&7]
 		src := c.read8(from)
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -2482,7 +2482,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.file[A0+op&7]
 		c.file[A0+op&7] += 1 + (op&7+1)>>3
 		src := c.read8(from)
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -2491,7 +2491,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.file[A0+op&7] - (1 + (op&7+1)>>3)
 		c.file[A0+op&7] = from
 		src := c.read8(from)
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -2499,7 +2499,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 12
 		from := c.displaced(c.file[A0+op&7])
 		src := c.read8(from)
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -2507,7 +2507,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 14
 		from := c.indexed(c.file[A0+op&7])
 		src := c.read8(from)
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -2515,7 +2515,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 12
 		from := c.displaced(0)
 		src := c.read8(from)
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -2523,7 +2523,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 16
 		from := c.fetch32()
 		src := c.read8(from)
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -2531,7 +2531,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 12
 		from := c.displaced(c.PC)
 		src := c.read8(from)
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -2539,14 +2539,14 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 14
 		from := c.indexed(c.PC)
 		src := c.read8(from)
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // move.b Immediate,DataReg
 		c.Cycles += 8
 		src := c.fetch16()
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -2554,7 +2554,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 8
 		src := c.file[op&7]
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2563,7 +2563,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.file[A0+op&7]
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2573,7 +2573,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 1 + (op&7+1)>>3
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2583,7 +2583,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = from
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2592,7 +2592,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.file[A0+op&7])
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2601,7 +2601,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.file[A0+op&7])
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2610,7 +2610,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(0)
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2619,7 +2619,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.fetch32()
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2628,7 +2628,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.PC)
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2637,7 +2637,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.PC)
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2645,7 +2645,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 12
 		src := c.fetch16()
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2654,7 +2654,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.file[op&7]
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 1 + (op>>9&7+1)>>3
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2664,7 +2664,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 1 + (op>>9&7+1)>>3
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2675,7 +2675,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 1 + (op>>9&7+1)>>3
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2686,7 +2686,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 1 + (op>>9&7+1)>>3
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2696,7 +2696,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 1 + (op>>9&7+1)>>3
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2706,7 +2706,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 1 + (op>>9&7+1)>>3
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2716,7 +2716,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 1 + (op>>9&7+1)>>3
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2726,7 +2726,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 1 + (op>>9&7+1)>>3
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2736,7 +2736,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 1 + (op>>9&7+1)>>3
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2746,7 +2746,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 1 + (op>>9&7+1)>>3
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2755,7 +2755,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.fetch16()
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 1 + (op>>9&7+1)>>3
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2764,7 +2764,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.file[op&7]
 		addr := c.file[A0+op>>9&7] - (1 + (op>>9&7+1)>>3)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2774,7 +2774,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7] - (1 + (op>>9&7+1)>>3)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2785,7 +2785,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7] - (1 + (op>>9&7+1)>>3)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2796,7 +2796,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7] - (1 + (op>>9&7+1)>>3)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2806,7 +2806,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7] - (1 + (op>>9&7+1)>>3)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2816,7 +2816,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7] - (1 + (op>>9&7+1)>>3)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2826,7 +2826,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7] - (1 + (op>>9&7+1)>>3)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2836,7 +2836,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7] - (1 + (op>>9&7+1)>>3)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2846,7 +2846,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7] - (1 + (op>>9&7+1)>>3)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2856,7 +2856,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		addr := c.file[A0+op>>9&7] - (1 + (op>>9&7+1)>>3)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2865,7 +2865,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.fetch16()
 		addr := c.file[A0+op>>9&7] - (1 + (op>>9&7+1)>>3)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2873,7 +2873,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 12
 		src := c.file[op&7]
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2882,7 +2882,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.file[A0+op&7]
 		src := c.read8(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2892,7 +2892,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 1 + (op&7+1)>>3
 		src := c.read8(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2902,7 +2902,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = from
 		src := c.read8(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2911,7 +2911,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.file[A0+op&7])
 		src := c.read8(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2920,7 +2920,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.file[A0+op&7])
 		src := c.read8(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2929,7 +2929,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(0)
 		src := c.read8(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2938,7 +2938,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.fetch32()
 		src := c.read8(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2947,7 +2947,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.PC)
 		src := c.read8(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2956,7 +2956,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.PC)
 		src := c.read8(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2964,7 +2964,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 16
 		src := c.fetch16()
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2972,7 +2972,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 14
 		src := c.file[op&7]
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2981,7 +2981,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.file[A0+op&7]
 		src := c.read8(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -2991,7 +2991,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 1 + (op&7+1)>>3
 		src := c.read8(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3001,7 +3001,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = from
 		src := c.read8(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3010,7 +3010,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.file[A0+op&7])
 		src := c.read8(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3019,7 +3019,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.file[A0+op&7])
 		src := c.read8(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3028,7 +3028,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(0)
 		src := c.read8(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3037,7 +3037,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.fetch32()
 		src := c.read8(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3046,7 +3046,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.PC)
 		src := c.read8(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3055,7 +3055,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.PC)
 		src := c.read8(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3063,7 +3063,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 18
 		src := c.fetch16()
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3071,7 +3071,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 12
 		src := c.file[op&7]
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3080,7 +3080,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.file[A0+op&7]
 		src := c.read8(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3090,7 +3090,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 1 + (op&7+1)>>3
 		src := c.read8(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3100,7 +3100,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = from
 		src := c.read8(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3109,7 +3109,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.file[A0+op&7])
 		src := c.read8(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3118,7 +3118,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.file[A0+op&7])
 		src := c.read8(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3127,7 +3127,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(0)
 		src := c.read8(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3136,7 +3136,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.fetch32()
 		src := c.read8(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3145,7 +3145,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.PC)
 		src := c.read8(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3154,7 +3154,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.PC)
 		src := c.read8(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3162,7 +3162,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 16
 		src := c.fetch16()
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3170,7 +3170,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 16
 		src := c.file[op&7]
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3179,7 +3179,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.file[A0+op&7]
 		src := c.read8(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3189,7 +3189,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 1 + (op&7+1)>>3
 		src := c.read8(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3199,7 +3199,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = from
 		src := c.read8(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3208,7 +3208,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.file[A0+op&7])
 		src := c.read8(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3217,7 +3217,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.file[A0+op&7])
 		src := c.read8(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3226,7 +3226,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(0)
 		src := c.read8(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3235,7 +3235,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.fetch32()
 		src := c.read8(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3244,7 +3244,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.PC)
 		src := c.read8(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3253,7 +3253,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.PC)
 		src := c.read8(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
@@ -3261,21 +3261,21 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 20
 		src := c.fetch16()
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wByte, src<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
 		result := src
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // move.l DataReg,DataReg
 		c.Cycles += 4
 		src := c.file[op&7]
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // move.l AddrReg,DataReg
 		c.Cycles += 4
 		src := c.file[A0+op&7]
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.file[op>>9&7] = result
 	},
@@ -3283,7 +3283,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 12
 		from := c.file[A0+op&7]
 		src := c.read32(from)
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.file[op>>9&7] = result
 	},
@@ -3292,7 +3292,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.file[A0+op&7]
 		c.file[A0+op&7] += 4
 		src := c.read32(from)
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.file[op>>9&7] = result
 	},
@@ -3301,7 +3301,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.file[A0+op&7] - (4)
 		c.file[A0+op&7] = from
 		src := c.read32(from)
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.file[op>>9&7] = result
 	},
@@ -3309,7 +3309,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 16
 		from := c.displaced(c.file[A0+op&7])
 		src := c.read32(from)
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.file[op>>9&7] = result
 	},
@@ -3317,7 +3317,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 18
 		from := c.indexed(c.file[A0+op&7])
 		src := c.read32(from)
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.file[op>>9&7] = result
 	},
@@ -3325,7 +3325,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 16
 		from := c.displaced(0)
 		src := c.read32(from)
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.file[op>>9&7] = result
 	},
@@ -3333,7 +3333,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 20
 		from := c.fetch32()
 		src := c.read32(from)
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.file[op>>9&7] = result
 	},
@@ -3341,7 +3341,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 16
 		from := c.displaced(c.PC)
 		src := c.read32(from)
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.file[op>>9&7] = result
 	},
@@ -3349,14 +3349,14 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 18
 		from := c.indexed(c.PC)
 		src := c.read32(from)
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // move.l Immediate,DataReg
 		c.Cycles += 12
 		src := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.file[op>>9&7] = result
 	},
@@ -3435,7 +3435,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 12
 		src := c.file[op&7]
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3443,7 +3443,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 12
 		src := c.file[A0+op&7]
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3452,7 +3452,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.file[A0+op&7]
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3462,7 +3462,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 4
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3472,7 +3472,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = from
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3481,7 +3481,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.file[A0+op&7])
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3490,7 +3490,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.file[A0+op&7])
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3499,7 +3499,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(0)
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3508,7 +3508,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.fetch32()
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3517,7 +3517,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.PC)
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3526,7 +3526,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.PC)
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3534,7 +3534,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 20
 		src := c.fetch32()
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3543,7 +3543,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.file[op&7]
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 4
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3552,7 +3552,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.file[A0+op&7]
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 4
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3562,7 +3562,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 4
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3573,7 +3573,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 4
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3584,7 +3584,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 4
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3594,7 +3594,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 4
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3604,7 +3604,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 4
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3614,7 +3614,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 4
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3624,7 +3624,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 4
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3634,7 +3634,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 4
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3644,7 +3644,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 4
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3653,7 +3653,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.fetch32()
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 4
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3662,7 +3662,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.file[op&7]
 		addr := c.file[A0+op>>9&7] - (4)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, true)
 	},
@@ -3671,7 +3671,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.file[A0+op&7]
 		addr := c.file[A0+op>>9&7] - (4)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, true)
 	},
@@ -3681,7 +3681,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7] - (4)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, true)
 	},
@@ -3692,7 +3692,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7] - (4)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, true)
 	},
@@ -3703,7 +3703,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7] - (4)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, true)
 	},
@@ -3713,7 +3713,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7] - (4)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, true)
 	},
@@ -3723,7 +3723,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7] - (4)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, true)
 	},
@@ -3733,7 +3733,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7] - (4)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, true)
 	},
@@ -3743,7 +3743,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7] - (4)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, true)
 	},
@@ -3753,7 +3753,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7] - (4)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, true)
 	},
@@ -3763,7 +3763,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		addr := c.file[A0+op>>9&7] - (4)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, true)
 	},
@@ -3772,7 +3772,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.fetch32()
 		addr := c.file[A0+op>>9&7] - (4)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, true)
 	},
@@ -3780,7 +3780,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 16
 		src := c.file[op&7]
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3788,7 +3788,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 16
 		src := c.file[A0+op&7]
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3797,7 +3797,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.file[A0+op&7]
 		src := c.read32(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3807,7 +3807,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 4
 		src := c.read32(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3817,7 +3817,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = from
 		src := c.read32(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3826,7 +3826,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.file[A0+op&7])
 		src := c.read32(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3835,7 +3835,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.file[A0+op&7])
 		src := c.read32(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3844,7 +3844,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(0)
 		src := c.read32(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3853,7 +3853,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.fetch32()
 		src := c.read32(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3862,7 +3862,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.PC)
 		src := c.read32(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3871,7 +3871,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.PC)
 		src := c.read32(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3879,7 +3879,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 24
 		src := c.fetch32()
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3887,7 +3887,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 18
 		src := c.file[op&7]
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3895,7 +3895,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 18
 		src := c.file[A0+op&7]
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3904,7 +3904,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.file[A0+op&7]
 		src := c.read32(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3914,7 +3914,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 4
 		src := c.read32(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3924,7 +3924,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = from
 		src := c.read32(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3933,7 +3933,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.file[A0+op&7])
 		src := c.read32(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3942,7 +3942,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.file[A0+op&7])
 		src := c.read32(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3951,7 +3951,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(0)
 		src := c.read32(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3960,7 +3960,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.fetch32()
 		src := c.read32(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3969,7 +3969,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.PC)
 		src := c.read32(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3978,7 +3978,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.PC)
 		src := c.read32(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3986,7 +3986,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 26
 		src := c.fetch32()
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -3994,7 +3994,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 16
 		src := c.file[op&7]
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -4002,7 +4002,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 16
 		src := c.file[A0+op&7]
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -4011,7 +4011,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.file[A0+op&7]
 		src := c.read32(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -4021,7 +4021,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 4
 		src := c.read32(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -4031,7 +4031,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = from
 		src := c.read32(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -4040,7 +4040,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.file[A0+op&7])
 		src := c.read32(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -4049,7 +4049,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.file[A0+op&7])
 		src := c.read32(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -4058,7 +4058,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(0)
 		src := c.read32(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -4067,7 +4067,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.fetch32()
 		src := c.read32(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -4076,7 +4076,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.PC)
 		src := c.read32(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -4085,7 +4085,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.PC)
 		src := c.read32(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -4093,7 +4093,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 24
 		src := c.fetch32()
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -4101,7 +4101,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 20
 		src := c.file[op&7]
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -4109,7 +4109,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 20
 		src := c.file[A0+op&7]
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -4118,7 +4118,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.file[A0+op&7]
 		src := c.read32(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -4128,7 +4128,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 4
 		src := c.read32(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -4138,7 +4138,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = from
 		src := c.read32(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -4147,7 +4147,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.file[A0+op&7])
 		src := c.read32(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -4156,7 +4156,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.file[A0+op&7])
 		src := c.read32(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -4165,7 +4165,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(0)
 		src := c.read32(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -4174,7 +4174,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.fetch32()
 		src := c.read32(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -4183,7 +4183,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.PC)
 		src := c.read32(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -4192,7 +4192,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.PC)
 		src := c.read32(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
@@ -4200,21 +4200,21 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 28
 		src := c.fetch32()
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.write32(addr, result, false)
 	},
 	func(c *CPU, op uint32) { // move.w DataReg,DataReg
 		c.Cycles += 4
 		src := c.file[op&7]
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // move.w AddrReg,DataReg
 		c.Cycles += 4
 		src := c.file[A0+op&7]
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -4222,7 +4222,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 8
 		from := c.file[A0+op&7]
 		src := c.read16(from)
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -4231,7 +4231,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.file[A0+op&7]
 		c.file[A0+op&7] += 2
 		src := c.read16(from)
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -4240,7 +4240,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.file[A0+op&7] - (2)
 		c.file[A0+op&7] = from
 		src := c.read16(from)
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -4248,7 +4248,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 12
 		from := c.displaced(c.file[A0+op&7])
 		src := c.read16(from)
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -4256,7 +4256,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 14
 		from := c.indexed(c.file[A0+op&7])
 		src := c.read16(from)
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -4264,7 +4264,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 12
 		from := c.displaced(0)
 		src := c.read16(from)
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -4272,7 +4272,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 16
 		from := c.fetch32()
 		src := c.read16(from)
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -4280,7 +4280,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 12
 		from := c.displaced(c.PC)
 		src := c.read16(from)
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -4288,14 +4288,14 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 14
 		from := c.indexed(c.PC)
 		src := c.read16(from)
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // move.w Immediate,DataReg
 		c.Cycles += 8
 		src := c.fetch16()
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -4374,7 +4374,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 8
 		src := c.file[op&7]
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4382,7 +4382,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 8
 		src := c.file[A0+op&7]
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4391,7 +4391,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.file[A0+op&7]
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4401,7 +4401,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 2
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4411,7 +4411,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = from
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4420,7 +4420,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.file[A0+op&7])
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4429,7 +4429,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.file[A0+op&7])
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4438,7 +4438,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(0)
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4447,7 +4447,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.fetch32()
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4456,7 +4456,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.PC)
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4465,7 +4465,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.PC)
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4473,7 +4473,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 12
 		src := c.fetch16()
 		addr := c.file[A0+op>>9&7]
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4482,7 +4482,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.file[op&7]
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 2
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4491,7 +4491,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.file[A0+op&7]
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 2
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4501,7 +4501,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 2
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4512,7 +4512,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 2
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4523,7 +4523,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 2
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4533,7 +4533,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 2
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4543,7 +4543,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 2
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4553,7 +4553,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 2
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4563,7 +4563,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 2
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4573,7 +4573,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 2
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4583,7 +4583,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 2
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4592,7 +4592,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.fetch16()
 		addr := c.file[A0+op>>9&7]
 		c.file[A0+op>>9&7] += 2
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4601,7 +4601,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.file[op&7]
 		addr := c.file[A0+op>>9&7] - (2)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4610,7 +4610,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.file[A0+op&7]
 		addr := c.file[A0+op>>9&7] - (2)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4620,7 +4620,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7] - (2)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4631,7 +4631,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7] - (2)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4642,7 +4642,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7] - (2)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4652,7 +4652,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7] - (2)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4662,7 +4662,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7] - (2)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4672,7 +4672,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7] - (2)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4682,7 +4682,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7] - (2)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4692,7 +4692,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7] - (2)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4702,7 +4702,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		addr := c.file[A0+op>>9&7] - (2)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4711,7 +4711,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.fetch16()
 		addr := c.file[A0+op>>9&7] - (2)
 		c.file[A0+op>>9&7] = addr
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4719,7 +4719,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 12
 		src := c.file[op&7]
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4727,7 +4727,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 12
 		src := c.file[A0+op&7]
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4736,7 +4736,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.file[A0+op&7]
 		src := c.read16(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4746,7 +4746,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 2
 		src := c.read16(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4756,7 +4756,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = from
 		src := c.read16(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4765,7 +4765,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.file[A0+op&7])
 		src := c.read16(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4774,7 +4774,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.file[A0+op&7])
 		src := c.read16(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4783,7 +4783,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(0)
 		src := c.read16(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4792,7 +4792,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.fetch32()
 		src := c.read16(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4801,7 +4801,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.PC)
 		src := c.read16(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4810,7 +4810,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.PC)
 		src := c.read16(from)
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4818,7 +4818,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 16
 		src := c.fetch16()
 		addr := c.displaced(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4826,7 +4826,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 14
 		src := c.file[op&7]
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4834,7 +4834,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 14
 		src := c.file[A0+op&7]
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4843,7 +4843,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.file[A0+op&7]
 		src := c.read16(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4853,7 +4853,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 2
 		src := c.read16(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4863,7 +4863,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = from
 		src := c.read16(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4872,7 +4872,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.file[A0+op&7])
 		src := c.read16(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4881,7 +4881,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.file[A0+op&7])
 		src := c.read16(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4890,7 +4890,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(0)
 		src := c.read16(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4899,7 +4899,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.fetch32()
 		src := c.read16(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4908,7 +4908,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.PC)
 		src := c.read16(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4917,7 +4917,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.PC)
 		src := c.read16(from)
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4925,7 +4925,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 18
 		src := c.fetch16()
 		addr := c.indexed(c.file[A0+op>>9&7])
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4933,7 +4933,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 12
 		src := c.file[op&7]
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4941,7 +4941,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 12
 		src := c.file[A0+op&7]
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4950,7 +4950,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.file[A0+op&7]
 		src := c.read16(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4960,7 +4960,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 2
 		src := c.read16(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4970,7 +4970,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = from
 		src := c.read16(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4979,7 +4979,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.file[A0+op&7])
 		src := c.read16(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4988,7 +4988,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.file[A0+op&7])
 		src := c.read16(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -4997,7 +4997,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(0)
 		src := c.read16(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -5006,7 +5006,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.fetch32()
 		src := c.read16(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -5015,7 +5015,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.PC)
 		src := c.read16(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -5024,7 +5024,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.PC)
 		src := c.read16(from)
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -5032,7 +5032,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 16
 		src := c.fetch16()
 		addr := c.displaced(0)
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -5040,7 +5040,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 16
 		src := c.file[op&7]
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -5048,7 +5048,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 16
 		src := c.file[A0+op&7]
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -5057,7 +5057,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.file[A0+op&7]
 		src := c.read16(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -5067,7 +5067,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 2
 		src := c.read16(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -5077,7 +5077,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = from
 		src := c.read16(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -5086,7 +5086,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.file[A0+op&7])
 		src := c.read16(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -5095,7 +5095,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.file[A0+op&7])
 		src := c.read16(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -5104,7 +5104,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(0)
 		src := c.read16(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -5113,7 +5113,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.fetch32()
 		src := c.read16(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -5122,7 +5122,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.displaced(c.PC)
 		src := c.read16(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -5131,7 +5131,7 @@ var routines = [...]func(c *CPU, op uint32){
 		from := c.indexed(c.PC)
 		src := c.read16(from)
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -5139,7 +5139,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 20
 		src := c.fetch16()
 		addr := c.fetch32()
-		c.n, c.z, c.v, c.c = src<<wWord, src<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
 		result := src
 		c.write16(addr, result)
 	},
@@ -5503,7 +5503,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 4
 		dst := c.file[op&7]
 		r := dst &^ dst
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op&7] = c.file[op&7]&^0xff | result&0xff
 	},
@@ -5512,7 +5512,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		dst := c.read8(addr)
 		r := dst &^ dst
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -5522,7 +5522,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 1 + (op&7+1)>>3
 		dst := c.read8(addr)
 		r := dst &^ dst
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -5532,7 +5532,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = addr
 		dst := c.read8(addr)
 		r := dst &^ dst
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -5541,7 +5541,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read8(addr)
 		r := dst &^ dst
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -5550,7 +5550,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read8(addr)
 		r := dst &^ dst
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -5559,7 +5559,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(0)
 		dst := c.read8(addr)
 		r := dst &^ dst
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -5568,7 +5568,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.fetch32()
 		dst := c.read8(addr)
 		r := dst &^ dst
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -5576,7 +5576,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 4
 		dst := c.file[op&7]
 		r := dst &^ dst
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op&7] = c.file[op&7]&^0xffff | result&0xffff
 	},
@@ -5585,7 +5585,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		dst := c.read16(addr)
 		r := dst &^ dst
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -5595,7 +5595,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 2
 		dst := c.read16(addr)
 		r := dst &^ dst
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -5605,7 +5605,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = addr
 		dst := c.read16(addr)
 		r := dst &^ dst
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -5614,7 +5614,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read16(addr)
 		r := dst &^ dst
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -5623,7 +5623,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read16(addr)
 		r := dst &^ dst
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -5632,7 +5632,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(0)
 		dst := c.read16(addr)
 		r := dst &^ dst
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -5641,7 +5641,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.fetch32()
 		dst := c.read16(addr)
 		r := dst &^ dst
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -5649,7 +5649,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 6
 		dst := c.file[op&7]
 		r := dst &^ dst
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op&7] = result
 	},
@@ -5658,7 +5658,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		dst := c.read32(addr)
 		r := dst &^ dst
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -5668,7 +5668,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 4
 		dst := c.read32(addr)
 		r := dst &^ dst
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -5678,7 +5678,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = addr
 		dst := c.read32(addr)
 		r := dst &^ dst
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -5687,7 +5687,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read32(addr)
 		r := dst &^ dst
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -5696,7 +5696,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read32(addr)
 		r := dst &^ dst
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -5705,7 +5705,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(0)
 		dst := c.read32(addr)
 		r := dst &^ dst
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -5714,7 +5714,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.fetch32()
 		dst := c.read32(addr)
 		r := dst &^ dst
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -5727,7 +5727,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := -dst
+		result := r >> wByte
 		c.file[op&7] = c.file[op&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // neg.b Indirect
@@ -5740,7 +5740,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := -dst
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // neg.b PostInc
@@ -5754,7 +5754,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := -dst
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // neg.b PreDec
@@ -5768,7 +5768,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := -dst
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // neg.b Disp
@@ -5781,7 +5781,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := -dst
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // neg.b Indexed
@@ -5794,7 +5794,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := -dst
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // neg.b AbsShort
@@ -5807,7 +5807,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := -dst
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // neg.b AbsLong
@@ -5820,7 +5820,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := -dst
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // neg.w DataReg
@@ -5832,7 +5832,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := -dst
+		result := r >> wWord
 		c.file[op&7] = c.file[op&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // neg.w Indirect
@@ -5845,7 +5845,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := -dst
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // neg.w PostInc
@@ -5859,7 +5859,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := -dst
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // neg.w PreDec
@@ -5873,7 +5873,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := -dst
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // neg.w Disp
@@ -5886,7 +5886,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := -dst
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // neg.w Indexed
@@ -5899,7 +5899,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := -dst
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // neg.w AbsShort
@@ -5912,7 +5912,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := -dst
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // neg.w AbsLong
@@ -5925,7 +5925,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := -dst
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // neg.l DataReg
@@ -5937,7 +5937,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := -dst
+		result := r >> wLong
 		c.file[op&7] = result
 	},
 	func(c *CPU, op uint32) { // neg.l Indirect
@@ -5950,7 +5950,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := -dst
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // neg.l PostInc
@@ -5964,7 +5964,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := -dst
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // neg.l PreDec
@@ -5978,7 +5978,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := -dst
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // neg.l Disp
@@ -5991,7 +5991,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := -dst
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // neg.l Indexed
@@ -6004,7 +6004,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := -dst
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // neg.l AbsShort
@@ -6017,7 +6017,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := -dst
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // neg.l AbsLong
@@ -6030,7 +6030,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := -dst
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // move.w DataReg,CCR
@@ -6114,7 +6114,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 4
 		dst := c.file[op&7]
 		r := ^dst
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op&7] = c.file[op&7]&^0xff | result&0xff
 	},
@@ -6123,7 +6123,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		dst := c.read8(addr)
 		r := ^dst
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -6133,7 +6133,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 1 + (op&7+1)>>3
 		dst := c.read8(addr)
 		r := ^dst
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -6143,7 +6143,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = addr
 		dst := c.read8(addr)
 		r := ^dst
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -6152,7 +6152,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read8(addr)
 		r := ^dst
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -6161,7 +6161,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read8(addr)
 		r := ^dst
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -6170,7 +6170,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(0)
 		dst := c.read8(addr)
 		r := ^dst
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -6179,7 +6179,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.fetch32()
 		dst := c.read8(addr)
 		r := ^dst
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -6187,7 +6187,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 4
 		dst := c.file[op&7]
 		r := ^dst
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op&7] = c.file[op&7]&^0xffff | result&0xffff
 	},
@@ -6196,7 +6196,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		dst := c.read16(addr)
 		r := ^dst
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -6206,7 +6206,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 2
 		dst := c.read16(addr)
 		r := ^dst
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -6216,7 +6216,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = addr
 		dst := c.read16(addr)
 		r := ^dst
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -6225,7 +6225,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read16(addr)
 		r := ^dst
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -6234,7 +6234,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read16(addr)
 		r := ^dst
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -6243,7 +6243,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(0)
 		dst := c.read16(addr)
 		r := ^dst
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -6252,7 +6252,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.fetch32()
 		dst := c.read16(addr)
 		r := ^dst
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -6260,7 +6260,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 6
 		dst := c.file[op&7]
 		r := ^dst
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op&7] = result
 	},
@@ -6269,7 +6269,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		dst := c.read32(addr)
 		r := ^dst
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -6279,7 +6279,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 4
 		dst := c.read32(addr)
 		r := ^dst
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -6289,7 +6289,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = addr
 		dst := c.read32(addr)
 		r := ^dst
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -6298,7 +6298,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read32(addr)
 		r := ^dst
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -6307,7 +6307,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read32(addr)
 		r := ^dst
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -6316,7 +6316,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(0)
 		dst := c.read32(addr)
 		r := ^dst
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -6325,7 +6325,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.fetch32()
 		dst := c.read32(addr)
 		r := ^dst
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -6510,7 +6510,7 @@ var routines = [...]func(c *CPU, op uint32){
 	func(c *CPU, op uint32) { // swap.w DataReg
 		c.Cycles += 4
 		r := c.file[op&7]<<16 | c.file[op&7]>>16
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		c.file[op&7] = r
 	},
 	func(c *CPU, op uint32) { // pea.l Indirect
@@ -6552,7 +6552,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 4
 		dst := c.file[op&7]
 		r := uint32(int32(dst<<(16+wWord/2)) >> (16 + wWord/2))
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op&7] = c.file[op&7]&^0xffff | result&0xffff
 	},
@@ -6595,7 +6595,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 4
 		dst := c.file[op&7]
 		r := uint32(int32(dst<<(16+wLong/2)) >> (16 + wLong/2))
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op&7] = result
 	},
@@ -6637,154 +6637,154 @@ var routines = [...]func(c *CPU, op uint32){
 	func(c *CPU, op uint32) { // tst.b DataReg
 		c.Cycles += 4
 		dst := c.file[op&7]
-		c.n, c.z, c.v, c.c = dst<<wByte, dst<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wByte)>>wByte), uint32(int32(dst<<wByte)>>wByte), 0, 0
 	},
 	func(c *CPU, op uint32) { // tst.b Indirect
 		c.Cycles += 8
 		addr := c.file[A0+op&7]
 		dst := c.read8(addr)
-		c.n, c.z, c.v, c.c = dst<<wByte, dst<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wByte)>>wByte), uint32(int32(dst<<wByte)>>wByte), 0, 0
 	},
 	func(c *CPU, op uint32) { // tst.b PostInc
 		c.Cycles += 8
 		addr := c.file[A0+op&7]
 		c.file[A0+op&7] += 1 + (op&7+1)>>3
 		dst := c.read8(addr)
-		c.n, c.z, c.v, c.c = dst<<wByte, dst<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wByte)>>wByte), uint32(int32(dst<<wByte)>>wByte), 0, 0
 	},
 	func(c *CPU, op uint32) { // tst.b PreDec
 		c.Cycles += 10
 		addr := c.file[A0+op&7] - (1 + (op&7+1)>>3)
 		c.file[A0+op&7] = addr
 		dst := c.read8(addr)
-		c.n, c.z, c.v, c.c = dst<<wByte, dst<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wByte)>>wByte), uint32(int32(dst<<wByte)>>wByte), 0, 0
 	},
 	func(c *CPU, op uint32) { // tst.b Disp
 		c.Cycles += 12
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read8(addr)
-		c.n, c.z, c.v, c.c = dst<<wByte, dst<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wByte)>>wByte), uint32(int32(dst<<wByte)>>wByte), 0, 0
 	},
 	func(c *CPU, op uint32) { // tst.b Indexed
 		c.Cycles += 14
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read8(addr)
-		c.n, c.z, c.v, c.c = dst<<wByte, dst<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wByte)>>wByte), uint32(int32(dst<<wByte)>>wByte), 0, 0
 	},
 	func(c *CPU, op uint32) { // tst.b AbsShort
 		c.Cycles += 12
 		addr := c.displaced(0)
 		dst := c.read8(addr)
-		c.n, c.z, c.v, c.c = dst<<wByte, dst<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wByte)>>wByte), uint32(int32(dst<<wByte)>>wByte), 0, 0
 	},
 	func(c *CPU, op uint32) { // tst.b AbsLong
 		c.Cycles += 16
 		addr := c.fetch32()
 		dst := c.read8(addr)
-		c.n, c.z, c.v, c.c = dst<<wByte, dst<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wByte)>>wByte), uint32(int32(dst<<wByte)>>wByte), 0, 0
 	},
 	func(c *CPU, op uint32) { // tst.w DataReg
 		c.Cycles += 4
 		dst := c.file[op&7]
-		c.n, c.z, c.v, c.c = dst<<wWord, dst<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wWord)>>wWord), uint32(int32(dst<<wWord)>>wWord), 0, 0
 	},
 	func(c *CPU, op uint32) { // tst.w Indirect
 		c.Cycles += 8
 		addr := c.file[A0+op&7]
 		dst := c.read16(addr)
-		c.n, c.z, c.v, c.c = dst<<wWord, dst<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wWord)>>wWord), uint32(int32(dst<<wWord)>>wWord), 0, 0
 	},
 	func(c *CPU, op uint32) { // tst.w PostInc
 		c.Cycles += 8
 		addr := c.file[A0+op&7]
 		c.file[A0+op&7] += 2
 		dst := c.read16(addr)
-		c.n, c.z, c.v, c.c = dst<<wWord, dst<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wWord)>>wWord), uint32(int32(dst<<wWord)>>wWord), 0, 0
 	},
 	func(c *CPU, op uint32) { // tst.w PreDec
 		c.Cycles += 10
 		addr := c.file[A0+op&7] - (2)
 		c.file[A0+op&7] = addr
 		dst := c.read16(addr)
-		c.n, c.z, c.v, c.c = dst<<wWord, dst<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wWord)>>wWord), uint32(int32(dst<<wWord)>>wWord), 0, 0
 	},
 	func(c *CPU, op uint32) { // tst.w Disp
 		c.Cycles += 12
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read16(addr)
-		c.n, c.z, c.v, c.c = dst<<wWord, dst<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wWord)>>wWord), uint32(int32(dst<<wWord)>>wWord), 0, 0
 	},
 	func(c *CPU, op uint32) { // tst.w Indexed
 		c.Cycles += 14
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read16(addr)
-		c.n, c.z, c.v, c.c = dst<<wWord, dst<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wWord)>>wWord), uint32(int32(dst<<wWord)>>wWord), 0, 0
 	},
 	func(c *CPU, op uint32) { // tst.w AbsShort
 		c.Cycles += 12
 		addr := c.displaced(0)
 		dst := c.read16(addr)
-		c.n, c.z, c.v, c.c = dst<<wWord, dst<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wWord)>>wWord), uint32(int32(dst<<wWord)>>wWord), 0, 0
 	},
 	func(c *CPU, op uint32) { // tst.w AbsLong
 		c.Cycles += 16
 		addr := c.fetch32()
 		dst := c.read16(addr)
-		c.n, c.z, c.v, c.c = dst<<wWord, dst<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wWord)>>wWord), uint32(int32(dst<<wWord)>>wWord), 0, 0
 	},
 	func(c *CPU, op uint32) { // tst.l DataReg
 		c.Cycles += 4
 		dst := c.file[op&7]
-		c.n, c.z, c.v, c.c = dst<<wLong, dst<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wLong)>>wLong), uint32(int32(dst<<wLong)>>wLong), 0, 0
 	},
 	func(c *CPU, op uint32) { // tst.l Indirect
 		c.Cycles += 12
 		addr := c.file[A0+op&7]
 		dst := c.read32(addr)
-		c.n, c.z, c.v, c.c = dst<<wLong, dst<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wLong)>>wLong), uint32(int32(dst<<wLong)>>wLong), 0, 0
 	},
 	func(c *CPU, op uint32) { // tst.l PostInc
 		c.Cycles += 12
 		addr := c.file[A0+op&7]
 		c.file[A0+op&7] += 4
 		dst := c.read32(addr)
-		c.n, c.z, c.v, c.c = dst<<wLong, dst<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wLong)>>wLong), uint32(int32(dst<<wLong)>>wLong), 0, 0
 	},
 	func(c *CPU, op uint32) { // tst.l PreDec
 		c.Cycles += 14
 		addr := c.file[A0+op&7] - (4)
 		c.file[A0+op&7] = addr
 		dst := c.read32(addr)
-		c.n, c.z, c.v, c.c = dst<<wLong, dst<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wLong)>>wLong), uint32(int32(dst<<wLong)>>wLong), 0, 0
 	},
 	func(c *CPU, op uint32) { // tst.l Disp
 		c.Cycles += 16
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read32(addr)
-		c.n, c.z, c.v, c.c = dst<<wLong, dst<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wLong)>>wLong), uint32(int32(dst<<wLong)>>wLong), 0, 0
 	},
 	func(c *CPU, op uint32) { // tst.l Indexed
 		c.Cycles += 18
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read32(addr)
-		c.n, c.z, c.v, c.c = dst<<wLong, dst<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wLong)>>wLong), uint32(int32(dst<<wLong)>>wLong), 0, 0
 	},
 	func(c *CPU, op uint32) { // tst.l AbsShort
 		c.Cycles += 16
 		addr := c.displaced(0)
 		dst := c.read32(addr)
-		c.n, c.z, c.v, c.c = dst<<wLong, dst<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wLong)>>wLong), uint32(int32(dst<<wLong)>>wLong), 0, 0
 	},
 	func(c *CPU, op uint32) { // tst.l AbsLong
 		c.Cycles += 20
 		addr := c.fetch32()
 		dst := c.read32(addr)
-		c.n, c.z, c.v, c.c = dst<<wLong, dst<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wLong)>>wLong), uint32(int32(dst<<wLong)>>wLong), 0, 0
 	},
 	func(c *CPU, op uint32) { // tas.b DataReg
 		c.Cycles += 4
 		dst := c.file[op&7]
-		c.n, c.z, c.v, c.c = dst<<wByte, dst<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wByte)>>wByte), uint32(int32(dst<<wByte)>>wByte), 0, 0
 		result := dst | 0x80
 		c.file[op&7] = c.file[op&7]&^0xff | result&0xff
 	},
@@ -6792,7 +6792,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 14
 		addr := c.file[A0+op&7]
 		dst := c.read8(addr)
-		c.n, c.z, c.v, c.c = dst<<wByte, dst<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wByte)>>wByte), uint32(int32(dst<<wByte)>>wByte), 0, 0
 		if r := dst | 0x80; !c.NoTASWrite {
 			c.write8(addr, r)
 		}
@@ -6802,7 +6802,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		c.file[A0+op&7] += 1 + (op&7+1)>>3
 		dst := c.read8(addr)
-		c.n, c.z, c.v, c.c = dst<<wByte, dst<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wByte)>>wByte), uint32(int32(dst<<wByte)>>wByte), 0, 0
 		if r := dst | 0x80; !c.NoTASWrite {
 			c.write8(addr, r)
 		}
@@ -6812,7 +6812,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7] - (1 + (op&7+1)>>3)
 		c.file[A0+op&7] = addr
 		dst := c.read8(addr)
-		c.n, c.z, c.v, c.c = dst<<wByte, dst<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wByte)>>wByte), uint32(int32(dst<<wByte)>>wByte), 0, 0
 		if r := dst | 0x80; !c.NoTASWrite {
 			c.write8(addr, r)
 		}
@@ -6821,7 +6821,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 18
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read8(addr)
-		c.n, c.z, c.v, c.c = dst<<wByte, dst<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wByte)>>wByte), uint32(int32(dst<<wByte)>>wByte), 0, 0
 		if r := dst | 0x80; !c.NoTASWrite {
 			c.write8(addr, r)
 		}
@@ -6830,7 +6830,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 20
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read8(addr)
-		c.n, c.z, c.v, c.c = dst<<wByte, dst<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wByte)>>wByte), uint32(int32(dst<<wByte)>>wByte), 0, 0
 		if r := dst | 0x80; !c.NoTASWrite {
 			c.write8(addr, r)
 		}
@@ -6839,7 +6839,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 18
 		addr := c.displaced(0)
 		dst := c.read8(addr)
-		c.n, c.z, c.v, c.c = dst<<wByte, dst<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wByte)>>wByte), uint32(int32(dst<<wByte)>>wByte), 0, 0
 		if r := dst | 0x80; !c.NoTASWrite {
 			c.write8(addr, r)
 		}
@@ -6848,7 +6848,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.Cycles += 22
 		addr := c.fetch32()
 		dst := c.read8(addr)
-		c.n, c.z, c.v, c.c = dst<<wByte, dst<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(dst<<wByte)>>wByte), uint32(int32(dst<<wByte)>>wByte), 0, 0
 		if r := dst | 0x80; !c.NoTASWrite {
 			c.write8(addr, r)
 		}
@@ -7112,7 +7112,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.file[op&7] = c.file[op&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // addq.b Immediate,Indirect
@@ -7124,7 +7124,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // addq.b Immediate,PostInc
@@ -7137,7 +7137,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // addq.b Immediate,PreDec
@@ -7150,7 +7150,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // addq.b Immediate,Disp
@@ -7162,7 +7162,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // addq.b Immediate,Indexed
@@ -7174,7 +7174,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // addq.b Immediate,AbsShort
@@ -7186,7 +7186,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // addq.b Immediate,AbsLong
@@ -7198,7 +7198,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // addq.w Immediate,DataReg
@@ -7209,7 +7209,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.file[op&7] = c.file[op&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // addq.w Immediate,AddrReg
@@ -7226,7 +7226,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // addq.w Immediate,PostInc
@@ -7239,7 +7239,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // addq.w Immediate,PreDec
@@ -7252,7 +7252,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // addq.w Immediate,Disp
@@ -7264,7 +7264,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // addq.w Immediate,Indexed
@@ -7276,7 +7276,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // addq.w Immediate,AbsShort
@@ -7288,7 +7288,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // addq.w Immediate,AbsLong
@@ -7300,7 +7300,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // addq.l Immediate,DataReg
@@ -7311,7 +7311,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.file[op&7] = result
 	},
 	func(c *CPU, op uint32) { // addq.l Immediate,AddrReg
@@ -7328,7 +7328,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // addq.l Immediate,PostInc
@@ -7341,7 +7341,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // addq.l Immediate,PreDec
@@ -7354,7 +7354,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // addq.l Immediate,Disp
@@ -7366,7 +7366,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // addq.l Immediate,Indexed
@@ -7378,7 +7378,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // addq.l Immediate,AbsShort
@@ -7390,7 +7390,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // addq.l Immediate,AbsLong
@@ -7402,7 +7402,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // st.b DataReg
@@ -7518,7 +7518,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.file[op&7] = c.file[op&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // subq.b Immediate,Indirect
@@ -7531,7 +7531,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // subq.b Immediate,PostInc
@@ -7545,7 +7545,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // subq.b Immediate,PreDec
@@ -7559,7 +7559,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // subq.b Immediate,Disp
@@ -7572,7 +7572,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // subq.b Immediate,Indexed
@@ -7585,7 +7585,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // subq.b Immediate,AbsShort
@@ -7598,7 +7598,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // subq.b Immediate,AbsLong
@@ -7611,7 +7611,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // subq.w Immediate,DataReg
@@ -7623,7 +7623,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.file[op&7] = c.file[op&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // subq.w Immediate,AddrReg
@@ -7641,7 +7641,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // subq.w Immediate,PostInc
@@ -7655,7 +7655,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // subq.w Immediate,PreDec
@@ -7669,7 +7669,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // subq.w Immediate,Disp
@@ -7682,7 +7682,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // subq.w Immediate,Indexed
@@ -7695,7 +7695,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // subq.w Immediate,AbsShort
@@ -7708,7 +7708,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // subq.w Immediate,AbsLong
@@ -7721,7 +7721,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // subq.l Immediate,DataReg
@@ -7733,7 +7733,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.file[op&7] = result
 	},
 	func(c *CPU, op uint32) { // subq.l Immediate,AddrReg
@@ -7751,7 +7751,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // subq.l Immediate,PostInc
@@ -7765,7 +7765,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // subq.l Immediate,PreDec
@@ -7779,7 +7779,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // subq.l Immediate,Disp
@@ -7792,7 +7792,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // subq.l Immediate,Indexed
@@ -7805,7 +7805,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // subq.l Immediate,AbsShort
@@ -7818,7 +7818,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // subq.l Immediate,AbsLong
@@ -7831,7 +7831,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // sf.b DataReg
@@ -9643,7 +9643,7 @@ var routines = [...]func(c *CPU, op uint32){
 	func(c *CPU, op uint32) { // moveq.l Immediate,DataReg
 		c.Cycles += 4
 		src := uint32(int8(op))
-		c.n, c.z, c.v, c.c = src<<wLong, src<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
 		result := src
 		c.file[op>>9&7] = result
 	},
@@ -9652,7 +9652,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.file[op&7]
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -9662,7 +9662,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -9673,7 +9673,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -9684,7 +9684,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -9694,7 +9694,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -9704,7 +9704,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -9714,7 +9714,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -9724,7 +9724,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -9734,7 +9734,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -9744,7 +9744,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -9753,7 +9753,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.fetch16()
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -9762,7 +9762,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.file[op&7]
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -9772,7 +9772,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -9783,7 +9783,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -9794,7 +9794,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -9804,7 +9804,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -9814,7 +9814,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -9824,7 +9824,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -9834,7 +9834,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -9844,7 +9844,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -9854,7 +9854,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -9863,7 +9863,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.fetch16()
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -9872,7 +9872,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.file[op&7]
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op>>9&7] = result
 	},
@@ -9882,7 +9882,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op>>9&7] = result
 	},
@@ -9893,7 +9893,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op>>9&7] = result
 	},
@@ -9904,7 +9904,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op>>9&7] = result
 	},
@@ -9914,7 +9914,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op>>9&7] = result
 	},
@@ -9924,7 +9924,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op>>9&7] = result
 	},
@@ -9934,7 +9934,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op>>9&7] = result
 	},
@@ -9944,7 +9944,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op>>9&7] = result
 	},
@@ -9954,7 +9954,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op>>9&7] = result
 	},
@@ -9964,7 +9964,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op>>9&7] = result
 	},
@@ -9973,7 +9973,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.fetch32()
 		dst := c.file[op>>9&7]
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op>>9&7] = result
 	},
@@ -10078,7 +10078,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		dst := c.read8(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -10089,7 +10089,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 1 + (op&7+1)>>3
 		dst := c.read8(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -10100,7 +10100,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = addr
 		dst := c.read8(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -10110,7 +10110,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read8(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -10120,7 +10120,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read8(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -10130,7 +10130,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(0)
 		dst := c.read8(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -10140,7 +10140,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.fetch32()
 		dst := c.read8(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -10150,7 +10150,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		dst := c.read16(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -10161,7 +10161,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 2
 		dst := c.read16(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -10172,7 +10172,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = addr
 		dst := c.read16(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -10182,7 +10182,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read16(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -10192,7 +10192,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read16(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -10202,7 +10202,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(0)
 		dst := c.read16(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -10212,7 +10212,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.fetch32()
 		dst := c.read16(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -10222,7 +10222,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		dst := c.read32(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -10233,7 +10233,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 4
 		dst := c.read32(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -10244,7 +10244,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = addr
 		dst := c.read32(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -10254,7 +10254,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read32(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -10264,7 +10264,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read32(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -10274,7 +10274,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(0)
 		dst := c.read32(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -10284,7 +10284,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.fetch32()
 		dst := c.read32(addr)
 		r := dst | src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -10374,7 +10374,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // sub.b Indirect,DataReg
@@ -10387,7 +10387,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // sub.b PostInc,DataReg
@@ -10401,7 +10401,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // sub.b PreDec,DataReg
@@ -10415,7 +10415,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // sub.b Disp,DataReg
@@ -10428,7 +10428,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // sub.b Indexed,DataReg
@@ -10441,7 +10441,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // sub.b AbsShort,DataReg
@@ -10454,7 +10454,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // sub.b AbsLong,DataReg
@@ -10467,7 +10467,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // sub.b PCDisp,DataReg
@@ -10480,7 +10480,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // sub.b PCIndexed,DataReg
@@ -10493,7 +10493,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // sub.b Immediate,DataReg
@@ -10505,7 +10505,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // sub.w DataReg,DataReg
@@ -10517,7 +10517,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // sub.w AddrReg,DataReg
@@ -10529,7 +10529,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // sub.w Indirect,DataReg
@@ -10542,7 +10542,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // sub.w PostInc,DataReg
@@ -10556,7 +10556,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // sub.w PreDec,DataReg
@@ -10570,7 +10570,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // sub.w Disp,DataReg
@@ -10583,7 +10583,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // sub.w Indexed,DataReg
@@ -10596,7 +10596,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // sub.w AbsShort,DataReg
@@ -10609,7 +10609,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // sub.w AbsLong,DataReg
@@ -10622,7 +10622,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // sub.w PCDisp,DataReg
@@ -10635,7 +10635,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // sub.w PCIndexed,DataReg
@@ -10648,7 +10648,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // sub.w Immediate,DataReg
@@ -10660,7 +10660,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // sub.l DataReg,DataReg
@@ -10672,7 +10672,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // sub.l AddrReg,DataReg
@@ -10684,7 +10684,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // sub.l Indirect,DataReg
@@ -10697,7 +10697,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // sub.l PostInc,DataReg
@@ -10711,7 +10711,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // sub.l PreDec,DataReg
@@ -10725,7 +10725,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // sub.l Disp,DataReg
@@ -10738,7 +10738,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // sub.l Indexed,DataReg
@@ -10751,7 +10751,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // sub.l AbsShort,DataReg
@@ -10764,7 +10764,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // sub.l AbsLong,DataReg
@@ -10777,7 +10777,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // sub.l PCDisp,DataReg
@@ -10790,7 +10790,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // sub.l PCIndexed,DataReg
@@ -10803,7 +10803,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // sub.l Immediate,DataReg
@@ -10815,7 +10815,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // suba.w DataReg,AddrReg
@@ -10917,7 +10917,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // sub.b DataReg,PostInc
@@ -10931,7 +10931,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // sub.b DataReg,PreDec
@@ -10945,7 +10945,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // sub.b DataReg,Disp
@@ -10958,7 +10958,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // sub.b DataReg,Indexed
@@ -10971,7 +10971,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // sub.b DataReg,AbsShort
@@ -10984,7 +10984,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // sub.b DataReg,AbsLong
@@ -10997,7 +10997,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // subx.w DataReg,DataReg
@@ -11028,7 +11028,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // sub.w DataReg,PostInc
@@ -11042,7 +11042,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // sub.w DataReg,PreDec
@@ -11056,7 +11056,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // sub.w DataReg,Disp
@@ -11069,7 +11069,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // sub.w DataReg,Indexed
@@ -11082,7 +11082,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // sub.w DataReg,AbsShort
@@ -11095,7 +11095,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // sub.w DataReg,AbsLong
@@ -11108,7 +11108,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // subx.l DataReg,DataReg
@@ -11139,7 +11139,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // sub.l DataReg,PostInc
@@ -11153,7 +11153,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // sub.l DataReg,PreDec
@@ -11167,7 +11167,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // sub.l DataReg,Disp
@@ -11180,7 +11180,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // sub.l DataReg,Indexed
@@ -11193,7 +11193,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // sub.l DataReg,AbsShort
@@ -11206,7 +11206,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // sub.l DataReg,AbsLong
@@ -11219,7 +11219,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
 		c.x = uint32(wide >> 63)
-		result := dst - src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // suba.l DataReg,AddrReg
@@ -11765,7 +11765,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.file[op>>9&7]
 		dst := c.file[op&7]
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op&7] = c.file[op&7]&^0xff | result&0xff
 	},
@@ -11788,7 +11788,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		dst := c.read8(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -11799,7 +11799,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 1 + (op&7+1)>>3
 		dst := c.read8(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -11810,7 +11810,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = addr
 		dst := c.read8(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -11820,7 +11820,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read8(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -11830,7 +11830,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read8(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -11840,7 +11840,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(0)
 		dst := c.read8(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -11850,7 +11850,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.fetch32()
 		dst := c.read8(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -11859,7 +11859,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.file[op>>9&7]
 		dst := c.file[op&7]
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op&7] = c.file[op&7]&^0xffff | result&0xffff
 	},
@@ -11882,7 +11882,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		dst := c.read16(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -11893,7 +11893,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 2
 		dst := c.read16(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -11904,7 +11904,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = addr
 		dst := c.read16(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -11914,7 +11914,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read16(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -11924,7 +11924,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read16(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -11934,7 +11934,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(0)
 		dst := c.read16(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -11944,7 +11944,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.fetch32()
 		dst := c.read16(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -11953,7 +11953,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.file[op>>9&7]
 		dst := c.file[op&7]
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op&7] = result
 	},
@@ -11976,7 +11976,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		dst := c.read32(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -11987,7 +11987,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 4
 		dst := c.read32(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -11998,7 +11998,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = addr
 		dst := c.read32(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -12008,7 +12008,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read32(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -12018,7 +12018,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read32(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -12028,7 +12028,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(0)
 		dst := c.read32(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -12038,7 +12038,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.fetch32()
 		dst := c.read32(addr)
 		r := dst ^ src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -12166,7 +12166,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.file[op&7]
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -12176,7 +12176,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -12187,7 +12187,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -12198,7 +12198,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -12208,7 +12208,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -12218,7 +12218,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -12228,7 +12228,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -12238,7 +12238,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -12248,7 +12248,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -12258,7 +12258,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read8(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -12267,7 +12267,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.fetch16()
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
@@ -12276,7 +12276,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.file[op&7]
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -12286,7 +12286,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -12297,7 +12297,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -12308,7 +12308,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -12318,7 +12318,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -12328,7 +12328,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -12338,7 +12338,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -12348,7 +12348,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -12358,7 +12358,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -12368,7 +12368,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read16(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -12377,7 +12377,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.fetch16()
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
@@ -12386,7 +12386,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.file[op&7]
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op>>9&7] = result
 	},
@@ -12396,7 +12396,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op>>9&7] = result
 	},
@@ -12407,7 +12407,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op>>9&7] = result
 	},
@@ -12418,7 +12418,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op>>9&7] = result
 	},
@@ -12428,7 +12428,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op>>9&7] = result
 	},
@@ -12438,7 +12438,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op>>9&7] = result
 	},
@@ -12448,7 +12448,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op>>9&7] = result
 	},
@@ -12458,7 +12458,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op>>9&7] = result
 	},
@@ -12468,7 +12468,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op>>9&7] = result
 	},
@@ -12478,7 +12478,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.read32(from)
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op>>9&7] = result
 	},
@@ -12487,7 +12487,7 @@ var routines = [...]func(c *CPU, op uint32){
 		src := c.fetch32()
 		dst := c.file[op>>9&7]
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.file[op>>9&7] = result
 	},
@@ -12581,7 +12581,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		dst := c.read8(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -12592,7 +12592,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 1 + (op&7+1)>>3
 		dst := c.read8(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -12603,7 +12603,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = addr
 		dst := c.read8(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -12613,7 +12613,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read8(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -12623,7 +12623,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read8(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -12633,7 +12633,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(0)
 		dst := c.read8(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -12643,7 +12643,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.fetch32()
 		dst := c.read8(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		result := r
 		c.write8(addr, result)
 	},
@@ -12661,7 +12661,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		dst := c.read16(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -12672,7 +12672,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 2
 		dst := c.read16(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -12683,7 +12683,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = addr
 		dst := c.read16(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -12693,7 +12693,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read16(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -12703,7 +12703,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read16(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -12713,7 +12713,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(0)
 		dst := c.read16(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -12723,7 +12723,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.fetch32()
 		dst := c.read16(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		result := r
 		c.write16(addr, result)
 	},
@@ -12737,7 +12737,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.file[A0+op&7]
 		dst := c.read32(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -12748,7 +12748,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] += 4
 		dst := c.read32(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -12759,7 +12759,7 @@ var routines = [...]func(c *CPU, op uint32){
 		c.file[A0+op&7] = addr
 		dst := c.read32(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -12769,7 +12769,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(c.file[A0+op&7])
 		dst := c.read32(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -12779,7 +12779,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.indexed(c.file[A0+op&7])
 		dst := c.read32(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -12789,7 +12789,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.displaced(0)
 		dst := c.read32(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -12799,7 +12799,7 @@ var routines = [...]func(c *CPU, op uint32){
 		addr := c.fetch32()
 		dst := c.read32(addr)
 		r := dst & src
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		result := r
 		c.write32(addr, result, true)
 	},
@@ -12877,7 +12877,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // add.b Indirect,DataReg
@@ -12889,7 +12889,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // add.b PostInc,DataReg
@@ -12902,7 +12902,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // add.b PreDec,DataReg
@@ -12915,7 +12915,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // add.b Disp,DataReg
@@ -12927,7 +12927,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // add.b Indexed,DataReg
@@ -12939,7 +12939,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // add.b AbsShort,DataReg
@@ -12951,7 +12951,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // add.b AbsLong,DataReg
@@ -12963,7 +12963,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // add.b PCDisp,DataReg
@@ -12975,7 +12975,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // add.b PCIndexed,DataReg
@@ -12987,7 +12987,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // add.b Immediate,DataReg
@@ -12998,7 +12998,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xff | result&0xff
 	},
 	func(c *CPU, op uint32) { // add.w DataReg,DataReg
@@ -13009,7 +13009,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // add.w AddrReg,DataReg
@@ -13020,7 +13020,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // add.w Indirect,DataReg
@@ -13032,7 +13032,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // add.w PostInc,DataReg
@@ -13045,7 +13045,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // add.w PreDec,DataReg
@@ -13058,7 +13058,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // add.w Disp,DataReg
@@ -13070,7 +13070,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // add.w Indexed,DataReg
@@ -13082,7 +13082,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // add.w AbsShort,DataReg
@@ -13094,7 +13094,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // add.w AbsLong,DataReg
@@ -13106,7 +13106,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // add.w PCDisp,DataReg
@@ -13118,7 +13118,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // add.w PCIndexed,DataReg
@@ -13130,7 +13130,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // add.w Immediate,DataReg
@@ -13141,7 +13141,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.file[op>>9&7] = c.file[op>>9&7]&^0xffff | result&0xffff
 	},
 	func(c *CPU, op uint32) { // add.l DataReg,DataReg
@@ -13152,7 +13152,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // add.l AddrReg,DataReg
@@ -13163,7 +13163,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // add.l Indirect,DataReg
@@ -13175,7 +13175,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // add.l PostInc,DataReg
@@ -13188,7 +13188,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // add.l PreDec,DataReg
@@ -13201,7 +13201,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // add.l Disp,DataReg
@@ -13213,7 +13213,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // add.l Indexed,DataReg
@@ -13225,7 +13225,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // add.l AbsShort,DataReg
@@ -13237,7 +13237,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // add.l AbsLong,DataReg
@@ -13249,7 +13249,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // add.l PCDisp,DataReg
@@ -13261,7 +13261,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // add.l PCIndexed,DataReg
@@ -13273,7 +13273,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // add.l Immediate,DataReg
@@ -13284,7 +13284,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.file[op>>9&7] = result
 	},
 	func(c *CPU, op uint32) { // adda.w DataReg,AddrReg
@@ -13385,7 +13385,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // add.b DataReg,PostInc
@@ -13398,7 +13398,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // add.b DataReg,PreDec
@@ -13411,7 +13411,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // add.b DataReg,Disp
@@ -13423,7 +13423,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // add.b DataReg,Indexed
@@ -13435,7 +13435,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // add.b DataReg,AbsShort
@@ -13447,7 +13447,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // add.b DataReg,AbsLong
@@ -13459,7 +13459,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wByte
 		c.write8(addr, result)
 	},
 	func(c *CPU, op uint32) { // addx.w DataReg,DataReg
@@ -13489,7 +13489,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // add.w DataReg,PostInc
@@ -13502,7 +13502,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // add.w DataReg,PreDec
@@ -13515,7 +13515,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // add.w DataReg,Disp
@@ -13527,7 +13527,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // add.w DataReg,Indexed
@@ -13539,7 +13539,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // add.w DataReg,AbsShort
@@ -13551,7 +13551,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // add.w DataReg,AbsLong
@@ -13563,7 +13563,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wWord
 		c.write16(addr, result)
 	},
 	func(c *CPU, op uint32) { // addx.l DataReg,DataReg
@@ -13593,7 +13593,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // add.l DataReg,PostInc
@@ -13606,7 +13606,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // add.l DataReg,PreDec
@@ -13619,7 +13619,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // add.l DataReg,Disp
@@ -13631,7 +13631,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // add.l DataReg,Indexed
@@ -13643,7 +13643,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // add.l DataReg,AbsShort
@@ -13655,7 +13655,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // add.l DataReg,AbsLong
@@ -13667,7 +13667,7 @@ var routines = [...]func(c *CPU, op uint32){
 		wide := uint64(b) + uint64(a)
 		r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)
-		result := dst + src
+		result := r >> wLong
 		c.write32(addr, result, true)
 	},
 	func(c *CPU, op uint32) { // adda.l DataReg,AddrReg
@@ -13789,7 +13789,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, -int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		if n != 0 {
 			c.c = r >> 31
 		}
@@ -13844,7 +13844,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, -int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		if n != 0 {
 			c.c = r >> 31
 		}
@@ -13899,7 +13899,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, -int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		if n != 0 {
 			c.c = r >> 31
 		}
@@ -13954,7 +13954,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, -int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		if n != 0 {
 			c.c = r >> 31
 		}
@@ -14009,7 +14009,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, -int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		if n != 0 {
 			c.c = r >> 31
 		}
@@ -14064,7 +14064,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, -int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		if n != 0 {
 			c.c = r >> 31
 		}
@@ -14241,7 +14241,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		if n != 0 {
 			c.c = r & 1
 		}
@@ -14297,7 +14297,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wByte, r<<wByte, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wByte)>>wByte), uint32(int32(r<<wByte)>>wByte), 0, 0
 		if n != 0 {
 			c.c = r & 1
 		}
@@ -14353,7 +14353,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		if n != 0 {
 			c.c = r & 1
 		}
@@ -14409,7 +14409,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		if n != 0 {
 			c.c = r & 1
 		}
@@ -14465,7 +14465,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		if n != 0 {
 			c.c = r & 1
 		}
@@ -14521,7 +14521,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wLong, r<<wLong, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
 		if n != 0 {
 			c.c = r & 1
 		}
@@ -15024,7 +15024,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, -int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		if n != 0 {
 			c.c = r >> 31
 		}
@@ -15042,7 +15042,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, -int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		if n != 0 {
 			c.c = r >> 31
 		}
@@ -15060,7 +15060,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, -int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		if n != 0 {
 			c.c = r >> 31
 		}
@@ -15077,7 +15077,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, -int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		if n != 0 {
 			c.c = r >> 31
 		}
@@ -15094,7 +15094,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, -int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		if n != 0 {
 			c.c = r >> 31
 		}
@@ -15111,7 +15111,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, -int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		if n != 0 {
 			c.c = r >> 31
 		}
@@ -15128,7 +15128,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, -int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		if n != 0 {
 			c.c = r >> 31
 		}
@@ -15145,7 +15145,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		if n != 0 {
 			c.c = r & 1
 		}
@@ -15163,7 +15163,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		if n != 0 {
 			c.c = r & 1
 		}
@@ -15181,7 +15181,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		if n != 0 {
 			c.c = r & 1
 		}
@@ -15198,7 +15198,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		if n != 0 {
 			c.c = r & 1
 		}
@@ -15215,7 +15215,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		if n != 0 {
 			c.c = r & 1
 		}
@@ -15232,7 +15232,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		if n != 0 {
 			c.c = r & 1
 		}
@@ -15249,7 +15249,7 @@ var routines = [...]func(c *CPU, op uint32){
 		r := bits.RotateLeft32(all, int(src))
 		n := uint32(src) & 63
 		c.Cycles += 2 * int64(n)
-		c.n, c.z, c.v, c.c = r<<wWord, r<<wWord, 0, 0
+		c.n, c.z, c.v, c.c = uint32(int32(r<<wWord)>>wWord), uint32(int32(r<<wWord)>>wWord), 0, 0
 		if n != 0 {
 			c.c = r & 1
 		}

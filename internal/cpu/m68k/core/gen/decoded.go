@@ -90,8 +90,7 @@ var singleKinds = [%d]kindTraits{
 // executeDecoded runs ops from one whose block fits before limit. It returns the first op that it cannot run, or whose block
 // does not fit.
 func (c *CPU) executeDecoded(code *decodedCode, at uint16) uint16 {
-	ops := code.ops
-	o := &ops[at]
+	o := &code.ops[at]
 	left := c.limit - c.Cycles - int64(o.rest)
 loop:
 	for {
@@ -108,7 +107,7 @@ loop:
 			continue
 		%s}
 	}
-	c.PC, c.Cycles = code.places[at].pc, c.limit-left-int64(ops[at].rest)
+	c.PC, c.Cycles = code.places[at].pc, c.limit-left-int64(code.ops[at].rest)
 	return at
 }
 `

@@ -49,7 +49,7 @@ func decodedMacros() macro.Set {
 	set := maps.Clone(macros)
 	maps.Copy(set, macro.Set{
 		"save":   "code.running, c.Cycles = at, c.limit-left",
-		"reload": "resume(); o = &ops[at]",
+		"reload": "resume(); o = &code.ops[at]",
 		"resume": "at, left = code.running, c.limit-c.Cycles",
 
 		// The arguments are the kind of access, the address, and the name to give its page.
@@ -62,7 +62,7 @@ func decodedMacros() macro.Set {
 
 		// These make sure that an address is a port, and give the CPU the state that the Bus expects during the instruction.
 		"port8": `if !c.isPort[$1][uint8($2>>16)] { break loop }
-			c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(ops[at+1].rest); code.running = at`,
+			c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest); code.running = at`,
 		"port16": "if $2&1 != 0 { break loop }; port8($1, $2)",
 		"port32": "if uint16($2) > PageSize-4 { break loop }; port16($1, $2)",
 		"send8":  "c.bus.Write8($1&addressMask, uint8($2))",
@@ -89,7 +89,7 @@ func decodedMacros() macro.Set {
 		"linked": "$1 := uint16(o.value[1]); if $1 == 0 { break loop }",
 		"find": `entries := code.entries[uint8($1>>16)]; if entries == nil || $1&notCode != 0 { break loop }
 			$2 := entries[uint16($1)/2]; if $2 == 0 { break loop }`,
-		"enter":     "at = $1; o = &ops[at]; if left -= int64(o.rest); left <= 0 { break loop }; continue",
+		"enter":     "at = $1; o = &code.ops[at]; if left -= int64(o.rest); left <= 0 { break loop }; continue",
 		"leave":     "left -= int64(o.cycles); enter($1)",
 		"countDown": "count := $1; if uint16(count) != 0 { $1 = count - 1; leave(next) }; $1 = count | 0xFFFF; left -= 4",
 	})

@@ -81,7 +81,7 @@ func kindOf(v m68k.Variant) kind {
 	case endsBlock:
 		r.line("leave(at+1)")
 	default:
-		r.line("at++; o = &ops[at]; continue")
+		r.line("at++; o = &code.ops[at]; continue")
 	}
 	body := r.body.String()
 	for slot, name := range []string{"x", "y"} {

@@ -7,7 +7,7 @@ import "romgraft/internal/cpu/macro"
 var macros = macro.Set{
 	// Operands are moved up by a width, so that one piece of flag arithmetic serves all three sizes.
 	// logic is for a value that was moved or made by logic.
-	"logic": "c.n, c.z, c.v, c.c = $2<<$1, $2<<$1, 0, 0",
+	"logic": "c.n, c.z, c.v, c.c = uint32(int32($2<<$1)>>$1), uint32(int32($2<<$1)>>$1), 0, 0",
 	"add": `a, b := $2<<$1, $3<<$1; wide := uint64(b) + uint64(a); r := uint32(wide)
 		c.n, c.z, c.v, c.c, c.x = r, r, (a^r)&(b^r), uint32(wide>>32), uint32(wide>>32)`,
 	"cmp": `a, b := $2<<$1, $3<<$1; wide := uint64(b) - uint64(a); r := uint32(wide)
