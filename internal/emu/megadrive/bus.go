@@ -42,9 +42,11 @@ func (b *mainBus) Acknowledge() {
 	b.cpu.SetInterrupt(b.vdp.Interrupt())
 }
 
+func isStatus(address uint32) bool { return address&(videoMask|7<<2) == videoStart|videoControl<<2 }
+
 // Poll implements core.Poller. It lets the CPU skip a loop that only polls the video chip's status.
 func (b *mainBus) Poll(address uint32) (core.Poll, bool) {
-	if address&videoMask != videoStart || address>>2&7 != videoControl || b.vdp.HalfCommand {
+	if !isStatus(address) || b.vdp.HalfCommand {
 		return core.Poll{}, false
 	}
 	c := (*Console)(b)
@@ -64,6 +66,8 @@ func (b *mainBus) Read8(address uint32) uint8 {
 
 func (b *mainBus) Read16(address uint32) uint16 {
 	switch c := (*Console)(b); {
+	case isStatus(address) && c.guard == nil: // Some programs read it a thousand times in a frame.
+		return c.vdp.ReadStatus(c.now()) | c.cpu.Prefetch()&^vdp.StatusBits
 	case address&videoMask == videoStart:
 		return c.readVideo(address)
 	case address < openBusStart:

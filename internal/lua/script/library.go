@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync"
 
 	lua "github.com/yuin/gopher-lua"
 

@@ -141,19 +141,25 @@ func (c *CPU) runToFault() {
 
 // execute runs one instruction, unless a hook at a breakpoint moves the program counter.
 func (c *CPU) execute() {
+	if c.onStep == nil && !c.breaksAt(c.PC) || c.callHooks() {
+		c.executePlainly()
+	}
+}
+
+// callHooks calls those that precede an instruction, and reports whether it is still the next.
+func (c *CPU) callHooks() bool {
 	pc := c.PC
+	c.Start = pc
 	if c.breaksAt(pc) {
-		c.Start = pc
 		c.OnExecute(pc & m68k.AddressMask)
 		if c.PC != pc {
-			return
+			return false
 		}
 	}
 	if c.onStep != nil {
-		c.Start = pc
 		c.onStep()
 	}
-	c.executePlainly()
+	return true
 }
 
 // executePlainly runs one instruction, and ignores breakpoints and traces.
@@ -208,14 +214,19 @@ func (c *CPU) SR() uint16 {
 
 // SetSR sets the status register, and changes stacks if the mode changes.
 func (c *CPU) SetSR(sr uint16) {
-	if (sr^c.system)&FlagSupervisor != 0 {
-		c.R[SP], c.otherSP = c.otherSP, c.R[SP]
-	}
-	c.system = sr & (FlagTrace | FlagSupervisor | interruptMask)
+	c.setSystem(sr)
+	c.setCCR(uint32(sr))
 	if sr&FlagTrace != 0 || uint16(c.level)<<8 > sr&interruptMask {
 		c.limit = 0
 	}
-	c.setCCR(uint32(sr))
+}
+
+// setSystem sets the upper byte of the status register.
+func (c *CPU) setSystem(sr uint16) {
+	if (sr^c.system)&FlagSupervisor != 0 {
+		c.file[SP], c.otherSP = c.otherSP, c.file[SP]
+	}
+	c.system = sr & (FlagTrace | FlagSupervisor | interruptMask)
 }
 
 func (c *CPU) setCCR(ccr uint32) {

@@ -57,7 +57,11 @@ func (c *CPU) runWithShortcuts() {
 	}
 	for d := c.decoded; c.Cycles < c.limit && c.Cycles < c.idle.nextSearch; {
 		at := d.find(c.PC)
-		if at == 0 && c.isROM(c.PC) {
+		if at == 0 && !c.isROM(c.PC) {
+			c.execute()
+			continue
+		}
+		if at == 0 {
 			at = c.decodeFrom(c.PC)
 		}
 		if o := &d.ops[at]; o.kind != general && int64(o.rest) < c.limit-c.Cycles {
@@ -69,7 +73,7 @@ func (c *CPU) runWithShortcuts() {
 		switch p := &d.places[at]; {
 		case p.trials > 0:
 			c.skipMarkedLoop(at)
-		case p.target&notCode == 0 && d.ops[at].value[1] == 0 && at != 0 && !d.isFull():
+		case p.target&notCode == 0 && d.ops[at].value[1] == 0 && !d.isFull():
 			d.ops[at].value[1] = uint32(c.opAt(p.target))
 		}
 		c.execute()

@@ -116,12 +116,12 @@ func (c *CPU) notify(e Exception) {
 // enter stacks the program counter and status, and goes to a vector's handler.
 func (c *CPU) enter(vector Vector, cycles int64) {
 	sr := c.SR()
-	c.SetSR(sr&^FlagTrace | FlagSupervisor)
+	c.setSystem(sr&^FlagTrace | FlagSupervisor)
 	c.Cycles += cycles
 	c.stopped = false
-	c.R[SP] -= 6
-	c.write32(c.R[SP]+2, c.PC, true)
-	c.write16(c.R[SP], uint32(sr))
+	c.file[SP] -= 6
+	c.write32(c.file[SP]+2, c.PC, true)
+	c.write16(c.file[SP], uint32(sr))
 	c.jump(c.read32(uint32(vector) * 4))
 }
 

@@ -5,7 +5,7 @@ package core
 import "math/bits"
 
 const (
-	jumpKind kind = 302  // a jump to a fixed address
+	jumpKind kind = 303  // a jump to a fixed address
 	headKind kind = 1023 // the head of a loop that has been idle
 )
 
@@ -42,43 +42,43 @@ var kindOfVariant = [...]kind{
 	282, 0, 0, 0, 0, 0, 0, 0, 283, 284, 284, 285, 286, 286, 286, 285, 287, 288, 288, 288, 0, 288, 288, 289,
 	290, 290, 290, 0, 290, 290, 117, 118, 119, 119, 118, 120, 121, 121, 122, 123, 124, 124, 123, 125, 126, 126, 127, 128,
 	129, 129, 128, 130, 131, 131, 0, 0, 0, 0, 0, 0, 0, 0, 0, 291, 291, 291, 0, 291, 291, 291, 0, 292,
-	292, 292, 0, 292, 292, 292, 0, 0, 293, 294, 0, 0, 0, 295, 0, 0, 296, 0, 0, 297, 297, 298, 299, 299,
-	299, 298, 300, 300, 301, 302, 302, 302, 301, 67, 68, 69, 69, 68, 70, 71, 71, 72, 303, 73, 74, 74, 73, 75,
-	76, 76, 77, 303, 78, 79, 79, 78, 80, 81, 81, 304, 305, 0, 0, 0, 0, 0, 0, 0, 52, 53, 54, 54,
-	53, 55, 56, 56, 57, 306, 58, 59, 59, 58, 60, 61, 61, 62, 306, 63, 64, 64, 63, 65, 66, 66, 307, 308,
-	0, 0, 0, 0, 0, 0, 0, 309, 310, 0, 0, 0, 0, 0, 0, 0, 311, 312, 0, 0, 0, 0, 0, 0,
-	0, 313, 314, 0, 0, 0, 0, 0, 0, 0, 315, 316, 0, 0, 0, 0, 0, 0, 0, 317, 318, 0, 0, 0,
-	0, 0, 0, 0, 319, 320, 0, 0, 0, 0, 0, 0, 0, 321, 322, 0, 0, 0, 0, 0, 0, 0, 323, 324,
-	0, 0, 0, 0, 0, 0, 0, 325, 326, 0, 0, 0, 0, 0, 0, 0, 327, 328, 0, 0, 0, 0, 0, 0,
-	0, 329, 330, 0, 0, 0, 0, 0, 0, 0, 331, 332, 0, 0, 0, 0, 0, 0, 0, 333, 334, 0, 0, 0,
-	0, 0, 0, 0, 335, 336, 0, 0, 0, 0, 0, 0, 0, 302, 302, 299, 299, 337, 337, 338, 338, 339, 339, 340,
-	340, 341, 341, 342, 342, 343, 343, 344, 344, 345, 345, 346, 346, 347, 347, 348, 348, 349, 349, 350, 350, 167, 351, 352,
-	353, 353, 352, 354, 355, 355, 355, 354, 1, 356, 357, 358, 358, 357, 359, 360, 360, 360, 359, 6, 361, 362, 363, 363,
-	362, 364, 365, 365, 365, 364, 11, 366, 367, 368, 368, 367, 369, 370, 370, 370, 369, 371, 372, 0, 373, 374, 374, 373,
-	375, 376, 376, 377, 378, 378, 377, 379, 380, 380, 381, 382, 382, 381, 383, 384, 384, 385, 386, 387, 387, 386, 388, 389,
-	389, 389, 388, 390, 391, 392, 393, 393, 392, 394, 395, 395, 395, 394, 52, 396, 396, 397, 398, 398, 397, 399, 400, 400,
-	400, 399, 57, 401, 401, 402, 403, 403, 402, 404, 405, 405, 405, 404, 62, 406, 406, 407, 408, 408, 407, 409, 410, 410,
-	410, 409, 411, 412, 0, 413, 414, 414, 413, 415, 416, 416, 417, 0, 418, 419, 419, 418, 420, 421, 421, 422, 0, 423,
-	424, 424, 423, 425, 426, 426, 427, 427, 428, 429, 429, 428, 430, 431, 431, 431, 430, 306, 432, 433, 434, 434, 433, 435,
-	436, 436, 436, 435, 117, 437, 437, 438, 439, 439, 438, 440, 441, 441, 441, 440, 122, 442, 442, 443, 444, 444, 443, 445,
-	446, 446, 446, 445, 127, 447, 447, 448, 449, 449, 448, 450, 451, 451, 451, 450, 452, 453, 454, 455, 456, 456, 455, 457,
-	458, 458, 459, 460, 461, 462, 462, 461, 463, 464, 464, 465, 466, 467, 468, 468, 467, 469, 470, 470, 471, 471, 472, 473,
-	473, 472, 474, 475, 475, 475, 474, 476, 477, 478, 479, 479, 478, 480, 481, 481, 481, 480, 37, 482, 483, 484, 484, 483,
-	485, 486, 486, 486, 485, 42, 487, 488, 489, 489, 488, 490, 491, 491, 491, 490, 47, 492, 493, 494, 494, 493, 495, 496,
-	496, 496, 495, 497, 498, 0, 499, 500, 500, 499, 501, 502, 502, 503, 503, 504, 505, 505, 504, 506, 507, 507, 503, 508,
-	509, 509, 508, 510, 511, 511, 512, 513, 514, 514, 513, 515, 516, 516, 516, 515, 517, 518, 519, 520, 520, 519, 521, 522,
-	522, 522, 521, 67, 523, 523, 524, 525, 525, 524, 526, 527, 527, 527, 526, 72, 528, 528, 529, 530, 530, 529, 531, 532,
-	532, 532, 531, 77, 533, 533, 534, 535, 535, 534, 536, 537, 537, 537, 536, 538, 539, 0, 540, 541, 541, 540, 542, 543,
-	543, 544, 0, 545, 546, 546, 545, 547, 548, 548, 549, 0, 550, 551, 551, 550, 552, 553, 553, 554, 554, 555, 556, 556,
-	555, 557, 558, 558, 558, 557, 303, 559, 560, 561, 562, 563, 564, 565, 566, 567, 568, 569, 570, 571, 572, 573, 574, 575,
-	576, 577, 578, 579, 580, 581, 582, 0, 0, 0, 0, 0, 0, 0, 583, 584, 585, 586, 587, 588, 589, 590, 591, 592,
-	593, 594, 595, 596, 597, 598, 599, 600, 601, 602, 603, 604, 605, 606, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	292, 292, 0, 292, 292, 292, 0, 0, 293, 294, 0, 0, 0, 295, 0, 296, 297, 0, 0, 298, 298, 299, 300, 300,
+	300, 299, 301, 301, 302, 303, 303, 303, 302, 67, 68, 69, 69, 68, 70, 71, 71, 72, 304, 73, 74, 74, 73, 75,
+	76, 76, 77, 304, 78, 79, 79, 78, 80, 81, 81, 305, 306, 0, 0, 0, 0, 0, 0, 0, 52, 53, 54, 54,
+	53, 55, 56, 56, 57, 307, 58, 59, 59, 58, 60, 61, 61, 62, 307, 63, 64, 64, 63, 65, 66, 66, 308, 309,
+	0, 0, 0, 0, 0, 0, 0, 310, 311, 0, 0, 0, 0, 0, 0, 0, 312, 313, 0, 0, 0, 0, 0, 0,
+	0, 314, 315, 0, 0, 0, 0, 0, 0, 0, 316, 317, 0, 0, 0, 0, 0, 0, 0, 318, 319, 0, 0, 0,
+	0, 0, 0, 0, 320, 321, 0, 0, 0, 0, 0, 0, 0, 322, 323, 0, 0, 0, 0, 0, 0, 0, 324, 325,
+	0, 0, 0, 0, 0, 0, 0, 326, 327, 0, 0, 0, 0, 0, 0, 0, 328, 329, 0, 0, 0, 0, 0, 0,
+	0, 330, 331, 0, 0, 0, 0, 0, 0, 0, 332, 333, 0, 0, 0, 0, 0, 0, 0, 334, 335, 0, 0, 0,
+	0, 0, 0, 0, 336, 337, 0, 0, 0, 0, 0, 0, 0, 303, 303, 300, 300, 338, 338, 339, 339, 340, 340, 341,
+	341, 342, 342, 343, 343, 344, 344, 345, 345, 346, 346, 347, 347, 348, 348, 349, 349, 350, 350, 351, 351, 167, 352, 353,
+	354, 354, 353, 355, 356, 356, 356, 355, 1, 357, 358, 359, 359, 358, 360, 361, 361, 361, 360, 6, 362, 363, 364, 364,
+	363, 365, 366, 366, 366, 365, 11, 367, 368, 369, 369, 368, 370, 371, 371, 371, 370, 372, 373, 0, 374, 375, 375, 374,
+	376, 377, 377, 378, 379, 379, 378, 380, 381, 381, 382, 383, 383, 382, 384, 385, 385, 386, 387, 388, 388, 387, 389, 390,
+	390, 390, 389, 391, 392, 393, 394, 394, 393, 395, 396, 396, 396, 395, 52, 397, 397, 398, 399, 399, 398, 400, 401, 401,
+	401, 400, 57, 402, 402, 403, 404, 404, 403, 405, 406, 406, 406, 405, 62, 407, 407, 408, 409, 409, 408, 410, 411, 411,
+	411, 410, 412, 413, 0, 414, 415, 415, 414, 416, 417, 417, 418, 0, 419, 420, 420, 419, 421, 422, 422, 423, 0, 424,
+	425, 425, 424, 426, 427, 427, 428, 428, 429, 430, 430, 429, 431, 432, 432, 432, 431, 307, 433, 434, 435, 435, 434, 436,
+	437, 437, 437, 436, 117, 438, 438, 439, 440, 440, 439, 441, 442, 442, 442, 441, 122, 443, 443, 444, 445, 445, 444, 446,
+	447, 447, 447, 446, 127, 448, 448, 449, 450, 450, 449, 451, 452, 452, 452, 451, 453, 454, 455, 456, 457, 457, 456, 458,
+	459, 459, 460, 461, 462, 463, 463, 462, 464, 465, 465, 466, 467, 468, 469, 469, 468, 470, 471, 471, 472, 472, 473, 474,
+	474, 473, 475, 476, 476, 476, 475, 477, 478, 479, 480, 480, 479, 481, 482, 482, 482, 481, 37, 483, 484, 485, 485, 484,
+	486, 487, 487, 487, 486, 42, 488, 489, 490, 490, 489, 491, 492, 492, 492, 491, 47, 493, 494, 495, 495, 494, 496, 497,
+	497, 497, 496, 498, 499, 0, 500, 501, 501, 500, 502, 503, 503, 504, 504, 505, 506, 506, 505, 507, 508, 508, 504, 509,
+	510, 510, 509, 511, 512, 512, 513, 514, 515, 515, 514, 516, 517, 517, 517, 516, 518, 519, 520, 521, 521, 520, 522, 523,
+	523, 523, 522, 67, 524, 524, 525, 526, 526, 525, 527, 528, 528, 528, 527, 72, 529, 529, 530, 531, 531, 530, 532, 533,
+	533, 533, 532, 77, 534, 534, 535, 536, 536, 535, 537, 538, 538, 538, 537, 539, 540, 0, 541, 542, 542, 541, 543, 544,
+	544, 545, 0, 546, 547, 547, 546, 548, 549, 549, 550, 0, 551, 552, 552, 551, 553, 554, 554, 555, 555, 556, 557, 557,
+	556, 558, 559, 559, 559, 558, 304, 560, 561, 562, 563, 564, 565, 566, 567, 568, 569, 570, 571, 572, 573, 574, 575, 576,
+	577, 578, 579, 580, 581, 582, 583, 0, 0, 0, 0, 0, 0, 0, 584, 585, 586, 587, 588, 589, 590, 591, 592, 593,
+	594, 595, 596, 597, 598, 599, 600, 601, 602, 603, 604, 605, 606, 607, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
 	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
 	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
 }
 
 // singleKinds describes the kinds that run one op.
-var singleKinds = [607]kindTraits{
+var singleKinds = [608]kindTraits{
 	0:   {endsBlock: true},               //
 	22:  {endsBlock: true},               // bchg.l DataReg,DataReg
 	23:  {endsBlock: true},               // bchg.b DataReg,Indirect
@@ -114,137 +114,138 @@ var singleKinds = [607]kindTraits{
 	235: {endsBlock: true},               // negx.w DataReg
 	236: {endsBlock: true},               // negx.l DataReg
 	282: {endsBlock: true},               // nbcd.b DataReg
-	296: {endsBlock: true},               // rts
-	297: {endsBlock: true},               // jsr Indirect
-	298: {endsBlock: true},               // jsr Indexed
-	299: {endsBlock: true},               // bsr.w Target
-	300: {endsBlock: true},               // jmp Indirect
-	301: {endsBlock: true},               // jmp Indexed
-	302: {endsBlock: true},               // bra.w Target
-	304: {endsBlock: true},               // st.b DataReg
-	305: {endsBlock: true},               // dbt.w DataReg,Target
-	307: {endsBlock: true},               // sf.b DataReg
-	308: {endsBlock: true},               // dbf.w DataReg,Target
-	309: {endsBlock: true},               // shi.b DataReg
-	310: {endsBlock: true},               // dbhi.w DataReg,Target
-	311: {endsBlock: true},               // sls.b DataReg
-	312: {endsBlock: true},               // dbls.w DataReg,Target
-	313: {endsBlock: true},               // scc.b DataReg
-	314: {endsBlock: true},               // dbcc.w DataReg,Target
-	315: {endsBlock: true},               // scs.b DataReg
-	316: {endsBlock: true},               // dbcs.w DataReg,Target
-	317: {endsBlock: true},               // sne.b DataReg
-	318: {endsBlock: true},               // dbne.w DataReg,Target
-	319: {endsBlock: true},               // seq.b DataReg
-	320: {endsBlock: true},               // dbeq.w DataReg,Target
-	321: {endsBlock: true},               // svc.b DataReg
-	322: {endsBlock: true},               // dbvc.w DataReg,Target
-	323: {endsBlock: true},               // svs.b DataReg
-	324: {endsBlock: true},               // dbvs.w DataReg,Target
-	325: {endsBlock: true},               // spl.b DataReg
-	326: {endsBlock: true},               // dbpl.w DataReg,Target
-	327: {endsBlock: true},               // smi.b DataReg
-	328: {endsBlock: true},               // dbmi.w DataReg,Target
-	329: {endsBlock: true},               // sge.b DataReg
-	330: {endsBlock: true},               // dbge.w DataReg,Target
-	331: {endsBlock: true},               // slt.b DataReg
-	332: {endsBlock: true},               // dblt.w DataReg,Target
-	333: {endsBlock: true},               // sgt.b DataReg
-	334: {endsBlock: true},               // dbgt.w DataReg,Target
-	335: {endsBlock: true},               // sle.b DataReg
-	336: {endsBlock: true},               // dble.w DataReg,Target
-	337: {endsBlock: true, asSecond: 3},  // bhi.w Target
-	338: {endsBlock: true, asSecond: 4},  // bls.w Target
-	339: {endsBlock: true, asSecond: 5},  // bcc.w Target
-	340: {endsBlock: true, asSecond: 6},  // bcs.w Target
-	341: {endsBlock: true, asSecond: 2},  // bne.w Target
-	342: {endsBlock: true, asSecond: 1},  // beq.w Target
-	343: {endsBlock: true},               // bvc.w Target
-	344: {endsBlock: true},               // bvs.w Target
-	345: {endsBlock: true, asSecond: 7},  // bpl.w Target
-	346: {endsBlock: true, asSecond: 8},  // bmi.w Target
-	347: {endsBlock: true, asSecond: 9},  // bge.w Target
-	348: {endsBlock: true, asSecond: 10}, // blt.w Target
-	349: {endsBlock: true, asSecond: 11}, // bgt.w Target
-	350: {endsBlock: true, asSecond: 12}, // ble.w Target
-	366: {endsBlock: true},               // divu.w DataReg,DataReg
-	367: {endsBlock: true},               // divu.w Indirect,DataReg
-	368: {endsBlock: true},               // divu.w PostInc,DataReg
-	369: {endsBlock: true},               // divu.w Indexed,DataReg
-	370: {endsBlock: true},               // divu.w AbsShort,DataReg
-	371: {endsBlock: true},               // divu.w Immediate,DataReg
-	372: {endsBlock: true},               // sbcd.b DataReg,DataReg
-	385: {endsBlock: true},               // divs.w DataReg,DataReg
-	386: {endsBlock: true},               // divs.w Indirect,DataReg
-	387: {endsBlock: true},               // divs.w PostInc,DataReg
-	388: {endsBlock: true},               // divs.w Indexed,DataReg
-	389: {endsBlock: true},               // divs.w AbsShort,DataReg
-	390: {endsBlock: true},               // divs.w Immediate,DataReg
-	412: {endsBlock: true},               // subx.b DataReg,DataReg
-	417: {endsBlock: true},               // subx.w DataReg,DataReg
-	422: {endsBlock: true},               // subx.l DataReg,DataReg
-	492: {endsBlock: true},               // mulu.w DataReg,DataReg
-	493: {endsBlock: true},               // mulu.w Indirect,DataReg
-	494: {endsBlock: true},               // mulu.w PostInc,DataReg
-	495: {endsBlock: true},               // mulu.w Indexed,DataReg
-	496: {endsBlock: true},               // mulu.w AbsShort,DataReg
-	497: {endsBlock: true},               // mulu.w Immediate,DataReg
-	498: {endsBlock: true},               // abcd.b DataReg,DataReg
-	512: {endsBlock: true},               // muls.w DataReg,DataReg
-	513: {endsBlock: true},               // muls.w Indirect,DataReg
-	514: {endsBlock: true},               // muls.w PostInc,DataReg
-	515: {endsBlock: true},               // muls.w Indexed,DataReg
-	516: {endsBlock: true},               // muls.w AbsShort,DataReg
-	517: {endsBlock: true},               // muls.w Immediate,DataReg
-	539: {endsBlock: true},               // addx.b DataReg,DataReg
-	544: {endsBlock: true},               // addx.w DataReg,DataReg
-	549: {endsBlock: true},               // addx.l DataReg,DataReg
-	561: {endsBlock: true},               // roxr.b Immediate,DataReg
-	563: {endsBlock: true},               // asr.b DataReg,DataReg
-	564: {endsBlock: true},               // lsr.b DataReg,DataReg
-	565: {endsBlock: true},               // roxr.b DataReg,DataReg
-	566: {endsBlock: true},               // ror.b DataReg,DataReg
-	569: {endsBlock: true},               // roxr.w Immediate,DataReg
-	571: {endsBlock: true},               // asr.w DataReg,DataReg
-	572: {endsBlock: true},               // lsr.w DataReg,DataReg
-	573: {endsBlock: true},               // roxr.w DataReg,DataReg
-	574: {endsBlock: true},               // ror.w DataReg,DataReg
-	577: {endsBlock: true},               // roxr.l Immediate,DataReg
-	579: {endsBlock: true},               // asr.l DataReg,DataReg
-	580: {endsBlock: true},               // lsr.l DataReg,DataReg
-	581: {endsBlock: true},               // roxr.l DataReg,DataReg
-	582: {endsBlock: true},               // ror.l DataReg,DataReg
-	585: {endsBlock: true},               // roxl.b Immediate,DataReg
-	587: {endsBlock: true},               // asl.b DataReg,DataReg
-	588: {endsBlock: true},               // lsl.b DataReg,DataReg
-	589: {endsBlock: true},               // roxl.b DataReg,DataReg
-	590: {endsBlock: true},               // rol.b DataReg,DataReg
-	593: {endsBlock: true},               // roxl.w Immediate,DataReg
-	595: {endsBlock: true},               // asl.w DataReg,DataReg
-	596: {endsBlock: true},               // lsl.w DataReg,DataReg
-	597: {endsBlock: true},               // roxl.w DataReg,DataReg
-	598: {endsBlock: true},               // rol.w DataReg,DataReg
-	601: {endsBlock: true},               // roxl.l Immediate,DataReg
-	603: {endsBlock: true},               // asl.l DataReg,DataReg
-	604: {endsBlock: true},               // lsl.l DataReg,DataReg
-	605: {endsBlock: true},               // roxl.l DataReg,DataReg
-	606: {endsBlock: true},               // rol.l DataReg,DataReg
-	432: {asFirst: 606},                  // cmp.b DataReg,DataReg
-	437: {asFirst: 618},                  // cmp.w DataReg,DataReg
-	442: {asFirst: 630},                  // cmp.l DataReg,DataReg
-	471: {asFirst: 642},                  // cmpa.l AddrReg,AddrReg
-	438: {asFirst: 654},                  // cmp.w Indirect,DataReg
-	117: {asFirst: 666},                  // cmpi.b Immediate,DataReg
-	122: {asFirst: 678},                  // cmpi.w Immediate,DataReg
-	127: {asFirst: 690},                  // cmpi.l Immediate,DataReg
-	118: {asFirst: 702},                  // cmpi.b Immediate,Indirect
-	123: {asFirst: 714},                  // cmpi.w Immediate,Indirect
-	121: {asFirst: 726},                  // cmpi.b Immediate,AbsLong
-	126: {asFirst: 738},                  // cmpi.w Immediate,AbsLong
-	82:  {asFirst: 750},                  // btst.l Immediate,DataReg
-	83:  {asFirst: 762},                  // btst.b Immediate,Indirect
-	42:  {asFirst: 774},                  // andi.w Immediate,DataReg
-	57:  {asFirst: 786},                  // subq.w Immediate,DataReg
+	296: {endsBlock: true},               // rte
+	297: {endsBlock: true},               // rts
+	298: {endsBlock: true},               // jsr Indirect
+	299: {endsBlock: true},               // jsr Indexed
+	300: {endsBlock: true},               // bsr.w Target
+	301: {endsBlock: true},               // jmp Indirect
+	302: {endsBlock: true},               // jmp Indexed
+	303: {endsBlock: true},               // bra.w Target
+	305: {endsBlock: true},               // st.b DataReg
+	306: {endsBlock: true},               // dbt.w DataReg,Target
+	308: {endsBlock: true},               // sf.b DataReg
+	309: {endsBlock: true},               // dbf.w DataReg,Target
+	310: {endsBlock: true},               // shi.b DataReg
+	311: {endsBlock: true},               // dbhi.w DataReg,Target
+	312: {endsBlock: true},               // sls.b DataReg
+	313: {endsBlock: true},               // dbls.w DataReg,Target
+	314: {endsBlock: true},               // scc.b DataReg
+	315: {endsBlock: true},               // dbcc.w DataReg,Target
+	316: {endsBlock: true},               // scs.b DataReg
+	317: {endsBlock: true},               // dbcs.w DataReg,Target
+	318: {endsBlock: true},               // sne.b DataReg
+	319: {endsBlock: true},               // dbne.w DataReg,Target
+	320: {endsBlock: true},               // seq.b DataReg
+	321: {endsBlock: true},               // dbeq.w DataReg,Target
+	322: {endsBlock: true},               // svc.b DataReg
+	323: {endsBlock: true},               // dbvc.w DataReg,Target
+	324: {endsBlock: true},               // svs.b DataReg
+	325: {endsBlock: true},               // dbvs.w DataReg,Target
+	326: {endsBlock: true},               // spl.b DataReg
+	327: {endsBlock: true},               // dbpl.w DataReg,Target
+	328: {endsBlock: true},               // smi.b DataReg
+	329: {endsBlock: true},               // dbmi.w DataReg,Target
+	330: {endsBlock: true},               // sge.b DataReg
+	331: {endsBlock: true},               // dbge.w DataReg,Target
+	332: {endsBlock: true},               // slt.b DataReg
+	333: {endsBlock: true},               // dblt.w DataReg,Target
+	334: {endsBlock: true},               // sgt.b DataReg
+	335: {endsBlock: true},               // dbgt.w DataReg,Target
+	336: {endsBlock: true},               // sle.b DataReg
+	337: {endsBlock: true},               // dble.w DataReg,Target
+	338: {endsBlock: true, asSecond: 3},  // bhi.w Target
+	339: {endsBlock: true, asSecond: 4},  // bls.w Target
+	340: {endsBlock: true, asSecond: 5},  // bcc.w Target
+	341: {endsBlock: true, asSecond: 6},  // bcs.w Target
+	342: {endsBlock: true, asSecond: 2},  // bne.w Target
+	343: {endsBlock: true, asSecond: 1},  // beq.w Target
+	344: {endsBlock: true},               // bvc.w Target
+	345: {endsBlock: true},               // bvs.w Target
+	346: {endsBlock: true, asSecond: 7},  // bpl.w Target
+	347: {endsBlock: true, asSecond: 8},  // bmi.w Target
+	348: {endsBlock: true, asSecond: 9},  // bge.w Target
+	349: {endsBlock: true, asSecond: 10}, // blt.w Target
+	350: {endsBlock: true, asSecond: 11}, // bgt.w Target
+	351: {endsBlock: true, asSecond: 12}, // ble.w Target
+	367: {endsBlock: true},               // divu.w DataReg,DataReg
+	368: {endsBlock: true},               // divu.w Indirect,DataReg
+	369: {endsBlock: true},               // divu.w PostInc,DataReg
+	370: {endsBlock: true},               // divu.w Indexed,DataReg
+	371: {endsBlock: true},               // divu.w AbsShort,DataReg
+	372: {endsBlock: true},               // divu.w Immediate,DataReg
+	373: {endsBlock: true},               // sbcd.b DataReg,DataReg
+	386: {endsBlock: true},               // divs.w DataReg,DataReg
+	387: {endsBlock: true},               // divs.w Indirect,DataReg
+	388: {endsBlock: true},               // divs.w PostInc,DataReg
+	389: {endsBlock: true},               // divs.w Indexed,DataReg
+	390: {endsBlock: true},               // divs.w AbsShort,DataReg
+	391: {endsBlock: true},               // divs.w Immediate,DataReg
+	413: {endsBlock: true},               // subx.b DataReg,DataReg
+	418: {endsBlock: true},               // subx.w DataReg,DataReg
+	423: {endsBlock: true},               // subx.l DataReg,DataReg
+	493: {endsBlock: true},               // mulu.w DataReg,DataReg
+	494: {endsBlock: true},               // mulu.w Indirect,DataReg
+	495: {endsBlock: true},               // mulu.w PostInc,DataReg
+	496: {endsBlock: true},               // mulu.w Indexed,DataReg
+	497: {endsBlock: true},               // mulu.w AbsShort,DataReg
+	498: {endsBlock: true},               // mulu.w Immediate,DataReg
+	499: {endsBlock: true},               // abcd.b DataReg,DataReg
+	513: {endsBlock: true},               // muls.w DataReg,DataReg
+	514: {endsBlock: true},               // muls.w Indirect,DataReg
+	515: {endsBlock: true},               // muls.w PostInc,DataReg
+	516: {endsBlock: true},               // muls.w Indexed,DataReg
+	517: {endsBlock: true},               // muls.w AbsShort,DataReg
+	518: {endsBlock: true},               // muls.w Immediate,DataReg
+	540: {endsBlock: true},               // addx.b DataReg,DataReg
+	545: {endsBlock: true},               // addx.w DataReg,DataReg
+	550: {endsBlock: true},               // addx.l DataReg,DataReg
+	562: {endsBlock: true},               // roxr.b Immediate,DataReg
+	564: {endsBlock: true},               // asr.b DataReg,DataReg
+	565: {endsBlock: true},               // lsr.b DataReg,DataReg
+	566: {endsBlock: true},               // roxr.b DataReg,DataReg
+	567: {endsBlock: true},               // ror.b DataReg,DataReg
+	570: {endsBlock: true},               // roxr.w Immediate,DataReg
+	572: {endsBlock: true},               // asr.w DataReg,DataReg
+	573: {endsBlock: true},               // lsr.w DataReg,DataReg
+	574: {endsBlock: true},               // roxr.w DataReg,DataReg
+	575: {endsBlock: true},               // ror.w DataReg,DataReg
+	578: {endsBlock: true},               // roxr.l Immediate,DataReg
+	580: {endsBlock: true},               // asr.l DataReg,DataReg
+	581: {endsBlock: true},               // lsr.l DataReg,DataReg
+	582: {endsBlock: true},               // roxr.l DataReg,DataReg
+	583: {endsBlock: true},               // ror.l DataReg,DataReg
+	586: {endsBlock: true},               // roxl.b Immediate,DataReg
+	588: {endsBlock: true},               // asl.b DataReg,DataReg
+	589: {endsBlock: true},               // lsl.b DataReg,DataReg
+	590: {endsBlock: true},               // roxl.b DataReg,DataReg
+	591: {endsBlock: true},               // rol.b DataReg,DataReg
+	594: {endsBlock: true},               // roxl.w Immediate,DataReg
+	596: {endsBlock: true},               // asl.w DataReg,DataReg
+	597: {endsBlock: true},               // lsl.w DataReg,DataReg
+	598: {endsBlock: true},               // roxl.w DataReg,DataReg
+	599: {endsBlock: true},               // rol.w DataReg,DataReg
+	602: {endsBlock: true},               // roxl.l Immediate,DataReg
+	604: {endsBlock: true},               // asl.l DataReg,DataReg
+	605: {endsBlock: true},               // lsl.l DataReg,DataReg
+	606: {endsBlock: true},               // roxl.l DataReg,DataReg
+	607: {endsBlock: true},               // rol.l DataReg,DataReg
+	433: {asFirst: 607},                  // cmp.b DataReg,DataReg
+	438: {asFirst: 619},                  // cmp.w DataReg,DataReg
+	443: {asFirst: 631},                  // cmp.l DataReg,DataReg
+	472: {asFirst: 643},                  // cmpa.l AddrReg,AddrReg
+	439: {asFirst: 655},                  // cmp.w Indirect,DataReg
+	117: {asFirst: 667},                  // cmpi.b Immediate,DataReg
+	122: {asFirst: 679},                  // cmpi.w Immediate,DataReg
+	127: {asFirst: 691},                  // cmpi.l Immediate,DataReg
+	118: {asFirst: 703},                  // cmpi.b Immediate,Indirect
+	123: {asFirst: 715},                  // cmpi.w Immediate,Indirect
+	121: {asFirst: 727},                  // cmpi.b Immediate,AbsLong
+	126: {asFirst: 739},                  // cmpi.w Immediate,AbsLong
+	82:  {asFirst: 751},                  // btst.l Immediate,DataReg
+	83:  {asFirst: 763},                  // btst.b Immediate,Indirect
+	42:  {asFirst: 775},                  // andi.w Immediate,DataReg
+	57:  {asFirst: 787},                  // subq.w Immediate,DataReg
 }
 
 // executeDecoded runs ops from one whose block fits before limit. It returns the first op that it cannot run, or whose block
@@ -7580,7 +7581,48 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 296: // rts
+		case 296: // rte
+			top := c.file[SP]
+			frame := code.windows[Read][uint16(top/windowSize)]
+			if frame == nil || top&1 != 0 {
+				break loop
+			}
+			var sr uint32
+			{
+				page, i := frame, int(top&0xFFFE)
+				sr = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+			}
+			after := top + 2
+			stack := code.windows[Read][uint16(after/windowSize)]
+			if stack == nil || after&1 != 0 || int(after&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var target uint32
+			{
+				page, i := stack, int(after&0xFFFE)
+				target = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			entries := code.entries[uint8(target>>16)]
+			if entries == nil || target&notCode != 0 {
+				break loop
+			}
+			next := entries[uint16(target)/2]
+			if next == 0 {
+				break loop
+			}
+			if c.system&uint16(sr)&FlagSupervisor == 0 || sr&FlagTrace != 0 || uint32(c.level)<<8 > sr&interruptMask {
+				break loop
+			}
+			c.system, c.file[SP] = uint16(sr)&(FlagSupervisor|interruptMask), top+6
+			c.x, c.n, c.z, c.v, c.c = sr>>4&1, sr&FlagN<<28, ^sr&FlagZ, sr&FlagV<<30, sr&FlagC
+			left -= int64(o.cycles)
+			at = next
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 297: // rts
 			top := c.file[SP]
 			stack := code.windows[Read][uint16(top/windowSize)]
 			if stack == nil || top&1 != 0 || int(top&0xFFFE) > PageSize-4 {
@@ -7607,7 +7649,7 @@ loop:
 				break loop
 			}
 			continue
-		case 297: // jsr Indirect
+		case 298: // jsr Indirect
 			y := o.register[1]
 			addr := c.file[y] + o.value[1]
 			entries := code.entries[uint8(addr>>16)]
@@ -7635,7 +7677,7 @@ loop:
 				break loop
 			}
 			continue
-		case 298: // jsr Indexed
+		case 299: // jsr Indexed
 			y := o.register[1]
 			addr := c.file[y] + o.value[1]
 			{
@@ -7667,7 +7709,7 @@ loop:
 				break loop
 			}
 			continue
-		case 299: // bsr.w Target
+		case 300: // bsr.w Target
 			next := uint16(o.value[1])
 			if next == 0 {
 				break loop
@@ -7689,7 +7731,7 @@ loop:
 				break loop
 			}
 			continue
-		case 300: // jmp Indirect
+		case 301: // jmp Indirect
 			y := o.register[1]
 			addr := c.file[y] + o.value[1]
 			entries := code.entries[uint8(addr>>16)]
@@ -7707,7 +7749,7 @@ loop:
 				break loop
 			}
 			continue
-		case 301: // jmp Indexed
+		case 302: // jmp Indexed
 			y := o.register[1]
 			addr := c.file[y] + o.value[1]
 			{
@@ -7729,7 +7771,7 @@ loop:
 				break loop
 			}
 			continue
-		case 302: // bra.w Target
+		case 303: // bra.w Target
 			next := uint16(o.value[1])
 			if next == 0 {
 				break loop
@@ -7741,14 +7783,14 @@ loop:
 				break loop
 			}
 			continue
-		case 303: // adda.l Immediate,AddrReg
+		case 304: // adda.l Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			c.file[y] += src
 			at++
 			o = &code.ops[at]
 			continue
-		case 304: // st.b DataReg
+		case 305: // st.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if true {
@@ -7764,7 +7806,7 @@ loop:
 				break loop
 			}
 			continue
-		case 305: // dbt.w DataReg,Target
+		case 306: // dbt.w DataReg,Target
 			x := o.register[0]
 			if true {
 				left -= 2
@@ -7794,14 +7836,14 @@ loop:
 				break loop
 			}
 			continue
-		case 306: // suba.l Immediate,AddrReg
+		case 307: // suba.l Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			c.file[y] -= src
 			at++
 			o = &code.ops[at]
 			continue
-		case 307: // sf.b DataReg
+		case 308: // sf.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if !(true) {
@@ -7817,7 +7859,7 @@ loop:
 				break loop
 			}
 			continue
-		case 308: // dbf.w DataReg,Target
+		case 309: // dbf.w DataReg,Target
 			x := o.register[0]
 			next := uint16(o.value[1])
 			if next == 0 {
@@ -7848,7 +7890,7 @@ loop:
 				break loop
 			}
 			continue
-		case 309: // shi.b DataReg
+		case 310: // shi.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if c.c == 0 && c.z != 0 {
@@ -7864,7 +7906,7 @@ loop:
 				break loop
 			}
 			continue
-		case 310: // dbhi.w DataReg,Target
+		case 311: // dbhi.w DataReg,Target
 			x := o.register[0]
 			if c.c == 0 && c.z != 0 {
 				left -= 2
@@ -7894,7 +7936,7 @@ loop:
 				break loop
 			}
 			continue
-		case 311: // sls.b DataReg
+		case 312: // sls.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if !(c.c == 0 && c.z != 0) {
@@ -7910,7 +7952,7 @@ loop:
 				break loop
 			}
 			continue
-		case 312: // dbls.w DataReg,Target
+		case 313: // dbls.w DataReg,Target
 			x := o.register[0]
 			if !(c.c == 0 && c.z != 0) {
 				left -= 2
@@ -7940,7 +7982,7 @@ loop:
 				break loop
 			}
 			continue
-		case 313: // scc.b DataReg
+		case 314: // scc.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if c.c == 0 {
@@ -7956,7 +7998,7 @@ loop:
 				break loop
 			}
 			continue
-		case 314: // dbcc.w DataReg,Target
+		case 315: // dbcc.w DataReg,Target
 			x := o.register[0]
 			if c.c == 0 {
 				left -= 2
@@ -7986,7 +8028,7 @@ loop:
 				break loop
 			}
 			continue
-		case 315: // scs.b DataReg
+		case 316: // scs.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if !(c.c == 0) {
@@ -8002,7 +8044,7 @@ loop:
 				break loop
 			}
 			continue
-		case 316: // dbcs.w DataReg,Target
+		case 317: // dbcs.w DataReg,Target
 			x := o.register[0]
 			if !(c.c == 0) {
 				left -= 2
@@ -8032,7 +8074,7 @@ loop:
 				break loop
 			}
 			continue
-		case 317: // sne.b DataReg
+		case 318: // sne.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if c.z != 0 {
@@ -8048,7 +8090,7 @@ loop:
 				break loop
 			}
 			continue
-		case 318: // dbne.w DataReg,Target
+		case 319: // dbne.w DataReg,Target
 			x := o.register[0]
 			if c.z != 0 {
 				left -= 2
@@ -8078,7 +8120,7 @@ loop:
 				break loop
 			}
 			continue
-		case 319: // seq.b DataReg
+		case 320: // seq.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if !(c.z != 0) {
@@ -8094,7 +8136,7 @@ loop:
 				break loop
 			}
 			continue
-		case 320: // dbeq.w DataReg,Target
+		case 321: // dbeq.w DataReg,Target
 			x := o.register[0]
 			if !(c.z != 0) {
 				left -= 2
@@ -8124,7 +8166,7 @@ loop:
 				break loop
 			}
 			continue
-		case 321: // svc.b DataReg
+		case 322: // svc.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if int32(c.v) >= 0 {
@@ -8140,7 +8182,7 @@ loop:
 				break loop
 			}
 			continue
-		case 322: // dbvc.w DataReg,Target
+		case 323: // dbvc.w DataReg,Target
 			x := o.register[0]
 			if int32(c.v) >= 0 {
 				left -= 2
@@ -8170,7 +8212,7 @@ loop:
 				break loop
 			}
 			continue
-		case 323: // svs.b DataReg
+		case 324: // svs.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if !(int32(c.v) >= 0) {
@@ -8186,7 +8228,7 @@ loop:
 				break loop
 			}
 			continue
-		case 324: // dbvs.w DataReg,Target
+		case 325: // dbvs.w DataReg,Target
 			x := o.register[0]
 			if !(int32(c.v) >= 0) {
 				left -= 2
@@ -8216,7 +8258,7 @@ loop:
 				break loop
 			}
 			continue
-		case 325: // spl.b DataReg
+		case 326: // spl.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if int32(c.n) >= 0 {
@@ -8232,7 +8274,7 @@ loop:
 				break loop
 			}
 			continue
-		case 326: // dbpl.w DataReg,Target
+		case 327: // dbpl.w DataReg,Target
 			x := o.register[0]
 			if int32(c.n) >= 0 {
 				left -= 2
@@ -8262,7 +8304,7 @@ loop:
 				break loop
 			}
 			continue
-		case 327: // smi.b DataReg
+		case 328: // smi.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if !(int32(c.n) >= 0) {
@@ -8278,7 +8320,7 @@ loop:
 				break loop
 			}
 			continue
-		case 328: // dbmi.w DataReg,Target
+		case 329: // dbmi.w DataReg,Target
 			x := o.register[0]
 			if !(int32(c.n) >= 0) {
 				left -= 2
@@ -8308,7 +8350,7 @@ loop:
 				break loop
 			}
 			continue
-		case 329: // sge.b DataReg
+		case 330: // sge.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if int32(c.n^c.v) >= 0 {
@@ -8324,7 +8366,7 @@ loop:
 				break loop
 			}
 			continue
-		case 330: // dbge.w DataReg,Target
+		case 331: // dbge.w DataReg,Target
 			x := o.register[0]
 			if int32(c.n^c.v) >= 0 {
 				left -= 2
@@ -8354,7 +8396,7 @@ loop:
 				break loop
 			}
 			continue
-		case 331: // slt.b DataReg
+		case 332: // slt.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if !(int32(c.n^c.v) >= 0) {
@@ -8370,7 +8412,7 @@ loop:
 				break loop
 			}
 			continue
-		case 332: // dblt.w DataReg,Target
+		case 333: // dblt.w DataReg,Target
 			x := o.register[0]
 			if !(int32(c.n^c.v) >= 0) {
 				left -= 2
@@ -8400,7 +8442,7 @@ loop:
 				break loop
 			}
 			continue
-		case 333: // sgt.b DataReg
+		case 334: // sgt.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
@@ -8416,7 +8458,7 @@ loop:
 				break loop
 			}
 			continue
-		case 334: // dbgt.w DataReg,Target
+		case 335: // dbgt.w DataReg,Target
 			x := o.register[0]
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				left -= 2
@@ -8446,7 +8488,7 @@ loop:
 				break loop
 			}
 			continue
-		case 335: // sle.b DataReg
+		case 336: // sle.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
@@ -8462,7 +8504,7 @@ loop:
 				break loop
 			}
 			continue
-		case 336: // dble.w DataReg,Target
+		case 337: // dble.w DataReg,Target
 			x := o.register[0]
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				left -= 2
@@ -8492,7 +8534,7 @@ loop:
 				break loop
 			}
 			continue
-		case 337: // bhi.w Target
+		case 338: // bhi.w Target
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8513,7 +8555,7 @@ loop:
 				break loop
 			}
 			continue
-		case 338: // bls.w Target
+		case 339: // bls.w Target
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8534,7 +8576,7 @@ loop:
 				break loop
 			}
 			continue
-		case 339: // bcc.w Target
+		case 340: // bcc.w Target
 			if c.c == 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8555,7 +8597,7 @@ loop:
 				break loop
 			}
 			continue
-		case 340: // bcs.w Target
+		case 341: // bcs.w Target
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8576,7 +8618,7 @@ loop:
 				break loop
 			}
 			continue
-		case 341: // bne.w Target
+		case 342: // bne.w Target
 			if c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8597,7 +8639,7 @@ loop:
 				break loop
 			}
 			continue
-		case 342: // beq.w Target
+		case 343: // beq.w Target
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8618,7 +8660,7 @@ loop:
 				break loop
 			}
 			continue
-		case 343: // bvc.w Target
+		case 344: // bvc.w Target
 			if int32(c.v) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8639,7 +8681,7 @@ loop:
 				break loop
 			}
 			continue
-		case 344: // bvs.w Target
+		case 345: // bvs.w Target
 			if !(int32(c.v) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8660,7 +8702,7 @@ loop:
 				break loop
 			}
 			continue
-		case 345: // bpl.w Target
+		case 346: // bpl.w Target
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8681,7 +8723,7 @@ loop:
 				break loop
 			}
 			continue
-		case 346: // bmi.w Target
+		case 347: // bmi.w Target
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8702,7 +8744,7 @@ loop:
 				break loop
 			}
 			continue
-		case 347: // bge.w Target
+		case 348: // bge.w Target
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8723,7 +8765,7 @@ loop:
 				break loop
 			}
 			continue
-		case 348: // blt.w Target
+		case 349: // blt.w Target
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8744,7 +8786,7 @@ loop:
 				break loop
 			}
 			continue
-		case 349: // bgt.w Target
+		case 350: // bgt.w Target
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8765,7 +8807,7 @@ loop:
 				break loop
 			}
 			continue
-		case 350: // ble.w Target
+		case 351: // ble.w Target
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8786,7 +8828,7 @@ loop:
 				break loop
 			}
 			continue
-		case 351: // or.b DataReg,DataReg
+		case 352: // or.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8798,7 +8840,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 352: // or.b Indirect,DataReg
+		case 353: // or.b Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8815,7 +8857,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 353: // or.b PostInc,DataReg
+		case 354: // or.b PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8833,7 +8875,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 354: // or.b Indexed,DataReg
+		case 355: // or.b Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8854,7 +8896,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 355: // or.b AbsShort,DataReg
+		case 356: // or.b AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -8870,7 +8912,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 356: // or.w DataReg,DataReg
+		case 357: // or.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8882,7 +8924,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 357: // or.w Indirect,DataReg
+		case 358: // or.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8903,7 +8945,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 358: // or.w PostInc,DataReg
+		case 359: // or.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8925,7 +8967,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 359: // or.w Indexed,DataReg
+		case 360: // or.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8950,7 +8992,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 360: // or.w AbsShort,DataReg
+		case 361: // or.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -8970,7 +9012,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 361: // or.l DataReg,DataReg
+		case 362: // or.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8982,7 +9024,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 362: // or.l Indirect,DataReg
+		case 363: // or.l Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9003,7 +9045,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 363: // or.l PostInc,DataReg
+		case 364: // or.l PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9025,7 +9067,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 364: // or.l Indexed,DataReg
+		case 365: // or.l Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9050,7 +9092,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 365: // or.l AbsShort,DataReg
+		case 366: // or.l AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -9070,7 +9112,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 366: // divu.w DataReg,DataReg
+		case 367: // divu.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9089,7 +9131,7 @@ loop:
 				break loop
 			}
 			continue
-		case 367: // divu.w Indirect,DataReg
+		case 368: // divu.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9117,7 +9159,7 @@ loop:
 				break loop
 			}
 			continue
-		case 368: // divu.w PostInc,DataReg
+		case 369: // divu.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9146,7 +9188,7 @@ loop:
 				break loop
 			}
 			continue
-		case 369: // divu.w Indexed,DataReg
+		case 370: // divu.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9178,7 +9220,7 @@ loop:
 				break loop
 			}
 			continue
-		case 370: // divu.w AbsShort,DataReg
+		case 371: // divu.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -9205,7 +9247,7 @@ loop:
 				break loop
 			}
 			continue
-		case 371: // divu.w Immediate,DataReg
+		case 372: // divu.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			if uint16(src) == 0 {
@@ -9223,7 +9265,7 @@ loop:
 				break loop
 			}
 			continue
-		case 372: // sbcd.b DataReg,DataReg
+		case 373: // sbcd.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9240,7 +9282,7 @@ loop:
 				break loop
 			}
 			continue
-		case 373: // or.b DataReg,Indirect
+		case 374: // or.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9261,7 +9303,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 374: // or.b DataReg,PostInc
+		case 375: // or.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9283,7 +9325,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 375: // or.b DataReg,Indexed
+		case 376: // or.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9308,7 +9350,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 376: // or.b DataReg,AbsShort
+		case 377: // or.b DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -9328,7 +9370,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 377: // or.w DataReg,Indirect
+		case 378: // or.w DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9356,7 +9398,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 378: // or.w DataReg,PostInc
+		case 379: // or.w DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9385,7 +9427,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 379: // or.w DataReg,Indexed
+		case 380: // or.w DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9417,7 +9459,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 380: // or.w DataReg,AbsShort
+		case 381: // or.w DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -9444,7 +9486,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 381: // or.l DataReg,Indirect
+		case 382: // or.l DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9472,7 +9514,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 382: // or.l DataReg,PostInc
+		case 383: // or.l DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9501,7 +9543,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 383: // or.l DataReg,Indexed
+		case 384: // or.l DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9533,7 +9575,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 384: // or.l DataReg,AbsShort
+		case 385: // or.l DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -9560,7 +9602,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 385: // divs.w DataReg,DataReg
+		case 386: // divs.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9579,7 +9621,7 @@ loop:
 				break loop
 			}
 			continue
-		case 386: // divs.w Indirect,DataReg
+		case 387: // divs.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9607,7 +9649,7 @@ loop:
 				break loop
 			}
 			continue
-		case 387: // divs.w PostInc,DataReg
+		case 388: // divs.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9636,7 +9678,7 @@ loop:
 				break loop
 			}
 			continue
-		case 388: // divs.w Indexed,DataReg
+		case 389: // divs.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9668,7 +9710,7 @@ loop:
 				break loop
 			}
 			continue
-		case 389: // divs.w AbsShort,DataReg
+		case 390: // divs.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -9695,7 +9737,7 @@ loop:
 				break loop
 			}
 			continue
-		case 390: // divs.w Immediate,DataReg
+		case 391: // divs.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			if uint16(src) == 0 {
@@ -9713,7 +9755,7 @@ loop:
 				break loop
 			}
 			continue
-		case 391: // sub.b DataReg,DataReg
+		case 392: // sub.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9728,7 +9770,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 392: // sub.b Indirect,DataReg
+		case 393: // sub.b Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9748,7 +9790,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 393: // sub.b PostInc,DataReg
+		case 394: // sub.b PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9769,7 +9811,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 394: // sub.b Indexed,DataReg
+		case 395: // sub.b Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9793,7 +9835,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 395: // sub.b AbsShort,DataReg
+		case 396: // sub.b AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -9812,7 +9854,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 396: // sub.w DataReg,DataReg
+		case 397: // sub.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9827,7 +9869,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 397: // sub.w Indirect,DataReg
+		case 398: // sub.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9851,7 +9893,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 398: // sub.w PostInc,DataReg
+		case 399: // sub.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9876,7 +9918,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 399: // sub.w Indexed,DataReg
+		case 400: // sub.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9904,7 +9946,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 400: // sub.w AbsShort,DataReg
+		case 401: // sub.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -9927,7 +9969,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 401: // sub.l DataReg,DataReg
+		case 402: // sub.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9942,7 +9984,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 402: // sub.l Indirect,DataReg
+		case 403: // sub.l Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9966,7 +10008,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 403: // sub.l PostInc,DataReg
+		case 404: // sub.l PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9991,7 +10033,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 404: // sub.l Indexed,DataReg
+		case 405: // sub.l Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10019,7 +10061,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 405: // sub.l AbsShort,DataReg
+		case 406: // sub.l AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -10042,7 +10084,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 406: // suba.w DataReg,AddrReg
+		case 407: // suba.w DataReg,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10050,7 +10092,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 407: // suba.w Indirect,AddrReg
+		case 408: // suba.w Indirect,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10067,7 +10109,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 408: // suba.w PostInc,AddrReg
+		case 409: // suba.w PostInc,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10085,7 +10127,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 409: // suba.w Indexed,AddrReg
+		case 410: // suba.w Indexed,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10106,7 +10148,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 410: // suba.w AbsShort,AddrReg
+		case 411: // suba.w AbsShort,AddrReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -10122,14 +10164,14 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 411: // suba.w Immediate,AddrReg
+		case 412: // suba.w Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			c.file[y] -= uint32(int16(src))
 			at++
 			o = &code.ops[at]
 			continue
-		case 412: // subx.b DataReg,DataReg
+		case 413: // subx.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10146,7 +10188,7 @@ loop:
 				break loop
 			}
 			continue
-		case 413: // sub.b DataReg,Indirect
+		case 414: // sub.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10170,7 +10212,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 414: // sub.b DataReg,PostInc
+		case 415: // sub.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10195,7 +10237,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 415: // sub.b DataReg,Indexed
+		case 416: // sub.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10223,7 +10265,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 416: // sub.b DataReg,AbsShort
+		case 417: // sub.b DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -10246,7 +10288,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 417: // subx.w DataReg,DataReg
+		case 418: // subx.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10263,7 +10305,7 @@ loop:
 				break loop
 			}
 			continue
-		case 418: // sub.w DataReg,Indirect
+		case 419: // sub.w DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10294,7 +10336,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 419: // sub.w DataReg,PostInc
+		case 420: // sub.w DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10326,7 +10368,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 420: // sub.w DataReg,Indexed
+		case 421: // sub.w DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10361,7 +10403,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 421: // sub.w DataReg,AbsShort
+		case 422: // sub.w DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -10391,7 +10433,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 422: // subx.l DataReg,DataReg
+		case 423: // subx.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10408,7 +10450,7 @@ loop:
 				break loop
 			}
 			continue
-		case 423: // sub.l DataReg,Indirect
+		case 424: // sub.l DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10439,7 +10481,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 424: // sub.l DataReg,PostInc
+		case 425: // sub.l DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10471,7 +10513,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 425: // sub.l DataReg,Indexed
+		case 426: // sub.l DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10506,7 +10548,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 426: // sub.l DataReg,AbsShort
+		case 427: // sub.l DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -10536,7 +10578,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 427: // suba.l DataReg,AddrReg
+		case 428: // suba.l DataReg,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10544,7 +10586,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 428: // suba.l Indirect,AddrReg
+		case 429: // suba.l Indirect,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10561,7 +10603,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 429: // suba.l PostInc,AddrReg
+		case 430: // suba.l PostInc,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10579,7 +10621,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 430: // suba.l Indexed,AddrReg
+		case 431: // suba.l Indexed,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10600,7 +10642,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 431: // suba.l AbsShort,AddrReg
+		case 432: // suba.l AbsShort,AddrReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -10616,7 +10658,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 432: // cmp.b DataReg,DataReg
+		case 433: // cmp.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10628,7 +10670,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 433: // cmp.b Indirect,DataReg
+		case 434: // cmp.b Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10645,7 +10687,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 434: // cmp.b PostInc,DataReg
+		case 435: // cmp.b PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10663,7 +10705,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 435: // cmp.b Indexed,DataReg
+		case 436: // cmp.b Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10684,7 +10726,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 436: // cmp.b AbsShort,DataReg
+		case 437: // cmp.b AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -10700,7 +10742,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 437: // cmp.w DataReg,DataReg
+		case 438: // cmp.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10712,7 +10754,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 438: // cmp.w Indirect,DataReg
+		case 439: // cmp.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10733,7 +10775,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 439: // cmp.w PostInc,DataReg
+		case 440: // cmp.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10755,7 +10797,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 440: // cmp.w Indexed,DataReg
+		case 441: // cmp.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10780,7 +10822,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 441: // cmp.w AbsShort,DataReg
+		case 442: // cmp.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -10800,7 +10842,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 442: // cmp.l DataReg,DataReg
+		case 443: // cmp.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10812,7 +10854,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 443: // cmp.l Indirect,DataReg
+		case 444: // cmp.l Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10833,7 +10875,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 444: // cmp.l PostInc,DataReg
+		case 445: // cmp.l PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10855,7 +10897,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 445: // cmp.l Indexed,DataReg
+		case 446: // cmp.l Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10880,7 +10922,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 446: // cmp.l AbsShort,DataReg
+		case 447: // cmp.l AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -10900,7 +10942,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 447: // cmpa.w DataReg,AddrReg
+		case 448: // cmpa.w DataReg,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10912,7 +10954,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 448: // cmpa.w Indirect,AddrReg
+		case 449: // cmpa.w Indirect,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10933,7 +10975,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 449: // cmpa.w PostInc,AddrReg
+		case 450: // cmpa.w PostInc,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10955,7 +10997,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 450: // cmpa.w Indexed,AddrReg
+		case 451: // cmpa.w Indexed,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10980,7 +11022,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 451: // cmpa.w AbsShort,AddrReg
+		case 452: // cmpa.w AbsShort,AddrReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -11000,7 +11042,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 452: // cmpa.w Immediate,AddrReg
+		case 453: // cmpa.w Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			long := uint32(int16(src))
@@ -11011,7 +11053,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 453: // eor.b DataReg,DataReg
+		case 454: // eor.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11023,7 +11065,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 454: // cmpm.b PostInc,PostInc
+		case 455: // cmpm.b PostInc,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11047,7 +11089,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 455: // eor.b DataReg,Indirect
+		case 456: // eor.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11068,7 +11110,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 456: // eor.b DataReg,PostInc
+		case 457: // eor.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11090,7 +11132,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 457: // eor.b DataReg,Indexed
+		case 458: // eor.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11115,7 +11157,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 458: // eor.b DataReg,AbsShort
+		case 459: // eor.b DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -11135,7 +11177,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 459: // eor.w DataReg,DataReg
+		case 460: // eor.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11147,7 +11189,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 460: // cmpm.w PostInc,PostInc
+		case 461: // cmpm.w PostInc,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11179,7 +11221,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 461: // eor.w DataReg,Indirect
+		case 462: // eor.w DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11207,7 +11249,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 462: // eor.w DataReg,PostInc
+		case 463: // eor.w DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11236,7 +11278,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 463: // eor.w DataReg,Indexed
+		case 464: // eor.w DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11268,7 +11310,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 464: // eor.w DataReg,AbsShort
+		case 465: // eor.w DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -11295,7 +11337,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 465: // eor.l DataReg,DataReg
+		case 466: // eor.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11307,7 +11349,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 466: // cmpm.l PostInc,PostInc
+		case 467: // cmpm.l PostInc,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11339,7 +11381,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 467: // eor.l DataReg,Indirect
+		case 468: // eor.l DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11367,7 +11409,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 468: // eor.l DataReg,PostInc
+		case 469: // eor.l DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11396,7 +11438,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 469: // eor.l DataReg,Indexed
+		case 470: // eor.l DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11428,7 +11470,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 470: // eor.l DataReg,AbsShort
+		case 471: // eor.l DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -11455,7 +11497,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 471: // cmpa.l DataReg,AddrReg
+		case 472: // cmpa.l DataReg,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11467,7 +11509,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 472: // cmpa.l Indirect,AddrReg
+		case 473: // cmpa.l Indirect,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11488,7 +11530,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 473: // cmpa.l PostInc,AddrReg
+		case 474: // cmpa.l PostInc,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11510,7 +11552,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 474: // cmpa.l Indexed,AddrReg
+		case 475: // cmpa.l Indexed,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11535,7 +11577,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 475: // cmpa.l AbsShort,AddrReg
+		case 476: // cmpa.l AbsShort,AddrReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -11555,7 +11597,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 476: // cmpa.l Immediate,AddrReg
+		case 477: // cmpa.l Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			long := src
@@ -11566,7 +11608,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 477: // and.b DataReg,DataReg
+		case 478: // and.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11578,7 +11620,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 478: // and.b Indirect,DataReg
+		case 479: // and.b Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11595,7 +11637,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 479: // and.b PostInc,DataReg
+		case 480: // and.b PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11613,7 +11655,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 480: // and.b Indexed,DataReg
+		case 481: // and.b Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11634,7 +11676,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 481: // and.b AbsShort,DataReg
+		case 482: // and.b AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -11650,7 +11692,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 482: // and.w DataReg,DataReg
+		case 483: // and.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11662,7 +11704,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 483: // and.w Indirect,DataReg
+		case 484: // and.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11683,7 +11725,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 484: // and.w PostInc,DataReg
+		case 485: // and.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11705,7 +11747,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 485: // and.w Indexed,DataReg
+		case 486: // and.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11730,7 +11772,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 486: // and.w AbsShort,DataReg
+		case 487: // and.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -11750,7 +11792,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 487: // and.l DataReg,DataReg
+		case 488: // and.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11762,7 +11804,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 488: // and.l Indirect,DataReg
+		case 489: // and.l Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11783,7 +11825,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 489: // and.l PostInc,DataReg
+		case 490: // and.l PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11805,7 +11847,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 490: // and.l Indexed,DataReg
+		case 491: // and.l Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11830,7 +11872,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 491: // and.l AbsShort,DataReg
+		case 492: // and.l AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -11850,7 +11892,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 492: // mulu.w DataReg,DataReg
+		case 493: // mulu.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11866,7 +11908,7 @@ loop:
 				break loop
 			}
 			continue
-		case 493: // mulu.w Indirect,DataReg
+		case 494: // mulu.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11891,7 +11933,7 @@ loop:
 				break loop
 			}
 			continue
-		case 494: // mulu.w PostInc,DataReg
+		case 495: // mulu.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11917,7 +11959,7 @@ loop:
 				break loop
 			}
 			continue
-		case 495: // mulu.w Indexed,DataReg
+		case 496: // mulu.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11946,7 +11988,7 @@ loop:
 				break loop
 			}
 			continue
-		case 496: // mulu.w AbsShort,DataReg
+		case 497: // mulu.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -11970,7 +12012,7 @@ loop:
 				break loop
 			}
 			continue
-		case 497: // mulu.w Immediate,DataReg
+		case 498: // mulu.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			code.running, c.Cycles = at, c.limit-left
@@ -11985,7 +12027,7 @@ loop:
 				break loop
 			}
 			continue
-		case 498: // abcd.b DataReg,DataReg
+		case 499: // abcd.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12002,7 +12044,7 @@ loop:
 				break loop
 			}
 			continue
-		case 499: // and.b DataReg,Indirect
+		case 500: // and.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12023,7 +12065,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 500: // and.b DataReg,PostInc
+		case 501: // and.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12045,7 +12087,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 501: // and.b DataReg,Indexed
+		case 502: // and.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12070,7 +12112,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 502: // and.b DataReg,AbsShort
+		case 503: // and.b DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -12090,14 +12132,14 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 503: // exg.l DataReg,DataReg
+		case 504: // exg.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			c.file[x], c.file[y] = c.file[y], c.file[x]
 			at++
 			o = &code.ops[at]
 			continue
-		case 504: // and.w DataReg,Indirect
+		case 505: // and.w DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12125,7 +12167,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 505: // and.w DataReg,PostInc
+		case 506: // and.w DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12154,7 +12196,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 506: // and.w DataReg,Indexed
+		case 507: // and.w DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12186,7 +12228,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 507: // and.w DataReg,AbsShort
+		case 508: // and.w DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -12213,7 +12255,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 508: // and.l DataReg,Indirect
+		case 509: // and.l DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12241,7 +12283,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 509: // and.l DataReg,PostInc
+		case 510: // and.l DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12270,7 +12312,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 510: // and.l DataReg,Indexed
+		case 511: // and.l DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12302,7 +12344,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 511: // and.l DataReg,AbsShort
+		case 512: // and.l DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -12329,7 +12371,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 512: // muls.w DataReg,DataReg
+		case 513: // muls.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12345,7 +12387,7 @@ loop:
 				break loop
 			}
 			continue
-		case 513: // muls.w Indirect,DataReg
+		case 514: // muls.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12370,7 +12412,7 @@ loop:
 				break loop
 			}
 			continue
-		case 514: // muls.w PostInc,DataReg
+		case 515: // muls.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12396,7 +12438,7 @@ loop:
 				break loop
 			}
 			continue
-		case 515: // muls.w Indexed,DataReg
+		case 516: // muls.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12425,7 +12467,7 @@ loop:
 				break loop
 			}
 			continue
-		case 516: // muls.w AbsShort,DataReg
+		case 517: // muls.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -12449,7 +12491,7 @@ loop:
 				break loop
 			}
 			continue
-		case 517: // muls.w Immediate,DataReg
+		case 518: // muls.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			code.running, c.Cycles = at, c.limit-left
@@ -12464,7 +12506,7 @@ loop:
 				break loop
 			}
 			continue
-		case 518: // add.b DataReg,DataReg
+		case 519: // add.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12478,7 +12520,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 519: // add.b Indirect,DataReg
+		case 520: // add.b Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12497,7 +12539,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 520: // add.b PostInc,DataReg
+		case 521: // add.b PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12517,7 +12559,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 521: // add.b Indexed,DataReg
+		case 522: // add.b Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12540,7 +12582,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 522: // add.b AbsShort,DataReg
+		case 523: // add.b AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -12558,7 +12600,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 523: // add.w DataReg,DataReg
+		case 524: // add.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12572,7 +12614,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 524: // add.w Indirect,DataReg
+		case 525: // add.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12595,7 +12637,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 525: // add.w PostInc,DataReg
+		case 526: // add.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12619,7 +12661,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 526: // add.w Indexed,DataReg
+		case 527: // add.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12646,7 +12688,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 527: // add.w AbsShort,DataReg
+		case 528: // add.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -12668,7 +12710,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 528: // add.l DataReg,DataReg
+		case 529: // add.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12682,7 +12724,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 529: // add.l Indirect,DataReg
+		case 530: // add.l Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12705,7 +12747,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 530: // add.l PostInc,DataReg
+		case 531: // add.l PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12729,7 +12771,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 531: // add.l Indexed,DataReg
+		case 532: // add.l Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12756,7 +12798,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 532: // add.l AbsShort,DataReg
+		case 533: // add.l AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -12778,7 +12820,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 533: // adda.w DataReg,AddrReg
+		case 534: // adda.w DataReg,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12786,7 +12828,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 534: // adda.w Indirect,AddrReg
+		case 535: // adda.w Indirect,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12803,7 +12845,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 535: // adda.w PostInc,AddrReg
+		case 536: // adda.w PostInc,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12821,7 +12863,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 536: // adda.w Indexed,AddrReg
+		case 537: // adda.w Indexed,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12842,7 +12884,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 537: // adda.w AbsShort,AddrReg
+		case 538: // adda.w AbsShort,AddrReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -12858,14 +12900,14 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 538: // adda.w Immediate,AddrReg
+		case 539: // adda.w Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			c.file[y] += uint32(int16(src))
 			at++
 			o = &code.ops[at]
 			continue
-		case 539: // addx.b DataReg,DataReg
+		case 540: // addx.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12882,7 +12924,7 @@ loop:
 				break loop
 			}
 			continue
-		case 540: // add.b DataReg,Indirect
+		case 541: // add.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12905,7 +12947,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 541: // add.b DataReg,PostInc
+		case 542: // add.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12929,7 +12971,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 542: // add.b DataReg,Indexed
+		case 543: // add.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12956,7 +12998,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 543: // add.b DataReg,AbsShort
+		case 544: // add.b DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -12978,7 +13020,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 544: // addx.w DataReg,DataReg
+		case 545: // addx.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12995,7 +13037,7 @@ loop:
 				break loop
 			}
 			continue
-		case 545: // add.w DataReg,Indirect
+		case 546: // add.w DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13025,7 +13067,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 546: // add.w DataReg,PostInc
+		case 547: // add.w DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13056,7 +13098,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 547: // add.w DataReg,Indexed
+		case 548: // add.w DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13090,7 +13132,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 548: // add.w DataReg,AbsShort
+		case 549: // add.w DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -13119,7 +13161,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 549: // addx.l DataReg,DataReg
+		case 550: // addx.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13136,7 +13178,7 @@ loop:
 				break loop
 			}
 			continue
-		case 550: // add.l DataReg,Indirect
+		case 551: // add.l DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13166,7 +13208,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 551: // add.l DataReg,PostInc
+		case 552: // add.l DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13197,7 +13239,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 552: // add.l DataReg,Indexed
+		case 553: // add.l DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13231,7 +13273,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 553: // add.l DataReg,AbsShort
+		case 554: // add.l DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -13260,7 +13302,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 554: // adda.l DataReg,AddrReg
+		case 555: // adda.l DataReg,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13268,7 +13310,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 555: // adda.l Indirect,AddrReg
+		case 556: // adda.l Indirect,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -13285,7 +13327,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 556: // adda.l PostInc,AddrReg
+		case 557: // adda.l PostInc,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -13303,7 +13345,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 557: // adda.l Indexed,AddrReg
+		case 558: // adda.l Indexed,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -13324,7 +13366,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 558: // adda.l AbsShort,AddrReg
+		case 559: // adda.l AbsShort,AddrReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -13340,7 +13382,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 559: // asr.b Immediate,DataReg
+		case 560: // asr.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13354,7 +13396,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 560: // lsr.b Immediate,DataReg
+		case 561: // lsr.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13368,7 +13410,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 561: // roxr.b Immediate,DataReg
+		case 562: // roxr.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13384,7 +13426,7 @@ loop:
 				break loop
 			}
 			continue
-		case 562: // ror.b Immediate,DataReg
+		case 563: // ror.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13398,7 +13440,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 563: // asr.b DataReg,DataReg
+		case 564: // asr.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13421,7 +13463,7 @@ loop:
 				break loop
 			}
 			continue
-		case 564: // lsr.b DataReg,DataReg
+		case 565: // lsr.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13444,7 +13486,7 @@ loop:
 				break loop
 			}
 			continue
-		case 565: // roxr.b DataReg,DataReg
+		case 566: // roxr.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13461,7 +13503,7 @@ loop:
 				break loop
 			}
 			continue
-		case 566: // ror.b DataReg,DataReg
+		case 567: // ror.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13484,7 +13526,7 @@ loop:
 				break loop
 			}
 			continue
-		case 567: // asr.w Immediate,DataReg
+		case 568: // asr.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13498,7 +13540,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 568: // lsr.w Immediate,DataReg
+		case 569: // lsr.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13512,7 +13554,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 569: // roxr.w Immediate,DataReg
+		case 570: // roxr.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13528,7 +13570,7 @@ loop:
 				break loop
 			}
 			continue
-		case 570: // ror.w Immediate,DataReg
+		case 571: // ror.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13542,7 +13584,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 571: // asr.w DataReg,DataReg
+		case 572: // asr.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13565,7 +13607,7 @@ loop:
 				break loop
 			}
 			continue
-		case 572: // lsr.w DataReg,DataReg
+		case 573: // lsr.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13588,7 +13630,7 @@ loop:
 				break loop
 			}
 			continue
-		case 573: // roxr.w DataReg,DataReg
+		case 574: // roxr.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13605,7 +13647,7 @@ loop:
 				break loop
 			}
 			continue
-		case 574: // ror.w DataReg,DataReg
+		case 575: // ror.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13628,7 +13670,7 @@ loop:
 				break loop
 			}
 			continue
-		case 575: // asr.l Immediate,DataReg
+		case 576: // asr.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13642,7 +13684,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 576: // lsr.l Immediate,DataReg
+		case 577: // lsr.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13656,7 +13698,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 577: // roxr.l Immediate,DataReg
+		case 578: // roxr.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13672,7 +13714,7 @@ loop:
 				break loop
 			}
 			continue
-		case 578: // ror.l Immediate,DataReg
+		case 579: // ror.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13686,7 +13728,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 579: // asr.l DataReg,DataReg
+		case 580: // asr.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13709,7 +13751,7 @@ loop:
 				break loop
 			}
 			continue
-		case 580: // lsr.l DataReg,DataReg
+		case 581: // lsr.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13732,7 +13774,7 @@ loop:
 				break loop
 			}
 			continue
-		case 581: // roxr.l DataReg,DataReg
+		case 582: // roxr.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13749,7 +13791,7 @@ loop:
 				break loop
 			}
 			continue
-		case 582: // ror.l DataReg,DataReg
+		case 583: // ror.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13772,7 +13814,7 @@ loop:
 				break loop
 			}
 			continue
-		case 583: // asl.b Immediate,DataReg
+		case 584: // asl.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13788,7 +13830,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 584: // lsl.b Immediate,DataReg
+		case 585: // lsl.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13801,7 +13843,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 585: // roxl.b Immediate,DataReg
+		case 586: // roxl.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13817,7 +13859,7 @@ loop:
 				break loop
 			}
 			continue
-		case 586: // rol.b Immediate,DataReg
+		case 587: // rol.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13831,7 +13873,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 587: // asl.b DataReg,DataReg
+		case 588: // asl.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13856,7 +13898,7 @@ loop:
 				break loop
 			}
 			continue
-		case 588: // lsl.b DataReg,DataReg
+		case 589: // lsl.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13878,7 +13920,7 @@ loop:
 				break loop
 			}
 			continue
-		case 589: // roxl.b DataReg,DataReg
+		case 590: // roxl.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13895,7 +13937,7 @@ loop:
 				break loop
 			}
 			continue
-		case 590: // rol.b DataReg,DataReg
+		case 591: // rol.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13918,7 +13960,7 @@ loop:
 				break loop
 			}
 			continue
-		case 591: // asl.w Immediate,DataReg
+		case 592: // asl.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13934,7 +13976,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 592: // lsl.w Immediate,DataReg
+		case 593: // lsl.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13947,7 +13989,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 593: // roxl.w Immediate,DataReg
+		case 594: // roxl.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13963,7 +14005,7 @@ loop:
 				break loop
 			}
 			continue
-		case 594: // rol.w Immediate,DataReg
+		case 595: // rol.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13977,7 +14019,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 595: // asl.w DataReg,DataReg
+		case 596: // asl.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -14002,7 +14044,7 @@ loop:
 				break loop
 			}
 			continue
-		case 596: // lsl.w DataReg,DataReg
+		case 597: // lsl.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -14024,7 +14066,7 @@ loop:
 				break loop
 			}
 			continue
-		case 597: // roxl.w DataReg,DataReg
+		case 598: // roxl.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -14041,7 +14083,7 @@ loop:
 				break loop
 			}
 			continue
-		case 598: // rol.w DataReg,DataReg
+		case 599: // rol.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -14064,7 +14106,7 @@ loop:
 				break loop
 			}
 			continue
-		case 599: // asl.l Immediate,DataReg
+		case 600: // asl.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -14080,7 +14122,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 600: // lsl.l Immediate,DataReg
+		case 601: // lsl.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -14093,7 +14135,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 601: // roxl.l Immediate,DataReg
+		case 602: // roxl.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -14109,7 +14151,7 @@ loop:
 				break loop
 			}
 			continue
-		case 602: // rol.l Immediate,DataReg
+		case 603: // rol.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -14123,7 +14165,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 603: // asl.l DataReg,DataReg
+		case 604: // asl.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -14148,7 +14190,7 @@ loop:
 				break loop
 			}
 			continue
-		case 604: // lsl.l DataReg,DataReg
+		case 605: // lsl.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -14170,7 +14212,7 @@ loop:
 				break loop
 			}
 			continue
-		case 605: // roxl.l DataReg,DataReg
+		case 606: // roxl.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -14187,7 +14229,7 @@ loop:
 				break loop
 			}
 			continue
-		case 606: // rol.l DataReg,DataReg
+		case 607: // rol.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -14210,7 +14252,7 @@ loop:
 				break loop
 			}
 			continue
-		case 607: // cmp.b DataReg,DataReg; beq.w Target
+		case 608: // cmp.b DataReg,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14243,7 +14285,7 @@ loop:
 				break loop
 			}
 			continue
-		case 608: // cmp.b DataReg,DataReg; bne.w Target
+		case 609: // cmp.b DataReg,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14276,7 +14318,7 @@ loop:
 				break loop
 			}
 			continue
-		case 609: // cmp.b DataReg,DataReg; bhi.w Target
+		case 610: // cmp.b DataReg,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14309,7 +14351,7 @@ loop:
 				break loop
 			}
 			continue
-		case 610: // cmp.b DataReg,DataReg; bls.w Target
+		case 611: // cmp.b DataReg,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14342,7 +14384,7 @@ loop:
 				break loop
 			}
 			continue
-		case 611: // cmp.b DataReg,DataReg; bcc.w Target
+		case 612: // cmp.b DataReg,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14375,7 +14417,7 @@ loop:
 				break loop
 			}
 			continue
-		case 612: // cmp.b DataReg,DataReg; bcs.w Target
+		case 613: // cmp.b DataReg,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14408,7 +14450,7 @@ loop:
 				break loop
 			}
 			continue
-		case 613: // cmp.b DataReg,DataReg; bpl.w Target
+		case 614: // cmp.b DataReg,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14441,7 +14483,7 @@ loop:
 				break loop
 			}
 			continue
-		case 614: // cmp.b DataReg,DataReg; bmi.w Target
+		case 615: // cmp.b DataReg,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14474,7 +14516,7 @@ loop:
 				break loop
 			}
 			continue
-		case 615: // cmp.b DataReg,DataReg; bge.w Target
+		case 616: // cmp.b DataReg,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14507,7 +14549,7 @@ loop:
 				break loop
 			}
 			continue
-		case 616: // cmp.b DataReg,DataReg; blt.w Target
+		case 617: // cmp.b DataReg,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14540,7 +14582,7 @@ loop:
 				break loop
 			}
 			continue
-		case 617: // cmp.b DataReg,DataReg; bgt.w Target
+		case 618: // cmp.b DataReg,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14573,7 +14615,7 @@ loop:
 				break loop
 			}
 			continue
-		case 618: // cmp.b DataReg,DataReg; ble.w Target
+		case 619: // cmp.b DataReg,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14606,7 +14648,7 @@ loop:
 				break loop
 			}
 			continue
-		case 619: // cmp.w DataReg,DataReg; beq.w Target
+		case 620: // cmp.w DataReg,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14639,7 +14681,7 @@ loop:
 				break loop
 			}
 			continue
-		case 620: // cmp.w DataReg,DataReg; bne.w Target
+		case 621: // cmp.w DataReg,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14672,7 +14714,7 @@ loop:
 				break loop
 			}
 			continue
-		case 621: // cmp.w DataReg,DataReg; bhi.w Target
+		case 622: // cmp.w DataReg,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14705,7 +14747,7 @@ loop:
 				break loop
 			}
 			continue
-		case 622: // cmp.w DataReg,DataReg; bls.w Target
+		case 623: // cmp.w DataReg,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14738,7 +14780,7 @@ loop:
 				break loop
 			}
 			continue
-		case 623: // cmp.w DataReg,DataReg; bcc.w Target
+		case 624: // cmp.w DataReg,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14771,7 +14813,7 @@ loop:
 				break loop
 			}
 			continue
-		case 624: // cmp.w DataReg,DataReg; bcs.w Target
+		case 625: // cmp.w DataReg,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14804,7 +14846,7 @@ loop:
 				break loop
 			}
 			continue
-		case 625: // cmp.w DataReg,DataReg; bpl.w Target
+		case 626: // cmp.w DataReg,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14837,7 +14879,7 @@ loop:
 				break loop
 			}
 			continue
-		case 626: // cmp.w DataReg,DataReg; bmi.w Target
+		case 627: // cmp.w DataReg,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14870,7 +14912,7 @@ loop:
 				break loop
 			}
 			continue
-		case 627: // cmp.w DataReg,DataReg; bge.w Target
+		case 628: // cmp.w DataReg,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14903,7 +14945,7 @@ loop:
 				break loop
 			}
 			continue
-		case 628: // cmp.w DataReg,DataReg; blt.w Target
+		case 629: // cmp.w DataReg,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14936,7 +14978,7 @@ loop:
 				break loop
 			}
 			continue
-		case 629: // cmp.w DataReg,DataReg; bgt.w Target
+		case 630: // cmp.w DataReg,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14969,7 +15011,7 @@ loop:
 				break loop
 			}
 			continue
-		case 630: // cmp.w DataReg,DataReg; ble.w Target
+		case 631: // cmp.w DataReg,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15002,7 +15044,7 @@ loop:
 				break loop
 			}
 			continue
-		case 631: // cmp.l DataReg,DataReg; beq.w Target
+		case 632: // cmp.l DataReg,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15035,7 +15077,7 @@ loop:
 				break loop
 			}
 			continue
-		case 632: // cmp.l DataReg,DataReg; bne.w Target
+		case 633: // cmp.l DataReg,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15068,7 +15110,7 @@ loop:
 				break loop
 			}
 			continue
-		case 633: // cmp.l DataReg,DataReg; bhi.w Target
+		case 634: // cmp.l DataReg,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15101,7 +15143,7 @@ loop:
 				break loop
 			}
 			continue
-		case 634: // cmp.l DataReg,DataReg; bls.w Target
+		case 635: // cmp.l DataReg,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15134,7 +15176,7 @@ loop:
 				break loop
 			}
 			continue
-		case 635: // cmp.l DataReg,DataReg; bcc.w Target
+		case 636: // cmp.l DataReg,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15167,7 +15209,7 @@ loop:
 				break loop
 			}
 			continue
-		case 636: // cmp.l DataReg,DataReg; bcs.w Target
+		case 637: // cmp.l DataReg,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15200,7 +15242,7 @@ loop:
 				break loop
 			}
 			continue
-		case 637: // cmp.l DataReg,DataReg; bpl.w Target
+		case 638: // cmp.l DataReg,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15233,7 +15275,7 @@ loop:
 				break loop
 			}
 			continue
-		case 638: // cmp.l DataReg,DataReg; bmi.w Target
+		case 639: // cmp.l DataReg,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15266,7 +15308,7 @@ loop:
 				break loop
 			}
 			continue
-		case 639: // cmp.l DataReg,DataReg; bge.w Target
+		case 640: // cmp.l DataReg,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15299,7 +15341,7 @@ loop:
 				break loop
 			}
 			continue
-		case 640: // cmp.l DataReg,DataReg; blt.w Target
+		case 641: // cmp.l DataReg,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15332,7 +15374,7 @@ loop:
 				break loop
 			}
 			continue
-		case 641: // cmp.l DataReg,DataReg; bgt.w Target
+		case 642: // cmp.l DataReg,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15365,7 +15407,7 @@ loop:
 				break loop
 			}
 			continue
-		case 642: // cmp.l DataReg,DataReg; ble.w Target
+		case 643: // cmp.l DataReg,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15398,7 +15440,7 @@ loop:
 				break loop
 			}
 			continue
-		case 643: // cmpa.l AddrReg,AddrReg; beq.w Target
+		case 644: // cmpa.l AddrReg,AddrReg; beq.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15431,7 +15473,7 @@ loop:
 				break loop
 			}
 			continue
-		case 644: // cmpa.l AddrReg,AddrReg; bne.w Target
+		case 645: // cmpa.l AddrReg,AddrReg; bne.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15464,7 +15506,7 @@ loop:
 				break loop
 			}
 			continue
-		case 645: // cmpa.l AddrReg,AddrReg; bhi.w Target
+		case 646: // cmpa.l AddrReg,AddrReg; bhi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15497,7 +15539,7 @@ loop:
 				break loop
 			}
 			continue
-		case 646: // cmpa.l AddrReg,AddrReg; bls.w Target
+		case 647: // cmpa.l AddrReg,AddrReg; bls.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15530,7 +15572,7 @@ loop:
 				break loop
 			}
 			continue
-		case 647: // cmpa.l AddrReg,AddrReg; bcc.w Target
+		case 648: // cmpa.l AddrReg,AddrReg; bcc.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15563,7 +15605,7 @@ loop:
 				break loop
 			}
 			continue
-		case 648: // cmpa.l AddrReg,AddrReg; bcs.w Target
+		case 649: // cmpa.l AddrReg,AddrReg; bcs.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15596,7 +15638,7 @@ loop:
 				break loop
 			}
 			continue
-		case 649: // cmpa.l AddrReg,AddrReg; bpl.w Target
+		case 650: // cmpa.l AddrReg,AddrReg; bpl.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15629,7 +15671,7 @@ loop:
 				break loop
 			}
 			continue
-		case 650: // cmpa.l AddrReg,AddrReg; bmi.w Target
+		case 651: // cmpa.l AddrReg,AddrReg; bmi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15662,7 +15704,7 @@ loop:
 				break loop
 			}
 			continue
-		case 651: // cmpa.l AddrReg,AddrReg; bge.w Target
+		case 652: // cmpa.l AddrReg,AddrReg; bge.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15695,7 +15737,7 @@ loop:
 				break loop
 			}
 			continue
-		case 652: // cmpa.l AddrReg,AddrReg; blt.w Target
+		case 653: // cmpa.l AddrReg,AddrReg; blt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15728,7 +15770,7 @@ loop:
 				break loop
 			}
 			continue
-		case 653: // cmpa.l AddrReg,AddrReg; bgt.w Target
+		case 654: // cmpa.l AddrReg,AddrReg; bgt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15761,7 +15803,7 @@ loop:
 				break loop
 			}
 			continue
-		case 654: // cmpa.l AddrReg,AddrReg; ble.w Target
+		case 655: // cmpa.l AddrReg,AddrReg; ble.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15794,7 +15836,7 @@ loop:
 				break loop
 			}
 			continue
-		case 655: // cmp.w Indirect,DataReg; beq.w Target
+		case 656: // cmp.w Indirect,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15836,7 +15878,7 @@ loop:
 				break loop
 			}
 			continue
-		case 656: // cmp.w Indirect,DataReg; bne.w Target
+		case 657: // cmp.w Indirect,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15878,7 +15920,7 @@ loop:
 				break loop
 			}
 			continue
-		case 657: // cmp.w Indirect,DataReg; bhi.w Target
+		case 658: // cmp.w Indirect,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15920,7 +15962,7 @@ loop:
 				break loop
 			}
 			continue
-		case 658: // cmp.w Indirect,DataReg; bls.w Target
+		case 659: // cmp.w Indirect,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15962,7 +16004,7 @@ loop:
 				break loop
 			}
 			continue
-		case 659: // cmp.w Indirect,DataReg; bcc.w Target
+		case 660: // cmp.w Indirect,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -16004,7 +16046,7 @@ loop:
 				break loop
 			}
 			continue
-		case 660: // cmp.w Indirect,DataReg; bcs.w Target
+		case 661: // cmp.w Indirect,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -16046,7 +16088,7 @@ loop:
 				break loop
 			}
 			continue
-		case 661: // cmp.w Indirect,DataReg; bpl.w Target
+		case 662: // cmp.w Indirect,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -16088,7 +16130,7 @@ loop:
 				break loop
 			}
 			continue
-		case 662: // cmp.w Indirect,DataReg; bmi.w Target
+		case 663: // cmp.w Indirect,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -16130,7 +16172,7 @@ loop:
 				break loop
 			}
 			continue
-		case 663: // cmp.w Indirect,DataReg; bge.w Target
+		case 664: // cmp.w Indirect,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -16172,7 +16214,7 @@ loop:
 				break loop
 			}
 			continue
-		case 664: // cmp.w Indirect,DataReg; blt.w Target
+		case 665: // cmp.w Indirect,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -16214,7 +16256,7 @@ loop:
 				break loop
 			}
 			continue
-		case 665: // cmp.w Indirect,DataReg; bgt.w Target
+		case 666: // cmp.w Indirect,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -16256,7 +16298,7 @@ loop:
 				break loop
 			}
 			continue
-		case 666: // cmp.w Indirect,DataReg; ble.w Target
+		case 667: // cmp.w Indirect,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -16298,7 +16340,7 @@ loop:
 				break loop
 			}
 			continue
-		case 667: // cmpi.b Immediate,DataReg; beq.w Target
+		case 668: // cmpi.b Immediate,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16330,7 +16372,7 @@ loop:
 				break loop
 			}
 			continue
-		case 668: // cmpi.b Immediate,DataReg; bne.w Target
+		case 669: // cmpi.b Immediate,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16362,7 +16404,7 @@ loop:
 				break loop
 			}
 			continue
-		case 669: // cmpi.b Immediate,DataReg; bhi.w Target
+		case 670: // cmpi.b Immediate,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16394,7 +16436,7 @@ loop:
 				break loop
 			}
 			continue
-		case 670: // cmpi.b Immediate,DataReg; bls.w Target
+		case 671: // cmpi.b Immediate,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16426,7 +16468,7 @@ loop:
 				break loop
 			}
 			continue
-		case 671: // cmpi.b Immediate,DataReg; bcc.w Target
+		case 672: // cmpi.b Immediate,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16458,7 +16500,7 @@ loop:
 				break loop
 			}
 			continue
-		case 672: // cmpi.b Immediate,DataReg; bcs.w Target
+		case 673: // cmpi.b Immediate,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16490,7 +16532,7 @@ loop:
 				break loop
 			}
 			continue
-		case 673: // cmpi.b Immediate,DataReg; bpl.w Target
+		case 674: // cmpi.b Immediate,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16522,7 +16564,7 @@ loop:
 				break loop
 			}
 			continue
-		case 674: // cmpi.b Immediate,DataReg; bmi.w Target
+		case 675: // cmpi.b Immediate,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16554,7 +16596,7 @@ loop:
 				break loop
 			}
 			continue
-		case 675: // cmpi.b Immediate,DataReg; bge.w Target
+		case 676: // cmpi.b Immediate,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16586,7 +16628,7 @@ loop:
 				break loop
 			}
 			continue
-		case 676: // cmpi.b Immediate,DataReg; blt.w Target
+		case 677: // cmpi.b Immediate,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16618,7 +16660,7 @@ loop:
 				break loop
 			}
 			continue
-		case 677: // cmpi.b Immediate,DataReg; bgt.w Target
+		case 678: // cmpi.b Immediate,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16650,7 +16692,7 @@ loop:
 				break loop
 			}
 			continue
-		case 678: // cmpi.b Immediate,DataReg; ble.w Target
+		case 679: // cmpi.b Immediate,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16682,7 +16724,7 @@ loop:
 				break loop
 			}
 			continue
-		case 679: // cmpi.w Immediate,DataReg; beq.w Target
+		case 680: // cmpi.w Immediate,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16714,7 +16756,7 @@ loop:
 				break loop
 			}
 			continue
-		case 680: // cmpi.w Immediate,DataReg; bne.w Target
+		case 681: // cmpi.w Immediate,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16746,7 +16788,7 @@ loop:
 				break loop
 			}
 			continue
-		case 681: // cmpi.w Immediate,DataReg; bhi.w Target
+		case 682: // cmpi.w Immediate,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16778,7 +16820,7 @@ loop:
 				break loop
 			}
 			continue
-		case 682: // cmpi.w Immediate,DataReg; bls.w Target
+		case 683: // cmpi.w Immediate,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16810,7 +16852,7 @@ loop:
 				break loop
 			}
 			continue
-		case 683: // cmpi.w Immediate,DataReg; bcc.w Target
+		case 684: // cmpi.w Immediate,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16842,7 +16884,7 @@ loop:
 				break loop
 			}
 			continue
-		case 684: // cmpi.w Immediate,DataReg; bcs.w Target
+		case 685: // cmpi.w Immediate,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16874,7 +16916,7 @@ loop:
 				break loop
 			}
 			continue
-		case 685: // cmpi.w Immediate,DataReg; bpl.w Target
+		case 686: // cmpi.w Immediate,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16906,7 +16948,7 @@ loop:
 				break loop
 			}
 			continue
-		case 686: // cmpi.w Immediate,DataReg; bmi.w Target
+		case 687: // cmpi.w Immediate,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16938,7 +16980,7 @@ loop:
 				break loop
 			}
 			continue
-		case 687: // cmpi.w Immediate,DataReg; bge.w Target
+		case 688: // cmpi.w Immediate,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16970,7 +17012,7 @@ loop:
 				break loop
 			}
 			continue
-		case 688: // cmpi.w Immediate,DataReg; blt.w Target
+		case 689: // cmpi.w Immediate,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17002,7 +17044,7 @@ loop:
 				break loop
 			}
 			continue
-		case 689: // cmpi.w Immediate,DataReg; bgt.w Target
+		case 690: // cmpi.w Immediate,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17034,7 +17076,7 @@ loop:
 				break loop
 			}
 			continue
-		case 690: // cmpi.w Immediate,DataReg; ble.w Target
+		case 691: // cmpi.w Immediate,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17066,7 +17108,7 @@ loop:
 				break loop
 			}
 			continue
-		case 691: // cmpi.l Immediate,DataReg; beq.w Target
+		case 692: // cmpi.l Immediate,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17098,7 +17140,7 @@ loop:
 				break loop
 			}
 			continue
-		case 692: // cmpi.l Immediate,DataReg; bne.w Target
+		case 693: // cmpi.l Immediate,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17130,7 +17172,7 @@ loop:
 				break loop
 			}
 			continue
-		case 693: // cmpi.l Immediate,DataReg; bhi.w Target
+		case 694: // cmpi.l Immediate,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17162,7 +17204,7 @@ loop:
 				break loop
 			}
 			continue
-		case 694: // cmpi.l Immediate,DataReg; bls.w Target
+		case 695: // cmpi.l Immediate,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17194,7 +17236,7 @@ loop:
 				break loop
 			}
 			continue
-		case 695: // cmpi.l Immediate,DataReg; bcc.w Target
+		case 696: // cmpi.l Immediate,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17226,7 +17268,7 @@ loop:
 				break loop
 			}
 			continue
-		case 696: // cmpi.l Immediate,DataReg; bcs.w Target
+		case 697: // cmpi.l Immediate,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17258,7 +17300,7 @@ loop:
 				break loop
 			}
 			continue
-		case 697: // cmpi.l Immediate,DataReg; bpl.w Target
+		case 698: // cmpi.l Immediate,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17290,7 +17332,7 @@ loop:
 				break loop
 			}
 			continue
-		case 698: // cmpi.l Immediate,DataReg; bmi.w Target
+		case 699: // cmpi.l Immediate,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17322,7 +17364,7 @@ loop:
 				break loop
 			}
 			continue
-		case 699: // cmpi.l Immediate,DataReg; bge.w Target
+		case 700: // cmpi.l Immediate,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17354,7 +17396,7 @@ loop:
 				break loop
 			}
 			continue
-		case 700: // cmpi.l Immediate,DataReg; blt.w Target
+		case 701: // cmpi.l Immediate,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17386,7 +17428,7 @@ loop:
 				break loop
 			}
 			continue
-		case 701: // cmpi.l Immediate,DataReg; bgt.w Target
+		case 702: // cmpi.l Immediate,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17418,7 +17460,7 @@ loop:
 				break loop
 			}
 			continue
-		case 702: // cmpi.l Immediate,DataReg; ble.w Target
+		case 703: // cmpi.l Immediate,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17450,946 +17492,11 @@ loop:
 				break loop
 			}
 			continue
-		case 703: // cmpi.b Immediate,Indirect; beq.w Target
+		case 704: // cmpi.b Immediate,Indirect; beq.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
-					break loop
-				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				a, b := src<<wByte, dst<<wByte
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if !(c.z != 0) {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 704: // cmpi.b Immediate,Indirect; bne.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
-					break loop
-				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				a, b := src<<wByte, dst<<wByte
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if c.z != 0 {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 705: // cmpi.b Immediate,Indirect; bhi.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
-					break loop
-				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				a, b := src<<wByte, dst<<wByte
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if c.c == 0 && c.z != 0 {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 706: // cmpi.b Immediate,Indirect; bls.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
-					break loop
-				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				a, b := src<<wByte, dst<<wByte
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if !(c.c == 0 && c.z != 0) {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 707: // cmpi.b Immediate,Indirect; bcc.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
-					break loop
-				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				a, b := src<<wByte, dst<<wByte
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if c.c == 0 {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 708: // cmpi.b Immediate,Indirect; bcs.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
-					break loop
-				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				a, b := src<<wByte, dst<<wByte
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if !(c.c == 0) {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 709: // cmpi.b Immediate,Indirect; bpl.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
-					break loop
-				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				a, b := src<<wByte, dst<<wByte
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if int32(c.n) >= 0 {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 710: // cmpi.b Immediate,Indirect; bmi.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
-					break loop
-				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				a, b := src<<wByte, dst<<wByte
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if !(int32(c.n) >= 0) {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 711: // cmpi.b Immediate,Indirect; bge.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
-					break loop
-				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				a, b := src<<wByte, dst<<wByte
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if int32(c.n^c.v) >= 0 {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 712: // cmpi.b Immediate,Indirect; blt.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
-					break loop
-				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				a, b := src<<wByte, dst<<wByte
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if !(int32(c.n^c.v) >= 0) {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 713: // cmpi.b Immediate,Indirect; bgt.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
-					break loop
-				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				a, b := src<<wByte, dst<<wByte
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if int32(c.n^c.v) >= 0 && c.z != 0 {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 714: // cmpi.b Immediate,Indirect; ble.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
-					break loop
-				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				a, b := src<<wByte, dst<<wByte
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 715: // cmpi.w Immediate,Indirect; beq.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil || dstAt&1 != 0 {
-					break loop
-				}
-				var dst uint32
-				{
-					page, i := dstPage, int(dstAt&0xFFFE)
-					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				}
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if !(c.z != 0) {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 716: // cmpi.w Immediate,Indirect; bne.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil || dstAt&1 != 0 {
-					break loop
-				}
-				var dst uint32
-				{
-					page, i := dstPage, int(dstAt&0xFFFE)
-					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				}
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if c.z != 0 {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 717: // cmpi.w Immediate,Indirect; bhi.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil || dstAt&1 != 0 {
-					break loop
-				}
-				var dst uint32
-				{
-					page, i := dstPage, int(dstAt&0xFFFE)
-					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				}
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if c.c == 0 && c.z != 0 {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 718: // cmpi.w Immediate,Indirect; bls.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil || dstAt&1 != 0 {
-					break loop
-				}
-				var dst uint32
-				{
-					page, i := dstPage, int(dstAt&0xFFFE)
-					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				}
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if !(c.c == 0 && c.z != 0) {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 719: // cmpi.w Immediate,Indirect; bcc.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil || dstAt&1 != 0 {
-					break loop
-				}
-				var dst uint32
-				{
-					page, i := dstPage, int(dstAt&0xFFFE)
-					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				}
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if c.c == 0 {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 720: // cmpi.w Immediate,Indirect; bcs.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil || dstAt&1 != 0 {
-					break loop
-				}
-				var dst uint32
-				{
-					page, i := dstPage, int(dstAt&0xFFFE)
-					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				}
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if !(c.c == 0) {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 721: // cmpi.w Immediate,Indirect; bpl.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil || dstAt&1 != 0 {
-					break loop
-				}
-				var dst uint32
-				{
-					page, i := dstPage, int(dstAt&0xFFFE)
-					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				}
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if int32(c.n) >= 0 {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 722: // cmpi.w Immediate,Indirect; bmi.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil || dstAt&1 != 0 {
-					break loop
-				}
-				var dst uint32
-				{
-					page, i := dstPage, int(dstAt&0xFFFE)
-					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				}
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if !(int32(c.n) >= 0) {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 723: // cmpi.w Immediate,Indirect; bge.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil || dstAt&1 != 0 {
-					break loop
-				}
-				var dst uint32
-				{
-					page, i := dstPage, int(dstAt&0xFFFE)
-					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				}
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if int32(c.n^c.v) >= 0 {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 724: // cmpi.w Immediate,Indirect; blt.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil || dstAt&1 != 0 {
-					break loop
-				}
-				var dst uint32
-				{
-					page, i := dstPage, int(dstAt&0xFFFE)
-					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				}
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if !(int32(c.n^c.v) >= 0) {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 725: // cmpi.w Immediate,Indirect; bgt.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil || dstAt&1 != 0 {
-					break loop
-				}
-				var dst uint32
-				{
-					page, i := dstPage, int(dstAt&0xFFFE)
-					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				}
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if int32(c.n^c.v) >= 0 && c.z != 0 {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 726: // cmpi.w Immediate,Indirect; ble.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil || dstAt&1 != 0 {
-					break loop
-				}
-				var dst uint32
-				{
-					page, i := dstPage, int(dstAt&0xFFFE)
-					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				}
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 727: // cmpi.b Immediate,AbsLong; beq.w Target
-			{
-				src := o.value[0]
-				dstAt := o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -18422,10 +17529,11 @@ loop:
 				break loop
 			}
 			continue
-		case 728: // cmpi.b Immediate,AbsLong; bne.w Target
+		case 705: // cmpi.b Immediate,Indirect; bne.w Target
 			{
+				y := o.register[1]
 				src := o.value[0]
-				dstAt := o.value[1]
+				dstAt := c.file[y] + o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -18458,10 +17566,11 @@ loop:
 				break loop
 			}
 			continue
-		case 729: // cmpi.b Immediate,AbsLong; bhi.w Target
+		case 706: // cmpi.b Immediate,Indirect; bhi.w Target
 			{
+				y := o.register[1]
 				src := o.value[0]
-				dstAt := o.value[1]
+				dstAt := c.file[y] + o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -18494,10 +17603,11 @@ loop:
 				break loop
 			}
 			continue
-		case 730: // cmpi.b Immediate,AbsLong; bls.w Target
+		case 707: // cmpi.b Immediate,Indirect; bls.w Target
 			{
+				y := o.register[1]
 				src := o.value[0]
-				dstAt := o.value[1]
+				dstAt := c.file[y] + o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -18530,10 +17640,11 @@ loop:
 				break loop
 			}
 			continue
-		case 731: // cmpi.b Immediate,AbsLong; bcc.w Target
+		case 708: // cmpi.b Immediate,Indirect; bcc.w Target
 			{
+				y := o.register[1]
 				src := o.value[0]
-				dstAt := o.value[1]
+				dstAt := c.file[y] + o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -18566,10 +17677,11 @@ loop:
 				break loop
 			}
 			continue
-		case 732: // cmpi.b Immediate,AbsLong; bcs.w Target
+		case 709: // cmpi.b Immediate,Indirect; bcs.w Target
 			{
+				y := o.register[1]
 				src := o.value[0]
-				dstAt := o.value[1]
+				dstAt := c.file[y] + o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -18602,10 +17714,11 @@ loop:
 				break loop
 			}
 			continue
-		case 733: // cmpi.b Immediate,AbsLong; bpl.w Target
+		case 710: // cmpi.b Immediate,Indirect; bpl.w Target
 			{
+				y := o.register[1]
 				src := o.value[0]
-				dstAt := o.value[1]
+				dstAt := c.file[y] + o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -18638,10 +17751,11 @@ loop:
 				break loop
 			}
 			continue
-		case 734: // cmpi.b Immediate,AbsLong; bmi.w Target
+		case 711: // cmpi.b Immediate,Indirect; bmi.w Target
 			{
+				y := o.register[1]
 				src := o.value[0]
-				dstAt := o.value[1]
+				dstAt := c.file[y] + o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -18674,10 +17788,11 @@ loop:
 				break loop
 			}
 			continue
-		case 735: // cmpi.b Immediate,AbsLong; bge.w Target
+		case 712: // cmpi.b Immediate,Indirect; bge.w Target
 			{
+				y := o.register[1]
 				src := o.value[0]
-				dstAt := o.value[1]
+				dstAt := c.file[y] + o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -18710,10 +17825,11 @@ loop:
 				break loop
 			}
 			continue
-		case 736: // cmpi.b Immediate,AbsLong; blt.w Target
+		case 713: // cmpi.b Immediate,Indirect; blt.w Target
 			{
+				y := o.register[1]
 				src := o.value[0]
-				dstAt := o.value[1]
+				dstAt := c.file[y] + o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -18746,10 +17862,11 @@ loop:
 				break loop
 			}
 			continue
-		case 737: // cmpi.b Immediate,AbsLong; bgt.w Target
+		case 714: // cmpi.b Immediate,Indirect; bgt.w Target
 			{
+				y := o.register[1]
 				src := o.value[0]
-				dstAt := o.value[1]
+				dstAt := c.file[y] + o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -18782,10 +17899,11 @@ loop:
 				break loop
 			}
 			continue
-		case 738: // cmpi.b Immediate,AbsLong; ble.w Target
+		case 715: // cmpi.b Immediate,Indirect; ble.w Target
 			{
+				y := o.register[1]
 				src := o.value[0]
-				dstAt := o.value[1]
+				dstAt := c.file[y] + o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -18818,10 +17936,11 @@ loop:
 				break loop
 			}
 			continue
-		case 739: // cmpi.w Immediate,AbsLong; beq.w Target
+		case 716: // cmpi.w Immediate,Indirect; beq.w Target
 			{
+				y := o.register[1]
 				src := o.value[0]
-				dstAt := o.value[1]
+				dstAt := c.file[y] + o.value[1]
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
@@ -18858,7 +17977,930 @@ loop:
 				break loop
 			}
 			continue
-		case 740: // cmpi.w Immediate,AbsLong; bne.w Target
+		case 717: // cmpi.w Immediate,Indirect; bne.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dstAt := c.file[y] + o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil || dstAt&1 != 0 {
+					break loop
+				}
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if c.z != 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 718: // cmpi.w Immediate,Indirect; bhi.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dstAt := c.file[y] + o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil || dstAt&1 != 0 {
+					break loop
+				}
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if c.c == 0 && c.z != 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 719: // cmpi.w Immediate,Indirect; bls.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dstAt := c.file[y] + o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil || dstAt&1 != 0 {
+					break loop
+				}
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if !(c.c == 0 && c.z != 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 720: // cmpi.w Immediate,Indirect; bcc.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dstAt := c.file[y] + o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil || dstAt&1 != 0 {
+					break loop
+				}
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if c.c == 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 721: // cmpi.w Immediate,Indirect; bcs.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dstAt := c.file[y] + o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil || dstAt&1 != 0 {
+					break loop
+				}
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if !(c.c == 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 722: // cmpi.w Immediate,Indirect; bpl.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dstAt := c.file[y] + o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil || dstAt&1 != 0 {
+					break loop
+				}
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if int32(c.n) >= 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 723: // cmpi.w Immediate,Indirect; bmi.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dstAt := c.file[y] + o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil || dstAt&1 != 0 {
+					break loop
+				}
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if !(int32(c.n) >= 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 724: // cmpi.w Immediate,Indirect; bge.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dstAt := c.file[y] + o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil || dstAt&1 != 0 {
+					break loop
+				}
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if int32(c.n^c.v) >= 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 725: // cmpi.w Immediate,Indirect; blt.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dstAt := c.file[y] + o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil || dstAt&1 != 0 {
+					break loop
+				}
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if !(int32(c.n^c.v) >= 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 726: // cmpi.w Immediate,Indirect; bgt.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dstAt := c.file[y] + o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil || dstAt&1 != 0 {
+					break loop
+				}
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if int32(c.n^c.v) >= 0 && c.z != 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 727: // cmpi.w Immediate,Indirect; ble.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dstAt := c.file[y] + o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil || dstAt&1 != 0 {
+					break loop
+				}
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 728: // cmpi.b Immediate,AbsLong; beq.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if !(c.z != 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 729: // cmpi.b Immediate,AbsLong; bne.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if c.z != 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 730: // cmpi.b Immediate,AbsLong; bhi.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if c.c == 0 && c.z != 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 731: // cmpi.b Immediate,AbsLong; bls.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if !(c.c == 0 && c.z != 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 732: // cmpi.b Immediate,AbsLong; bcc.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if c.c == 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 733: // cmpi.b Immediate,AbsLong; bcs.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if !(c.c == 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 734: // cmpi.b Immediate,AbsLong; bpl.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if int32(c.n) >= 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 735: // cmpi.b Immediate,AbsLong; bmi.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if !(int32(c.n) >= 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 736: // cmpi.b Immediate,AbsLong; bge.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if int32(c.n^c.v) >= 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 737: // cmpi.b Immediate,AbsLong; blt.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if !(int32(c.n^c.v) >= 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 738: // cmpi.b Immediate,AbsLong; bgt.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if int32(c.n^c.v) >= 0 && c.z != 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 739: // cmpi.b Immediate,AbsLong; ble.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 740: // cmpi.w Immediate,AbsLong; beq.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil || dstAt&1 != 0 {
+					break loop
+				}
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if !(c.z != 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 741: // cmpi.w Immediate,AbsLong; bne.w Target
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
@@ -18898,7 +18940,7 @@ loop:
 				break loop
 			}
 			continue
-		case 741: // cmpi.w Immediate,AbsLong; bhi.w Target
+		case 742: // cmpi.w Immediate,AbsLong; bhi.w Target
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
@@ -18938,7 +18980,7 @@ loop:
 				break loop
 			}
 			continue
-		case 742: // cmpi.w Immediate,AbsLong; bls.w Target
+		case 743: // cmpi.w Immediate,AbsLong; bls.w Target
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
@@ -18978,7 +19020,7 @@ loop:
 				break loop
 			}
 			continue
-		case 743: // cmpi.w Immediate,AbsLong; bcc.w Target
+		case 744: // cmpi.w Immediate,AbsLong; bcc.w Target
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
@@ -19018,7 +19060,7 @@ loop:
 				break loop
 			}
 			continue
-		case 744: // cmpi.w Immediate,AbsLong; bcs.w Target
+		case 745: // cmpi.w Immediate,AbsLong; bcs.w Target
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
@@ -19058,7 +19100,7 @@ loop:
 				break loop
 			}
 			continue
-		case 745: // cmpi.w Immediate,AbsLong; bpl.w Target
+		case 746: // cmpi.w Immediate,AbsLong; bpl.w Target
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
@@ -19098,7 +19140,7 @@ loop:
 				break loop
 			}
 			continue
-		case 746: // cmpi.w Immediate,AbsLong; bmi.w Target
+		case 747: // cmpi.w Immediate,AbsLong; bmi.w Target
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
@@ -19138,7 +19180,7 @@ loop:
 				break loop
 			}
 			continue
-		case 747: // cmpi.w Immediate,AbsLong; bge.w Target
+		case 748: // cmpi.w Immediate,AbsLong; bge.w Target
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
@@ -19178,7 +19220,7 @@ loop:
 				break loop
 			}
 			continue
-		case 748: // cmpi.w Immediate,AbsLong; blt.w Target
+		case 749: // cmpi.w Immediate,AbsLong; blt.w Target
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
@@ -19218,7 +19260,7 @@ loop:
 				break loop
 			}
 			continue
-		case 749: // cmpi.w Immediate,AbsLong; bgt.w Target
+		case 750: // cmpi.w Immediate,AbsLong; bgt.w Target
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
@@ -19258,7 +19300,7 @@ loop:
 				break loop
 			}
 			continue
-		case 750: // cmpi.w Immediate,AbsLong; ble.w Target
+		case 751: // cmpi.w Immediate,AbsLong; ble.w Target
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
@@ -19298,7 +19340,7 @@ loop:
 				break loop
 			}
 			continue
-		case 751: // btst.l Immediate,DataReg; beq.w Target
+		case 752: // btst.l Immediate,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -19328,7 +19370,7 @@ loop:
 				break loop
 			}
 			continue
-		case 752: // btst.l Immediate,DataReg; bne.w Target
+		case 753: // btst.l Immediate,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -19358,7 +19400,7 @@ loop:
 				break loop
 			}
 			continue
-		case 753: // btst.l Immediate,DataReg; bhi.w Target
+		case 754: // btst.l Immediate,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -19388,7 +19430,7 @@ loop:
 				break loop
 			}
 			continue
-		case 754: // btst.l Immediate,DataReg; bls.w Target
+		case 755: // btst.l Immediate,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -19418,7 +19460,7 @@ loop:
 				break loop
 			}
 			continue
-		case 755: // btst.l Immediate,DataReg; bcc.w Target
+		case 756: // btst.l Immediate,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -19448,7 +19490,7 @@ loop:
 				break loop
 			}
 			continue
-		case 756: // btst.l Immediate,DataReg; bcs.w Target
+		case 757: // btst.l Immediate,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -19478,7 +19520,7 @@ loop:
 				break loop
 			}
 			continue
-		case 757: // btst.l Immediate,DataReg; bpl.w Target
+		case 758: // btst.l Immediate,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -19508,7 +19550,7 @@ loop:
 				break loop
 			}
 			continue
-		case 758: // btst.l Immediate,DataReg; bmi.w Target
+		case 759: // btst.l Immediate,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -19538,7 +19580,7 @@ loop:
 				break loop
 			}
 			continue
-		case 759: // btst.l Immediate,DataReg; bge.w Target
+		case 760: // btst.l Immediate,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -19568,7 +19610,7 @@ loop:
 				break loop
 			}
 			continue
-		case 760: // btst.l Immediate,DataReg; blt.w Target
+		case 761: // btst.l Immediate,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -19598,7 +19640,7 @@ loop:
 				break loop
 			}
 			continue
-		case 761: // btst.l Immediate,DataReg; bgt.w Target
+		case 762: // btst.l Immediate,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -19628,7 +19670,7 @@ loop:
 				break loop
 			}
 			continue
-		case 762: // btst.l Immediate,DataReg; ble.w Target
+		case 763: // btst.l Immediate,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -19658,7 +19700,7 @@ loop:
 				break loop
 			}
 			continue
-		case 763: // btst.b Immediate,Indirect; beq.w Target
+		case 764: // btst.b Immediate,Indirect; beq.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -19710,7 +19752,7 @@ loop:
 				break loop
 			}
 			continue
-		case 764: // btst.b Immediate,Indirect; bne.w Target
+		case 765: // btst.b Immediate,Indirect; bne.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -19762,7 +19804,7 @@ loop:
 				break loop
 			}
 			continue
-		case 765: // btst.b Immediate,Indirect; bhi.w Target
+		case 766: // btst.b Immediate,Indirect; bhi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -19814,7 +19856,7 @@ loop:
 				break loop
 			}
 			continue
-		case 766: // btst.b Immediate,Indirect; bls.w Target
+		case 767: // btst.b Immediate,Indirect; bls.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -19866,7 +19908,7 @@ loop:
 				break loop
 			}
 			continue
-		case 767: // btst.b Immediate,Indirect; bcc.w Target
+		case 768: // btst.b Immediate,Indirect; bcc.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -19918,7 +19960,7 @@ loop:
 				break loop
 			}
 			continue
-		case 768: // btst.b Immediate,Indirect; bcs.w Target
+		case 769: // btst.b Immediate,Indirect; bcs.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -19970,7 +20012,7 @@ loop:
 				break loop
 			}
 			continue
-		case 769: // btst.b Immediate,Indirect; bpl.w Target
+		case 770: // btst.b Immediate,Indirect; bpl.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20022,7 +20064,7 @@ loop:
 				break loop
 			}
 			continue
-		case 770: // btst.b Immediate,Indirect; bmi.w Target
+		case 771: // btst.b Immediate,Indirect; bmi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20074,7 +20116,7 @@ loop:
 				break loop
 			}
 			continue
-		case 771: // btst.b Immediate,Indirect; bge.w Target
+		case 772: // btst.b Immediate,Indirect; bge.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20126,7 +20168,7 @@ loop:
 				break loop
 			}
 			continue
-		case 772: // btst.b Immediate,Indirect; blt.w Target
+		case 773: // btst.b Immediate,Indirect; blt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20178,7 +20220,7 @@ loop:
 				break loop
 			}
 			continue
-		case 773: // btst.b Immediate,Indirect; bgt.w Target
+		case 774: // btst.b Immediate,Indirect; bgt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20230,7 +20272,7 @@ loop:
 				break loop
 			}
 			continue
-		case 774: // btst.b Immediate,Indirect; ble.w Target
+		case 775: // btst.b Immediate,Indirect; ble.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20282,7 +20324,7 @@ loop:
 				break loop
 			}
 			continue
-		case 775: // andi.w Immediate,DataReg; beq.w Target
+		case 776: // andi.w Immediate,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20314,7 +20356,7 @@ loop:
 				break loop
 			}
 			continue
-		case 776: // andi.w Immediate,DataReg; bne.w Target
+		case 777: // andi.w Immediate,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20346,7 +20388,7 @@ loop:
 				break loop
 			}
 			continue
-		case 777: // andi.w Immediate,DataReg; bhi.w Target
+		case 778: // andi.w Immediate,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20378,7 +20420,7 @@ loop:
 				break loop
 			}
 			continue
-		case 778: // andi.w Immediate,DataReg; bls.w Target
+		case 779: // andi.w Immediate,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20410,7 +20452,7 @@ loop:
 				break loop
 			}
 			continue
-		case 779: // andi.w Immediate,DataReg; bcc.w Target
+		case 780: // andi.w Immediate,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20442,7 +20484,7 @@ loop:
 				break loop
 			}
 			continue
-		case 780: // andi.w Immediate,DataReg; bcs.w Target
+		case 781: // andi.w Immediate,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20474,7 +20516,7 @@ loop:
 				break loop
 			}
 			continue
-		case 781: // andi.w Immediate,DataReg; bpl.w Target
+		case 782: // andi.w Immediate,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20506,7 +20548,7 @@ loop:
 				break loop
 			}
 			continue
-		case 782: // andi.w Immediate,DataReg; bmi.w Target
+		case 783: // andi.w Immediate,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20538,7 +20580,7 @@ loop:
 				break loop
 			}
 			continue
-		case 783: // andi.w Immediate,DataReg; bge.w Target
+		case 784: // andi.w Immediate,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20570,7 +20612,7 @@ loop:
 				break loop
 			}
 			continue
-		case 784: // andi.w Immediate,DataReg; blt.w Target
+		case 785: // andi.w Immediate,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20602,7 +20644,7 @@ loop:
 				break loop
 			}
 			continue
-		case 785: // andi.w Immediate,DataReg; bgt.w Target
+		case 786: // andi.w Immediate,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20634,7 +20676,7 @@ loop:
 				break loop
 			}
 			continue
-		case 786: // andi.w Immediate,DataReg; ble.w Target
+		case 787: // andi.w Immediate,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20666,7 +20708,7 @@ loop:
 				break loop
 			}
 			continue
-		case 787: // subq.w Immediate,DataReg; beq.w Target
+		case 788: // subq.w Immediate,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20701,7 +20743,7 @@ loop:
 				break loop
 			}
 			continue
-		case 788: // subq.w Immediate,DataReg; bne.w Target
+		case 789: // subq.w Immediate,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20736,7 +20778,7 @@ loop:
 				break loop
 			}
 			continue
-		case 789: // subq.w Immediate,DataReg; bhi.w Target
+		case 790: // subq.w Immediate,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20771,7 +20813,7 @@ loop:
 				break loop
 			}
 			continue
-		case 790: // subq.w Immediate,DataReg; bls.w Target
+		case 791: // subq.w Immediate,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20806,7 +20848,7 @@ loop:
 				break loop
 			}
 			continue
-		case 791: // subq.w Immediate,DataReg; bcc.w Target
+		case 792: // subq.w Immediate,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20841,7 +20883,7 @@ loop:
 				break loop
 			}
 			continue
-		case 792: // subq.w Immediate,DataReg; bcs.w Target
+		case 793: // subq.w Immediate,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20876,7 +20918,7 @@ loop:
 				break loop
 			}
 			continue
-		case 793: // subq.w Immediate,DataReg; bpl.w Target
+		case 794: // subq.w Immediate,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20911,7 +20953,7 @@ loop:
 				break loop
 			}
 			continue
-		case 794: // subq.w Immediate,DataReg; bmi.w Target
+		case 795: // subq.w Immediate,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20946,7 +20988,7 @@ loop:
 				break loop
 			}
 			continue
-		case 795: // subq.w Immediate,DataReg; bge.w Target
+		case 796: // subq.w Immediate,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20981,7 +21023,7 @@ loop:
 				break loop
 			}
 			continue
-		case 796: // subq.w Immediate,DataReg; blt.w Target
+		case 797: // subq.w Immediate,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21016,7 +21058,7 @@ loop:
 				break loop
 			}
 			continue
-		case 797: // subq.w Immediate,DataReg; bgt.w Target
+		case 798: // subq.w Immediate,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21051,7 +21093,7 @@ loop:
 				break loop
 			}
 			continue
-		case 798: // subq.w Immediate,DataReg; ble.w Target
+		case 799: // subq.w Immediate,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]

@@ -99,6 +99,10 @@ func (c *CPU) fetch16() uint32 {
 }
 
 func (c *CPU) fetch32() uint32 {
+	if page, i := c.code[uint8(c.PC>>16)], int(c.PC&0xFFFE); i <= PageSize-4 {
+		c.PC += 4
+		return binary.BigEndian.Uint32(page[i : i+4])
+	}
 	high := c.fetch16()
 	return high<<16 | c.fetch16()
 }

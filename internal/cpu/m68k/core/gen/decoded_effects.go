@@ -11,12 +11,17 @@ import (
 // A case of that loop may give up with "break loop", and the instruction's routine then runs. So it has to make all of its checks
 // before it changes anything. An op that changes left, or jumps, ends its block, and charges its own cycles.
 var decodedEffects = map[string]string{
-	"bra":                 "linked(next); leave(next)",
-	"bsr":                 "linked(next); push(o.value[0]); leave(next)",
-	"jmp":                 "find(addr, next); leave(next)",
-	"jsr":                 "find(addr, next); push(o.value[0]); leave(next)",
-	"rts":                 "top := c.file[SP]; peek(top, target); find(target, next); c.file[SP] = top + 4; leave(next)",
-	"b*":                  "if cond { linked(next); left -= 10; enter(next) }",
+	"bra": "linked(next); leave(next)",
+	"bsr": "linked(next); push(o.value[0]); leave(next)",
+	"jmp": "find(addr, next); leave(next)",
+	"jsr": "find(addr, next); push(o.value[0]); leave(next)",
+	"rts": "top := c.file[SP]; peek(top, target); find(target, next); c.file[SP] = top + 4; leave(next)",
+	"b*":  "if cond { linked(next); left -= 10; enter(next) }",
+	// This is the usual return from an interrupt: to supervisor mode, without a trace or another interrupt to follow.
+	"rte": `top := c.file[SP]; open16(Read, top, frame); get16(frame, top, sr); after := top + 2; peek(after, target); find(target, next)
+		if c.system&uint16(sr)&FlagSupervisor == 0 || sr&FlagTrace != 0 || uint32(c.level)<<8 > sr&interruptMask { break loop }
+		c.system, c.file[SP] = uint16(sr)&(FlagSupervisor|interruptMask), top+6
+		c.x, c.n, c.z, c.v, c.c = sr>>4&1, sr&FlagN<<28, ^sr&FlagZ, sr&FlagV<<30, sr&FlagC; leave(next)`,
 	"pea":                 "push(addr)",
 	"link":                "push(RX); RX = top; c.file[SP] += uint32(int16(dst))",
 	"unlk":                "top := RY; peek(top, saved); c.file[SP] = top + 4; RY = saved",
@@ -38,9 +43,9 @@ var decodedEffects = map[string]string{
 		if o.step[0] != 0 { RX = base + uint32(o.step[0]) }`,
 }
 
-// These rows are left to their routines, as are all that are privileged or name a special register.
+// These rows are left to their routines, as are all that name a special register.
 const (
-	neverDecoded           = "movep tas rtr chk trap trapv illegal"
+	neverDecoded           = "movep tas rtr chk trap trapv illegal reset stop"
 	decodedOnlyOnRegisters = "s* abcd sbcd nbcd addx subx negx asl asr lsl lsr rol ror roxl roxr"
 )
 

@@ -45,7 +45,7 @@ func simplest(v m68k.Variant) m68k.Variant {
 func decodedEffect(v m68k.Variant) (string, bool) {
 	name := v.Form.Name
 	switch {
-	case slices.Max(v.Modes[:]) > m68k.RegList, v.Form.Privileged, slices.Contains(strings.Fields(neverDecoded), name),
+	case slices.Max(v.Modes[:]) > m68k.RegList, slices.Contains(strings.Fields(neverDecoded), name),
 		slices.Contains(strings.Fields(decodedOnlyOnRegisters), name) && slices.ContainsFunc(v.Modes[:], m68k.Mode.InMemory),
 		name == "movem" && slices.ContainsFunc(v.Modes[:], m68k.Mode.IsIndexed):
 		return "", false
