@@ -1,8 +1,16 @@
 package megadrive
 
 import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"reflect"
+	"slices"
+	"strings"
 	"testing"
+
+	"romgraft/internal/base/testenv"
 )
 
 func TestBreakpointsHitWhatTheyNameAndNothingElse(t *testing.T) {
@@ -47,5 +55,62 @@ func TestATraceHasEveryInstruction(t *testing.T) {
 	}
 	if waited := int64(len(steps) - 5); steps[5].Cycles+turn*waited != end || !reflect.DeepEqual(traced.Save(), plain.Save()) {
 		t.Errorf("%d turns from cycle %d to %d", waited, steps[5].Cycles, end)
+	}
+}
+
+// TestWaitsRunTheSameWithAndWithoutSkipping joins instructions into loops in ROM and in RAM, of which some only wait. The
+// interrupts change d6, d7 and a variable, on which some of the loops depend.
+func TestWaitsRunTheSameWithAndWithoutSkipping(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	pieces := strings.Split("nop;moveq #8,d1;move.w d0,d2;move.b d2,d0;move.l d7,d3;and.w d1,d0;andi.b #$88,d0;and.w d7,d0;swap d2;"+
+		"addq.w #1,d3;addx.w d1,d1;scs d4;tst.w d0;tst.b (a2);cmp.b d6,d7;btst #2,d0;btst #3,d0;btst #5,d2;btst d6,d0;btst #1,d7;"+
+		"lea 4(a0),a3;movea.l a1,a3;move.w (a2),d2;move.b 0(a2,d1.w),d4;move.w sr,d4;move.w d0,ccr;moveq #20,d4 | dbf d4,*;"+
+		"bmi.s *+4 | nop;bcs.s *+4 | moveq #0,d3;bne.w *+5", ";")
+	reads := strings.Split("move.w (a1),d0;move.w $C00004,d0;move.b 1(a1),d0;btst #3,1(a1);move.w (a1),ccr;move.w (a2),d0;move.w 8(a0),d0", ";")
+	for range 300 {
+		body := []string{reads[random.IntN(len(reads))]}
+		for range random.IntN(4) {
+			body = slices.Insert(body, random.IntN(len(body)+1), pieces[random.IntN(len(pieces))])
+		}
+		code := fmt.Sprintf(`lea $FF2000,a2 | lea Wait,a4 | lea $FF1000,a5 | movem.l (a4),d0-d7 | movem.l d0-d7,(a5)
+			move.w #$8164,(a1) | move.w #$%X,(a1) | move.w #$8014,(a1) | move.w #$2000,sr
+			.again: jsr (%s) | add.l d0,4(a2) | move.w 8(a0),d5 | add.w d5,8(a2) | move.w d6,(a2) | bra.s .again
+			Wait: %s | %s Wait | rts`,
+			0x8A00+random.IntN(256)>>random.IntN(9), []string{"a4", "a4", "a5"}[random.IntN(3)],
+			strings.Join(body, " | "), []string{"beq.s", "bne.s", "bpl.s", "bra.s"}[random.IntN(4)])
+		skipping := consoleRunning(t, code, Options{})
+		plain := skipping.Clone()
+		withoutShortcuts(plain)
+		for range 4 {
+			skipping.RunFrame()
+			plain.RunFrame()
+			if skipping.cpu.State() != plain.cpu.State() || skipping.RAM != plain.RAM || skipping.vdp.SpriteFlags != plain.vdp.SpriteFlags {
+				t.Fatalf("frame %d of %s:\n%+v\n%+v", plain.Frame, code, skipping.cpu.State(), plain.cpu.State())
+			}
+		}
+	}
+}
+
+// TestEveryROMRunsTheSameWithAndWithoutShortcuts plays whatever else lies beside the free games.
+func TestEveryROMRunsTheSameWithAndWithoutShortcuts(t *testing.T) {
+	paths, err := filepath.Glob(filepath.Join(filepath.Dir(testenv.Miniplanets.Path(t)), "*.bin"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range paths {
+		rom, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		fast, plain := New(NewCartridge(rom), Options{}), New(NewCartridge(rom), Options{})
+		withoutShortcuts(plain)
+		for frame := 50; frame <= 1000; frame += 50 {
+			play(fast, frame)
+			play(plain, frame)
+			if !reflect.DeepEqual(fast.Save(), plain.Save()) {
+				t.Errorf("%s differs by frame %d", filepath.Base(path), frame)
+				break
+			}
+		}
 	}
 }

@@ -144,7 +144,7 @@ func TestDecodedCodeRunsAsItsRoutinesDo(t *testing.T) {
 			r.SetBreakpoint(breakpoint, false)
 		}
 		if fast.State() != plain.State() || fast.ram != plain.ram || !slices.Equal(fast.events, plain.events) {
-			t.Fatalf("round %d, % X from %X:\n%X\n%X", round, roms[0][state.PC:][:8], state,
+			t.Fatalf("round %d, % X from %v:\n%v\n%v", round, roms[0][state.PC:][:8], state,
 				append(fast.events, event{state: fast.State()}), append(plain.events, event{state: plain.State()}))
 		}
 	}

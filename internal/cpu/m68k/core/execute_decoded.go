@@ -3042,6 +3042,25 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
+			if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if !c.isPort[Read][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+				code.running = at
+				dst := uint32(c.bus.Read8(dstAt & addressMask))
+				at, left = code.running, c.limit-c.Cycles
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at = at + 1
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
 			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 			if dstPage == nil {
 				break loop
@@ -3094,6 +3113,25 @@ loop:
 		case 121: // cmpi.b Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
+			if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if !c.isPort[Read][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+				code.running = at
+				dst := uint32(c.bus.Read8(dstAt & addressMask))
+				at, left = code.running, c.limit-c.Cycles
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at = at + 1
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
 			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 			if dstPage == nil {
 				break loop
@@ -3121,6 +3159,28 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
+			if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if dstAt&1 != 0 {
+					break loop
+				}
+				if !c.isPort[Read][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+				code.running = at
+				dst := uint32(c.bus.Read16(dstAt & addressMask))
+				at, left = code.running, c.limit-c.Cycles
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at = at + 1
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
 			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
@@ -3185,6 +3245,28 @@ loop:
 		case 126: // cmpi.w Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
+			if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if dstAt&1 != 0 {
+					break loop
+				}
+				if !c.isPort[Read][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+				code.running = at
+				dst := uint32(c.bus.Read16(dstAt & addressMask))
+				at, left = code.running, c.limit-c.Cycles
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at = at + 1
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
 			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
@@ -17497,6 +17579,25 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -17534,6 +17635,25 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -17571,6 +17691,25 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -17608,6 +17747,25 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -17645,6 +17803,25 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -17682,6 +17859,25 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -17719,6 +17915,25 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -17756,6 +17971,25 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -17793,6 +18027,25 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -17830,6 +18083,25 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -17867,6 +18139,25 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -17904,6 +18195,25 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -17941,6 +18251,28 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
@@ -17982,6 +18314,28 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
@@ -18023,6 +18377,28 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
@@ -18064,6 +18440,28 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
@@ -18105,6 +18503,28 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
@@ -18146,6 +18566,28 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
@@ -18187,6 +18629,28 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
@@ -18228,6 +18692,28 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
@@ -18269,6 +18755,28 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
@@ -18310,6 +18818,28 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
@@ -18351,6 +18881,28 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
@@ -18392,6 +18944,28 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
@@ -18432,6 +19006,25 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -18468,6 +19061,25 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -18504,6 +19116,25 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -18540,6 +19171,25 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -18576,6 +19226,25 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -18612,6 +19281,25 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -18648,6 +19336,25 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -18684,6 +19391,25 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -18720,6 +19446,25 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -18756,6 +19501,25 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -18792,6 +19556,25 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -18828,6 +19611,25 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil {
 					break loop
@@ -18864,6 +19666,28 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
@@ -18904,6 +19728,28 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
@@ -18944,6 +19790,28 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
@@ -18984,6 +19852,28 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
@@ -19024,6 +19914,28 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
@@ -19064,6 +19976,28 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
@@ -19104,6 +20038,28 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
@@ -19144,6 +20100,28 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
@@ -19184,6 +20162,28 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
@@ -19224,6 +20224,28 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
@@ -19264,6 +20286,28 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
@@ -19304,6 +20348,28 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
 				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop

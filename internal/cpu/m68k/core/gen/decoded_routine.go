@@ -166,7 +166,7 @@ func (r *decodedRoutine) mayUsePort(i int) bool {
 	case r.Form.Name == "move":
 		return r.Modes[1] == m68k.DataReg && r.Form.Size != m68k.Long
 	}
-	return r.Form.Name == "btst" && r.Modes[0] == m68k.Immediate
+	return (r.Form.Name == "btst" || r.Form.Name == "cmpi") && r.Modes[0] == m68k.Immediate && r.Form.Size != m68k.Long
 }
 
 // writePortAccess emits the rest of the instruction for an operand that turns out to be a port.
