@@ -82,7 +82,7 @@ func console(b *bench) error {
 		if err != nil {
 			return err
 		}
-		consoleRow("Console, "+game.title, ours[0], theirs, 25).print()
+		consoleRow("Console, "+game.title, ours[0], theirs, 45).print()
 		consoleRow("... with ten breakpoints", ours[1], theirs, 22).print()
 	}
 	return nil
@@ -116,12 +116,10 @@ func everyROM(b *bench) error {
 		results = append(results, result{filepath.Base(rom), ours[0], theirs})
 	}
 	slices.SortFunc(results, func(x, y result) int { return cmp.Compare(x.ours/x.theirs, y.ours/y.theirs) })
-	show := func(job string, r result) {
-		line := consoleRow(job+": `"+r.name+"`", r.ours, r.theirs, 0)
-		line.target = "-"
-		line.print()
+	show := func(job string, r result, times float64) {
+		consoleRow(job+": `"+r.name+"`", r.ours, r.theirs, times).print()
 	}
-	show(fmt.Sprintf("Console, the median of %d ROMs", len(results)), results[len(results)/2])
-	show("... the slowest", results[0])
+	show(fmt.Sprintf("Console, the median of %d ROMs", len(results)), results[len(results)/2], 60)
+	show("... the slowest", results[0], 20)
 	return nil
 }

@@ -114,3 +114,23 @@ func TestEveryROMRunsTheSameWithAndWithoutShortcuts(t *testing.T) {
 		}
 	}
 }
+
+func TestCodeInRAMMayChangeAtAnyTime(t *testing.T) {
+	// The routine counts in the constant of its own next instruction, and adds that up.
+	const code = `lea Routine,a2 | lea $FFFF1000,a3 | movem.l (a2),d0-d3 | movem.l d0-d3,(a3) | moveq #0,d0 | move.w #999,d1
+		.l: jsr (a3) | dbf d1,.l | .again: jsr 14(a3) | bra.s .again
+		Routine: addq.l #1,6(a3) | addi.l #0,d0 | rts | nop | rts`
+	c := consoleRunning(t, code, Options{})
+	c.RunFrame()
+	if c.cpu.R[0] != 1000*1001/2 {
+		t.Errorf("the sum is %d", c.cpu.R[0])
+	}
+	const addq, rts = 0x5284, 0x4E75 // addq.l #1,d4
+	if err := c.Write(0xFF100E, 4, addq<<16|rts); err != nil {
+		t.Fatal(err)
+	}
+	c.RunFrame()
+	if c.cpu.R[4] < 1000 {
+		t.Errorf("the new code ran %d times", c.cpu.R[4])
+	}
+}

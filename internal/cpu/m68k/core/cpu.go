@@ -1,10 +1,9 @@
 // Package core executes 68000 code and counts its cycles. It sees only pages of
 // memory and a Bus, so it runs the same in a console and on flat RAM.
 //
-// It has two inner loops, both generated from the table of package m68k and the one-line effects in gen/effects.go. Each is one
-// function, because a call for each instruction would cost more than most of them do. The general loop, in execute.go, fetches
-// and runs any instruction. The decoded loop, in execute_decoded.go, is faster, but runs only common instructions from ROM on
-// plain memory, and leaves all else to the general one; see decoded.go.
+// It runs instructions in two ways, both generated from the table of package m68k and the one-line effects in gen/effects.go. Each
+// variant of an instruction has a routine, in routines.go, that can run it in any circumstances. The decoded loop, in
+// execute_decoded.go, is faster, but runs only common instructions on plain memory and ports; see decoded.go.
 package core
 
 //go:generate go run ./gen

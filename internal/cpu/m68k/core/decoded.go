@@ -2,11 +2,12 @@ package core
 
 import (
 	"math"
+	"slices"
 
 	"romgraft/internal/cpu/m68k"
 )
 
-// Code in ROM is decoded once, into ops that lie in the order in which they run. That spares each later run the fetch, the decoding and most of
+// Code is decoded once, into ops that lie in the order in which they run. That spares each later run the fetch, the decoding and most of
 // the counting of cycles. Operands are decoded into so few forms that a few dozen kinds of op make up most of any program, and two
 // of those in a row run as one case of the loop.
 //
@@ -15,16 +16,20 @@ import (
 // Run ends, and an interrupt is taken, at the same instruction as without blocks.
 //
 // An op has no way to fail halfway. If it would use the Bus, a watched address or an odd one, it changes nothing, and the
-// instruction's routine runs instead. The same goes for rare instructions, for breakpoints, and for all code in RAM, which
-// may thus change at any time.
+// instruction's routine runs instead. The same goes for rare instructions and for breakpoints.
+//
+// In RAM, each op is preceded by one that checks the instruction's bytes. So code there may change at any time, by any means.
 
 const (
 	// longestRun is how many instructions are decoded ahead, in case the code goes on to them.
 	longestRun  = 64
 	maxOps      = 1 << 16
 	addressMask = m68k.AddressMask
-	// notCode has the bits that are clear in the address of every op that is decoded.
-	notCode = 0xFF000001
+	// maxCodePages limits the memory that a program can claim by running wild.
+	maxCodePages = 128
+	// maxStale is how often instructions in RAM may prove to have changed before all ops are dropped. By then running them
+	// one by one has cost as much as decoding all code again.
+	maxStale = 20_000
 
 	// A window is a part of a page. Watching an address closes only its window to the decoded loop.
 	windowSize    = 256
@@ -39,7 +44,12 @@ type decodedCode struct {
 	count    uint16 // of the ops in use
 	running  uint16 // the op that is running, kept here during a call
 
-	entries [Pages]*[PageSize / 2]uint16    // the op at each even address
+	stale int // how often a check has failed
+
+	// entries has the op at each even address. All 32 bits count, since a program can see them in its return addresses.
+	entries   [1 << 16]*[PageSize / 2]uint16
+	codePages []uint16 // the entries that are set
+
 	windows [2][Pages * windowsInPage]*Page // for reading and writing; nil where a routine has to make the access
 	isOpen  [2][Pages]bool                  // Some of the page's windows may be set.
 }
@@ -57,12 +67,8 @@ func (c *CPU) runWithShortcuts() {
 	}
 	for d := c.decoded; c.Cycles < c.limit && c.Cycles < c.idle.nextSearch; {
 		at := d.find(c.PC)
-		if at == 0 && !c.isROM(c.PC) {
-			c.execute()
-			continue
-		}
 		if at == 0 {
-			at = c.decodeFrom(c.PC)
+			at = c.opAt(c.PC)
 		}
 		if o := &d.ops[at]; o.kind != general && int64(o.rest) < c.limit-c.Cycles {
 			at = c.executeDecoded(d, at)
@@ -73,44 +79,58 @@ func (c *CPU) runWithShortcuts() {
 		switch p := &d.places[at]; {
 		case p.trials > 0:
 			c.skipMarkedLoop(at)
-		case p.target&notCode == 0 && d.ops[at].value[1] == 0 && !d.isFull():
+		case p.jumps && d.ops[at].value[1] == 0 && !d.isFull():
 			d.ops[at].value[1] = uint32(c.opAt(p.target))
+		case d.stale > maxStale:
+			d.clear()
 		}
 		c.execute()
 	}
 }
 
 func (d *decodedCode) find(pc uint32) uint16 {
-	if entries := d.entries[uint8(pc>>16)]; entries != nil && pc&notCode == 0 {
+	if entries := d.entries[pc>>16]; entries != nil && pc&1 == 0 {
 		return entries[uint16(pc)/2]
 	}
 	return 0
 }
 
-func (m *memory) isROM(pc uint32) bool {
-	page := uint8(pc >> 16)
-	return pc&notCode == 0 && m.code[page] != m.mapped[Write][page] && m.code[page] != noCode
+func (m *memory) isCode(pc uint32) bool { return pc&1 == 0 && m.code[uint8(pc>>16)] != noCode }
+
+func (m *memory) isRAM(pc uint32) bool {
+	return m.code[uint8(pc>>16)] == m.mapped[Write][uint8(pc>>16)]
 }
 
-// opAt returns the op for an address, and decodes it if need be. It returns 0 if the address is not in ROM.
+// opAt returns the op for an address, and decodes it if need be. It returns 0 if no code can be there.
 func (m *memory) opAt(pc uint32) uint16 {
-	if at := m.decoded.find(pc); at != 0 || !m.isROM(pc) {
+	if at := m.decoded.find(pc); at != 0 || !m.isCode(pc) {
 		return at
 	}
 	return m.decodeFrom(pc)
 }
 
 // isFull reports whether there may be no room for another run. Decoding would then drop all ops.
-func (d *decodedCode) isFull() bool { return d.count >= maxOps-2*longestRun-2 }
+func (d *decodedCode) isFull() bool {
+	return d.count >= maxOps-3*longestRun-2 || len(d.codePages) >= maxCodePages
+}
 
 func (d *decodedCode) add(o op, p place) {
 	d.ops[d.count], d.places[d.count] = o, p
 	d.count++
 }
 
+// enter makes the op that is added next the one for an address.
+func (d *decodedCode) enter(pc uint32) {
+	if d.entries[pc>>16] == nil {
+		d.entries[pc>>16] = new([PageSize / 2]uint16)
+		d.codePages = append(d.codePages, uint16(pc>>16))
+	}
+	d.entries[pc>>16][uint16(pc)/2] = d.count
+}
+
 // endBlock adds a jump that is no instruction and takes no time.
 func (d *decodedCode) endBlock(pc uint32, next uint16) {
-	d.add(op{value: [2]uint32{1: uint32(next)}}, place{pc: pc, target: pc, single: jumpKind})
+	d.add(op{value: [2]uint32{1: uint32(next)}}, place{pc: pc, target: pc, jumps: true, single: jumpKind})
 }
 
 // decodeFrom decodes up to a jump, or up to code that has been decoded before. It returns the first op.
@@ -121,12 +141,16 @@ func (m *memory) decodeFrom(pc uint32) uint16 {
 	}
 	first, blockCycles := d.count, 0
 	for count := 0; ; count++ {
-		if next := d.find(pc); next != 0 || count == longestRun || !m.isROM(pc) {
+		if next := d.find(pc); next != 0 || count == longestRun || !m.isCode(pc) {
 			d.endBlock(pc, next)
 			break
 		}
-		page := uint8(pc >> 16)
-		o, p, length := decode(m.code[page][uint16(pc):], pc)
+		code := m.code[uint8(pc>>16)][uint16(pc):]
+		o, p, length, goesOn := decode(code, pc)
+		isChecked := m.isRAM(pc) && length <= checkedBytes && len(code) >= checkedBytes
+		if m.isRAM(pc) && !isChecked {
+			o, p = op{}, place{pc: pc}
+		}
 		switch blockCycles += int(o.cycles); {
 		case singleKinds[p.single].endsBlock:
 			blockCycles = 0
@@ -134,12 +158,12 @@ func (m *memory) decodeFrom(pc uint32) uint16 {
 			d.endBlock(pc, d.count+1)
 			blockCycles = int(o.cycles)
 		}
-		if d.entries[page] == nil {
-			d.entries[page] = new([PageSize / 2]uint16)
+		d.enter(pc)
+		if isChecked {
+			d.add(newCheck(code, pc, length), place{pc: pc, single: checkKind})
 		}
-		d.entries[page][uint16(pc)/2] = d.count
 		d.add(o, p)
-		if length == 0 {
+		if !goesOn {
 			break
 		}
 		pc += length
@@ -181,13 +205,15 @@ func (m *memory) chooseKinds(at uint16) {
 // forgetCode drops all ops if any of them are from a page.
 func (m *memory) forgetCode(page int) {
 	m.changes++
-	if m.decoded != nil && m.decoded.entries[page] != nil {
+	if m.decoded != nil && slices.ContainsFunc(m.decoded.codePages, func(high uint16) bool { return int(uint8(high)) == page }) {
 		m.decoded.clear()
 		m.limit = 0
 	}
 }
 
 func (d *decodedCode) clear() {
-	clear(d.entries[:])
-	d.count = 1
+	for _, high := range d.codePages {
+		d.entries[high] = nil
+	}
+	d.codePages, d.count, d.stale = d.codePages[:0], 1, 0
 }

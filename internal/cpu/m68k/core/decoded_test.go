@@ -27,7 +27,7 @@ type rig struct {
 
 func newRig(roms *[2]Page, noShortcuts bool) *rig {
 	r := &rig{roms: roms}
-	r.CPU = New(r)
+	r.CPU, r.ram = New(r), roms[0]
 	r.NoShortcuts = noShortcuts
 	r.OnExecute = func(address uint32) { r.note("breakpoint", address, 0) }
 	r.OnAccess = func(kind Access, address uint32, size m68k.Size, value uint32) {
@@ -130,12 +130,16 @@ func TestDecodedCodeRunsAsItsRoutinesDo(t *testing.T) {
 		for i := range state.R {
 			state.R[i] = randomValue(random)
 		}
+		if round%5 == 0 { // RAM starts with the same code, and the code goes on to overwrite it.
+			state.PC |= 0xE0FF0000
+		}
 		until, hasBreakpoint := state.Cycles+1+random.Int64N(500), round%7 == 0
-		breakpoint := starts[(round+random.IntN(4))%len(starts)] + uint32(random.IntN(2)*2)
+		breakpoint := state.PC&0xFF0000 + starts[(round+random.IntN(4))%len(starts)] + uint32(random.IntN(2)*2)
 		for _, r := range []*rig{fast, plain} {
 			r.events = r.events[:0]
 			r.SetState(state)
 			if round%10_000 == 0 {
+				r.ram = roms[round/10_000%2]
 				r.Map(1, &roms[round/10_000%2], nil)
 				r.watch(round%30_000 == 0)
 			}
@@ -144,7 +148,7 @@ func TestDecodedCodeRunsAsItsRoutinesDo(t *testing.T) {
 			r.SetBreakpoint(breakpoint, false)
 		}
 		if fast.State() != plain.State() || fast.ram != plain.ram || !slices.Equal(fast.events, plain.events) {
-			t.Fatalf("round %d, % X from %v:\n%v\n%v", round, roms[0][state.PC:][:8], state,
+			t.Fatalf("round %d, % X from %v:\n%v\n%v", round, roms[0][uint16(state.PC):][:8], state,
 				append(fast.events, event{state: fast.State()}), append(plain.events, event{state: plain.State()}))
 		}
 	}

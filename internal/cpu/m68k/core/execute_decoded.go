@@ -5,247 +5,248 @@ package core
 import "math/bits"
 
 const (
-	jumpKind kind = 303  // a jump to a fixed address
-	headKind kind = 1023 // the head of a loop that has been idle
+	checkKind kind = 1    // see newCheck
+	jumpKind  kind = 304  // a jump to a fixed address
+	headKind  kind = 1023 // the head of a loop that has been idle
 )
 
 // kindOfVariant has the kind of op for each variant, by its number.
 var kindOfVariant = [...]kind{
-	0, 1, 2, 3, 3, 2, 4, 5, 5, 0, 6, 7, 8, 8, 7, 9, 10, 10, 0, 11, 12, 13, 13, 12,
-	14, 15, 15, 16, 0, 17, 18, 18, 17, 19, 20, 20, 20, 19, 21, 22, 0, 23, 24, 24, 23, 25, 26, 26,
-	27, 0, 28, 29, 29, 28, 30, 31, 31, 32, 0, 33, 34, 34, 33, 35, 36, 36, 37, 38, 39, 39, 38, 40,
-	41, 41, 0, 42, 43, 44, 44, 43, 45, 46, 46, 0, 47, 48, 49, 49, 48, 50, 51, 51, 52, 53, 54, 54,
-	53, 55, 56, 56, 57, 58, 59, 59, 58, 60, 61, 61, 62, 63, 64, 64, 63, 65, 66, 66, 67, 68, 69, 69,
-	68, 70, 71, 71, 72, 73, 74, 74, 73, 75, 76, 76, 77, 78, 79, 79, 78, 80, 81, 81, 82, 83, 84, 84,
-	83, 85, 86, 86, 86, 85, 87, 88, 89, 89, 88, 90, 91, 91, 92, 93, 94, 94, 93, 95, 96, 96, 97, 98,
-	99, 99, 98, 100, 101, 101, 102, 103, 104, 104, 103, 105, 106, 106, 0, 107, 108, 109, 109, 108, 110, 111, 111, 0,
-	112, 113, 114, 114, 113, 115, 116, 116, 117, 118, 119, 119, 118, 120, 121, 121, 122, 123, 124, 124, 123, 125, 126, 126,
-	127, 128, 129, 129, 128, 130, 131, 131, 132, 133, 134, 134, 133, 135, 136, 136, 136, 135, 137, 138, 139, 140, 140, 139,
-	141, 142, 142, 142, 141, 143, 144, 145, 146, 146, 145, 147, 148, 148, 148, 147, 149, 144, 145, 146, 146, 145, 147, 148,
-	148, 148, 147, 149, 138, 139, 140, 140, 139, 141, 142, 142, 142, 141, 143, 150, 151, 152, 152, 151, 153, 154, 154, 154,
-	153, 155, 156, 157, 158, 158, 157, 159, 160, 160, 160, 159, 161, 156, 157, 158, 158, 157, 159, 160, 160, 160, 159, 161,
-	162, 162, 163, 164, 164, 163, 165, 166, 166, 166, 165, 167, 168, 168, 169, 170, 170, 169, 171, 172, 172, 172, 171, 173,
-	174, 174, 175, 176, 176, 175, 177, 178, 178, 178, 177, 179, 180, 180, 181, 182, 182, 181, 183, 184, 184, 184, 183, 185,
-	180, 180, 181, 182, 182, 181, 183, 184, 184, 184, 183, 185, 174, 174, 175, 176, 176, 175, 177, 178, 178, 178, 177, 179,
-	186, 186, 187, 188, 188, 187, 189, 190, 190, 190, 189, 191, 192, 192, 193, 194, 194, 193, 195, 196, 196, 196, 195, 197,
-	192, 192, 193, 194, 194, 193, 195, 196, 196, 196, 195, 197, 198, 198, 199, 200, 200, 199, 201, 202, 202, 202, 201, 203,
-	204, 204, 205, 206, 206, 205, 207, 208, 208, 208, 207, 209, 210, 210, 211, 212, 212, 211, 213, 214, 214, 214, 213, 215,
-	216, 216, 217, 218, 218, 217, 219, 220, 220, 220, 219, 221, 216, 216, 217, 218, 218, 217, 219, 220, 220, 220, 219, 221,
-	210, 210, 211, 212, 212, 211, 213, 214, 214, 214, 213, 215, 222, 222, 223, 224, 224, 223, 225, 226, 226, 226, 225, 227,
-	228, 228, 229, 230, 230, 229, 231, 232, 232, 232, 231, 233, 228, 228, 229, 230, 230, 229, 231, 232, 232, 232, 231, 233,
-	234, 0, 0, 0, 0, 0, 0, 0, 235, 0, 0, 0, 0, 0, 0, 0, 236, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 237, 237, 238, 239, 239,
-	239, 238, 137, 240, 241, 241, 240, 242, 243, 243, 203, 244, 245, 245, 244, 246, 247, 247, 167, 248, 249, 249, 248, 250,
-	251, 251, 252, 253, 254, 254, 253, 255, 256, 256, 257, 258, 259, 259, 258, 260, 261, 261, 262, 263, 264, 264, 263, 265,
-	266, 266, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 267, 268, 269, 269, 268, 270, 271, 271, 272, 273, 274,
-	274, 273, 275, 276, 276, 277, 278, 279, 279, 278, 280, 281, 281, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	282, 0, 0, 0, 0, 0, 0, 0, 283, 284, 284, 285, 286, 286, 286, 285, 287, 288, 288, 288, 0, 288, 288, 289,
-	290, 290, 290, 0, 290, 290, 117, 118, 119, 119, 118, 120, 121, 121, 122, 123, 124, 124, 123, 125, 126, 126, 127, 128,
-	129, 129, 128, 130, 131, 131, 0, 0, 0, 0, 0, 0, 0, 0, 0, 291, 291, 291, 0, 291, 291, 291, 0, 292,
-	292, 292, 0, 292, 292, 292, 0, 0, 293, 294, 0, 0, 0, 295, 0, 296, 297, 0, 0, 298, 298, 299, 300, 300,
-	300, 299, 301, 301, 302, 303, 303, 303, 302, 67, 68, 69, 69, 68, 70, 71, 71, 72, 304, 73, 74, 74, 73, 75,
-	76, 76, 77, 304, 78, 79, 79, 78, 80, 81, 81, 305, 306, 0, 0, 0, 0, 0, 0, 0, 52, 53, 54, 54,
-	53, 55, 56, 56, 57, 307, 58, 59, 59, 58, 60, 61, 61, 62, 307, 63, 64, 64, 63, 65, 66, 66, 308, 309,
-	0, 0, 0, 0, 0, 0, 0, 310, 311, 0, 0, 0, 0, 0, 0, 0, 312, 313, 0, 0, 0, 0, 0, 0,
-	0, 314, 315, 0, 0, 0, 0, 0, 0, 0, 316, 317, 0, 0, 0, 0, 0, 0, 0, 318, 319, 0, 0, 0,
-	0, 0, 0, 0, 320, 321, 0, 0, 0, 0, 0, 0, 0, 322, 323, 0, 0, 0, 0, 0, 0, 0, 324, 325,
-	0, 0, 0, 0, 0, 0, 0, 326, 327, 0, 0, 0, 0, 0, 0, 0, 328, 329, 0, 0, 0, 0, 0, 0,
-	0, 330, 331, 0, 0, 0, 0, 0, 0, 0, 332, 333, 0, 0, 0, 0, 0, 0, 0, 334, 335, 0, 0, 0,
-	0, 0, 0, 0, 336, 337, 0, 0, 0, 0, 0, 0, 0, 303, 303, 300, 300, 338, 338, 339, 339, 340, 340, 341,
-	341, 342, 342, 343, 343, 344, 344, 345, 345, 346, 346, 347, 347, 348, 348, 349, 349, 350, 350, 351, 351, 167, 352, 353,
-	354, 354, 353, 355, 356, 356, 356, 355, 1, 357, 358, 359, 359, 358, 360, 361, 361, 361, 360, 6, 362, 363, 364, 364,
-	363, 365, 366, 366, 366, 365, 11, 367, 368, 369, 369, 368, 370, 371, 371, 371, 370, 372, 373, 0, 374, 375, 375, 374,
-	376, 377, 377, 378, 379, 379, 378, 380, 381, 381, 382, 383, 383, 382, 384, 385, 385, 386, 387, 388, 388, 387, 389, 390,
-	390, 390, 389, 391, 392, 393, 394, 394, 393, 395, 396, 396, 396, 395, 52, 397, 397, 398, 399, 399, 398, 400, 401, 401,
-	401, 400, 57, 402, 402, 403, 404, 404, 403, 405, 406, 406, 406, 405, 62, 407, 407, 408, 409, 409, 408, 410, 411, 411,
-	411, 410, 412, 413, 0, 414, 415, 415, 414, 416, 417, 417, 418, 0, 419, 420, 420, 419, 421, 422, 422, 423, 0, 424,
-	425, 425, 424, 426, 427, 427, 428, 428, 429, 430, 430, 429, 431, 432, 432, 432, 431, 307, 433, 434, 435, 435, 434, 436,
-	437, 437, 437, 436, 117, 438, 438, 439, 440, 440, 439, 441, 442, 442, 442, 441, 122, 443, 443, 444, 445, 445, 444, 446,
-	447, 447, 447, 446, 127, 448, 448, 449, 450, 450, 449, 451, 452, 452, 452, 451, 453, 454, 455, 456, 457, 457, 456, 458,
-	459, 459, 460, 461, 462, 463, 463, 462, 464, 465, 465, 466, 467, 468, 469, 469, 468, 470, 471, 471, 472, 472, 473, 474,
-	474, 473, 475, 476, 476, 476, 475, 477, 478, 479, 480, 480, 479, 481, 482, 482, 482, 481, 37, 483, 484, 485, 485, 484,
-	486, 487, 487, 487, 486, 42, 488, 489, 490, 490, 489, 491, 492, 492, 492, 491, 47, 493, 494, 495, 495, 494, 496, 497,
-	497, 497, 496, 498, 499, 0, 500, 501, 501, 500, 502, 503, 503, 504, 504, 505, 506, 506, 505, 507, 508, 508, 504, 509,
-	510, 510, 509, 511, 512, 512, 513, 514, 515, 515, 514, 516, 517, 517, 517, 516, 518, 519, 520, 521, 521, 520, 522, 523,
-	523, 523, 522, 67, 524, 524, 525, 526, 526, 525, 527, 528, 528, 528, 527, 72, 529, 529, 530, 531, 531, 530, 532, 533,
-	533, 533, 532, 77, 534, 534, 535, 536, 536, 535, 537, 538, 538, 538, 537, 539, 540, 0, 541, 542, 542, 541, 543, 544,
-	544, 545, 0, 546, 547, 547, 546, 548, 549, 549, 550, 0, 551, 552, 552, 551, 553, 554, 554, 555, 555, 556, 557, 557,
-	556, 558, 559, 559, 559, 558, 304, 560, 561, 562, 563, 564, 565, 566, 567, 568, 569, 570, 571, 572, 573, 574, 575, 576,
-	577, 578, 579, 580, 581, 582, 583, 0, 0, 0, 0, 0, 0, 0, 584, 585, 586, 587, 588, 589, 590, 591, 592, 593,
-	594, 595, 596, 597, 598, 599, 600, 601, 602, 603, 604, 605, 606, 607, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 2, 3, 4, 4, 3, 5, 6, 6, 0, 7, 8, 9, 9, 8, 10, 11, 11, 0, 12, 13, 14, 14, 13,
+	15, 16, 16, 17, 0, 18, 19, 19, 18, 20, 21, 21, 21, 20, 22, 23, 0, 24, 25, 25, 24, 26, 27, 27,
+	28, 0, 29, 30, 30, 29, 31, 32, 32, 33, 0, 34, 35, 35, 34, 36, 37, 37, 38, 39, 40, 40, 39, 41,
+	42, 42, 0, 43, 44, 45, 45, 44, 46, 47, 47, 0, 48, 49, 50, 50, 49, 51, 52, 52, 53, 54, 55, 55,
+	54, 56, 57, 57, 58, 59, 60, 60, 59, 61, 62, 62, 63, 64, 65, 65, 64, 66, 67, 67, 68, 69, 70, 70,
+	69, 71, 72, 72, 73, 74, 75, 75, 74, 76, 77, 77, 78, 79, 80, 80, 79, 81, 82, 82, 83, 84, 85, 85,
+	84, 86, 87, 87, 87, 86, 88, 89, 90, 90, 89, 91, 92, 92, 93, 94, 95, 95, 94, 96, 97, 97, 98, 99,
+	100, 100, 99, 101, 102, 102, 103, 104, 105, 105, 104, 106, 107, 107, 0, 108, 109, 110, 110, 109, 111, 112, 112, 0,
+	113, 114, 115, 115, 114, 116, 117, 117, 118, 119, 120, 120, 119, 121, 122, 122, 123, 124, 125, 125, 124, 126, 127, 127,
+	128, 129, 130, 130, 129, 131, 132, 132, 133, 134, 135, 135, 134, 136, 137, 137, 137, 136, 138, 139, 140, 141, 141, 140,
+	142, 143, 143, 143, 142, 144, 145, 146, 147, 147, 146, 148, 149, 149, 149, 148, 150, 145, 146, 147, 147, 146, 148, 149,
+	149, 149, 148, 150, 139, 140, 141, 141, 140, 142, 143, 143, 143, 142, 144, 151, 152, 153, 153, 152, 154, 155, 155, 155,
+	154, 156, 157, 158, 159, 159, 158, 160, 161, 161, 161, 160, 162, 157, 158, 159, 159, 158, 160, 161, 161, 161, 160, 162,
+	163, 163, 164, 165, 165, 164, 166, 167, 167, 167, 166, 168, 169, 169, 170, 171, 171, 170, 172, 173, 173, 173, 172, 174,
+	175, 175, 176, 177, 177, 176, 178, 179, 179, 179, 178, 180, 181, 181, 182, 183, 183, 182, 184, 185, 185, 185, 184, 186,
+	181, 181, 182, 183, 183, 182, 184, 185, 185, 185, 184, 186, 175, 175, 176, 177, 177, 176, 178, 179, 179, 179, 178, 180,
+	187, 187, 188, 189, 189, 188, 190, 191, 191, 191, 190, 192, 193, 193, 194, 195, 195, 194, 196, 197, 197, 197, 196, 198,
+	193, 193, 194, 195, 195, 194, 196, 197, 197, 197, 196, 198, 199, 199, 200, 201, 201, 200, 202, 203, 203, 203, 202, 204,
+	205, 205, 206, 207, 207, 206, 208, 209, 209, 209, 208, 210, 211, 211, 212, 213, 213, 212, 214, 215, 215, 215, 214, 216,
+	217, 217, 218, 219, 219, 218, 220, 221, 221, 221, 220, 222, 217, 217, 218, 219, 219, 218, 220, 221, 221, 221, 220, 222,
+	211, 211, 212, 213, 213, 212, 214, 215, 215, 215, 214, 216, 223, 223, 224, 225, 225, 224, 226, 227, 227, 227, 226, 228,
+	229, 229, 230, 231, 231, 230, 232, 233, 233, 233, 232, 234, 229, 229, 230, 231, 231, 230, 232, 233, 233, 233, 232, 234,
+	235, 0, 0, 0, 0, 0, 0, 0, 236, 0, 0, 0, 0, 0, 0, 0, 237, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 238, 238, 239, 240, 240,
+	240, 239, 138, 241, 242, 242, 241, 243, 244, 244, 204, 245, 246, 246, 245, 247, 248, 248, 168, 249, 250, 250, 249, 251,
+	252, 252, 253, 254, 255, 255, 254, 256, 257, 257, 258, 259, 260, 260, 259, 261, 262, 262, 263, 264, 265, 265, 264, 266,
+	267, 267, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 268, 269, 270, 270, 269, 271, 272, 272, 273, 274, 275,
+	275, 274, 276, 277, 277, 278, 279, 280, 280, 279, 281, 282, 282, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	283, 0, 0, 0, 0, 0, 0, 0, 284, 285, 285, 286, 287, 287, 287, 286, 288, 289, 289, 289, 0, 289, 289, 290,
+	291, 291, 291, 0, 291, 291, 118, 119, 120, 120, 119, 121, 122, 122, 123, 124, 125, 125, 124, 126, 127, 127, 128, 129,
+	130, 130, 129, 131, 132, 132, 0, 0, 0, 0, 0, 0, 0, 0, 0, 292, 292, 292, 0, 292, 292, 292, 0, 293,
+	293, 293, 0, 293, 293, 293, 0, 0, 294, 295, 0, 0, 0, 296, 0, 297, 298, 0, 0, 299, 299, 300, 301, 301,
+	301, 300, 302, 302, 303, 304, 304, 304, 303, 68, 69, 70, 70, 69, 71, 72, 72, 73, 305, 74, 75, 75, 74, 76,
+	77, 77, 78, 305, 79, 80, 80, 79, 81, 82, 82, 306, 307, 0, 0, 0, 0, 0, 0, 0, 53, 54, 55, 55,
+	54, 56, 57, 57, 58, 308, 59, 60, 60, 59, 61, 62, 62, 63, 308, 64, 65, 65, 64, 66, 67, 67, 309, 310,
+	0, 0, 0, 0, 0, 0, 0, 311, 312, 0, 0, 0, 0, 0, 0, 0, 313, 314, 0, 0, 0, 0, 0, 0,
+	0, 315, 316, 0, 0, 0, 0, 0, 0, 0, 317, 318, 0, 0, 0, 0, 0, 0, 0, 319, 320, 0, 0, 0,
+	0, 0, 0, 0, 321, 322, 0, 0, 0, 0, 0, 0, 0, 323, 324, 0, 0, 0, 0, 0, 0, 0, 325, 326,
+	0, 0, 0, 0, 0, 0, 0, 327, 328, 0, 0, 0, 0, 0, 0, 0, 329, 330, 0, 0, 0, 0, 0, 0,
+	0, 331, 332, 0, 0, 0, 0, 0, 0, 0, 333, 334, 0, 0, 0, 0, 0, 0, 0, 335, 336, 0, 0, 0,
+	0, 0, 0, 0, 337, 338, 0, 0, 0, 0, 0, 0, 0, 304, 304, 301, 301, 339, 339, 340, 340, 341, 341, 342,
+	342, 343, 343, 344, 344, 345, 345, 346, 346, 347, 347, 348, 348, 349, 349, 350, 350, 351, 351, 352, 352, 168, 353, 354,
+	355, 355, 354, 356, 357, 357, 357, 356, 2, 358, 359, 360, 360, 359, 361, 362, 362, 362, 361, 7, 363, 364, 365, 365,
+	364, 366, 367, 367, 367, 366, 12, 368, 369, 370, 370, 369, 371, 372, 372, 372, 371, 373, 374, 0, 375, 376, 376, 375,
+	377, 378, 378, 379, 380, 380, 379, 381, 382, 382, 383, 384, 384, 383, 385, 386, 386, 387, 388, 389, 389, 388, 390, 391,
+	391, 391, 390, 392, 393, 394, 395, 395, 394, 396, 397, 397, 397, 396, 53, 398, 398, 399, 400, 400, 399, 401, 402, 402,
+	402, 401, 58, 403, 403, 404, 405, 405, 404, 406, 407, 407, 407, 406, 63, 408, 408, 409, 410, 410, 409, 411, 412, 412,
+	412, 411, 413, 414, 0, 415, 416, 416, 415, 417, 418, 418, 419, 0, 420, 421, 421, 420, 422, 423, 423, 424, 0, 425,
+	426, 426, 425, 427, 428, 428, 429, 429, 430, 431, 431, 430, 432, 433, 433, 433, 432, 308, 434, 435, 436, 436, 435, 437,
+	438, 438, 438, 437, 118, 439, 439, 440, 441, 441, 440, 442, 443, 443, 443, 442, 123, 444, 444, 445, 446, 446, 445, 447,
+	448, 448, 448, 447, 128, 449, 449, 450, 451, 451, 450, 452, 453, 453, 453, 452, 454, 455, 456, 457, 458, 458, 457, 459,
+	460, 460, 461, 462, 463, 464, 464, 463, 465, 466, 466, 467, 468, 469, 470, 470, 469, 471, 472, 472, 473, 473, 474, 475,
+	475, 474, 476, 477, 477, 477, 476, 478, 479, 480, 481, 481, 480, 482, 483, 483, 483, 482, 38, 484, 485, 486, 486, 485,
+	487, 488, 488, 488, 487, 43, 489, 490, 491, 491, 490, 492, 493, 493, 493, 492, 48, 494, 495, 496, 496, 495, 497, 498,
+	498, 498, 497, 499, 500, 0, 501, 502, 502, 501, 503, 504, 504, 505, 505, 506, 507, 507, 506, 508, 509, 509, 505, 510,
+	511, 511, 510, 512, 513, 513, 514, 515, 516, 516, 515, 517, 518, 518, 518, 517, 519, 520, 521, 522, 522, 521, 523, 524,
+	524, 524, 523, 68, 525, 525, 526, 527, 527, 526, 528, 529, 529, 529, 528, 73, 530, 530, 531, 532, 532, 531, 533, 534,
+	534, 534, 533, 78, 535, 535, 536, 537, 537, 536, 538, 539, 539, 539, 538, 540, 541, 0, 542, 543, 543, 542, 544, 545,
+	545, 546, 0, 547, 548, 548, 547, 549, 550, 550, 551, 0, 552, 553, 553, 552, 554, 555, 555, 556, 556, 557, 558, 558,
+	557, 559, 560, 560, 560, 559, 305, 561, 562, 563, 564, 565, 566, 567, 568, 569, 570, 571, 572, 573, 574, 575, 576, 577,
+	578, 579, 580, 581, 582, 583, 584, 0, 0, 0, 0, 0, 0, 0, 585, 586, 587, 588, 589, 590, 591, 592, 593, 594,
+	595, 596, 597, 598, 599, 600, 601, 602, 603, 604, 605, 606, 607, 608, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
 	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
 	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
 }
 
 // singleKinds describes the kinds that run one op.
-var singleKinds = [608]kindTraits{
+var singleKinds = [609]kindTraits{
 	0:   {endsBlock: true},               //
-	22:  {endsBlock: true},               // bchg.l DataReg,DataReg
-	23:  {endsBlock: true},               // bchg.b DataReg,Indirect
-	24:  {endsBlock: true},               // bchg.b DataReg,PostInc
-	25:  {endsBlock: true},               // bchg.b DataReg,Indexed
-	26:  {endsBlock: true},               // bchg.b DataReg,AbsShort
-	27:  {endsBlock: true},               // bclr.l DataReg,DataReg
-	28:  {endsBlock: true},               // bclr.b DataReg,Indirect
-	29:  {endsBlock: true},               // bclr.b DataReg,PostInc
-	30:  {endsBlock: true},               // bclr.b DataReg,Indexed
-	31:  {endsBlock: true},               // bclr.b DataReg,AbsShort
-	32:  {endsBlock: true},               // bset.l DataReg,DataReg
-	33:  {endsBlock: true},               // bset.b DataReg,Indirect
-	34:  {endsBlock: true},               // bset.b DataReg,PostInc
-	35:  {endsBlock: true},               // bset.b DataReg,Indexed
-	36:  {endsBlock: true},               // bset.b DataReg,AbsShort
-	87:  {endsBlock: true},               // bchg.l Immediate,DataReg
-	88:  {endsBlock: true},               // bchg.b Immediate,Indirect
-	89:  {endsBlock: true},               // bchg.b Immediate,PostInc
-	90:  {endsBlock: true},               // bchg.b Immediate,Indexed
-	91:  {endsBlock: true},               // bchg.b Immediate,AbsShort
-	92:  {endsBlock: true},               // bclr.l Immediate,DataReg
-	93:  {endsBlock: true},               // bclr.b Immediate,Indirect
-	94:  {endsBlock: true},               // bclr.b Immediate,PostInc
-	95:  {endsBlock: true},               // bclr.b Immediate,Indexed
-	96:  {endsBlock: true},               // bclr.b Immediate,AbsShort
-	97:  {endsBlock: true},               // bset.l Immediate,DataReg
-	98:  {endsBlock: true},               // bset.b Immediate,Indirect
-	99:  {endsBlock: true},               // bset.b Immediate,PostInc
-	100: {endsBlock: true},               // bset.b Immediate,Indexed
-	101: {endsBlock: true},               // bset.b Immediate,AbsShort
-	234: {endsBlock: true},               // negx.b DataReg
-	235: {endsBlock: true},               // negx.w DataReg
-	236: {endsBlock: true},               // negx.l DataReg
-	282: {endsBlock: true},               // nbcd.b DataReg
-	296: {endsBlock: true},               // rte
-	297: {endsBlock: true},               // rts
-	298: {endsBlock: true},               // jsr Indirect
-	299: {endsBlock: true},               // jsr Indexed
-	300: {endsBlock: true},               // bsr.w Target
-	301: {endsBlock: true},               // jmp Indirect
-	302: {endsBlock: true},               // jmp Indexed
-	303: {endsBlock: true},               // bra.w Target
-	305: {endsBlock: true},               // st.b DataReg
-	306: {endsBlock: true},               // dbt.w DataReg,Target
-	308: {endsBlock: true},               // sf.b DataReg
-	309: {endsBlock: true},               // dbf.w DataReg,Target
-	310: {endsBlock: true},               // shi.b DataReg
-	311: {endsBlock: true},               // dbhi.w DataReg,Target
-	312: {endsBlock: true},               // sls.b DataReg
-	313: {endsBlock: true},               // dbls.w DataReg,Target
-	314: {endsBlock: true},               // scc.b DataReg
-	315: {endsBlock: true},               // dbcc.w DataReg,Target
-	316: {endsBlock: true},               // scs.b DataReg
-	317: {endsBlock: true},               // dbcs.w DataReg,Target
-	318: {endsBlock: true},               // sne.b DataReg
-	319: {endsBlock: true},               // dbne.w DataReg,Target
-	320: {endsBlock: true},               // seq.b DataReg
-	321: {endsBlock: true},               // dbeq.w DataReg,Target
-	322: {endsBlock: true},               // svc.b DataReg
-	323: {endsBlock: true},               // dbvc.w DataReg,Target
-	324: {endsBlock: true},               // svs.b DataReg
-	325: {endsBlock: true},               // dbvs.w DataReg,Target
-	326: {endsBlock: true},               // spl.b DataReg
-	327: {endsBlock: true},               // dbpl.w DataReg,Target
-	328: {endsBlock: true},               // smi.b DataReg
-	329: {endsBlock: true},               // dbmi.w DataReg,Target
-	330: {endsBlock: true},               // sge.b DataReg
-	331: {endsBlock: true},               // dbge.w DataReg,Target
-	332: {endsBlock: true},               // slt.b DataReg
-	333: {endsBlock: true},               // dblt.w DataReg,Target
-	334: {endsBlock: true},               // sgt.b DataReg
-	335: {endsBlock: true},               // dbgt.w DataReg,Target
-	336: {endsBlock: true},               // sle.b DataReg
-	337: {endsBlock: true},               // dble.w DataReg,Target
-	338: {endsBlock: true, asSecond: 3},  // bhi.w Target
-	339: {endsBlock: true, asSecond: 4},  // bls.w Target
-	340: {endsBlock: true, asSecond: 5},  // bcc.w Target
-	341: {endsBlock: true, asSecond: 6},  // bcs.w Target
-	342: {endsBlock: true, asSecond: 2},  // bne.w Target
-	343: {endsBlock: true, asSecond: 1},  // beq.w Target
-	344: {endsBlock: true},               // bvc.w Target
-	345: {endsBlock: true},               // bvs.w Target
-	346: {endsBlock: true, asSecond: 7},  // bpl.w Target
-	347: {endsBlock: true, asSecond: 8},  // bmi.w Target
-	348: {endsBlock: true, asSecond: 9},  // bge.w Target
-	349: {endsBlock: true, asSecond: 10}, // blt.w Target
-	350: {endsBlock: true, asSecond: 11}, // bgt.w Target
-	351: {endsBlock: true, asSecond: 12}, // ble.w Target
-	367: {endsBlock: true},               // divu.w DataReg,DataReg
-	368: {endsBlock: true},               // divu.w Indirect,DataReg
-	369: {endsBlock: true},               // divu.w PostInc,DataReg
-	370: {endsBlock: true},               // divu.w Indexed,DataReg
-	371: {endsBlock: true},               // divu.w AbsShort,DataReg
-	372: {endsBlock: true},               // divu.w Immediate,DataReg
-	373: {endsBlock: true},               // sbcd.b DataReg,DataReg
-	386: {endsBlock: true},               // divs.w DataReg,DataReg
-	387: {endsBlock: true},               // divs.w Indirect,DataReg
-	388: {endsBlock: true},               // divs.w PostInc,DataReg
-	389: {endsBlock: true},               // divs.w Indexed,DataReg
-	390: {endsBlock: true},               // divs.w AbsShort,DataReg
-	391: {endsBlock: true},               // divs.w Immediate,DataReg
-	413: {endsBlock: true},               // subx.b DataReg,DataReg
-	418: {endsBlock: true},               // subx.w DataReg,DataReg
-	423: {endsBlock: true},               // subx.l DataReg,DataReg
-	493: {endsBlock: true},               // mulu.w DataReg,DataReg
-	494: {endsBlock: true},               // mulu.w Indirect,DataReg
-	495: {endsBlock: true},               // mulu.w PostInc,DataReg
-	496: {endsBlock: true},               // mulu.w Indexed,DataReg
-	497: {endsBlock: true},               // mulu.w AbsShort,DataReg
-	498: {endsBlock: true},               // mulu.w Immediate,DataReg
-	499: {endsBlock: true},               // abcd.b DataReg,DataReg
-	513: {endsBlock: true},               // muls.w DataReg,DataReg
-	514: {endsBlock: true},               // muls.w Indirect,DataReg
-	515: {endsBlock: true},               // muls.w PostInc,DataReg
-	516: {endsBlock: true},               // muls.w Indexed,DataReg
-	517: {endsBlock: true},               // muls.w AbsShort,DataReg
-	518: {endsBlock: true},               // muls.w Immediate,DataReg
-	540: {endsBlock: true},               // addx.b DataReg,DataReg
-	545: {endsBlock: true},               // addx.w DataReg,DataReg
-	550: {endsBlock: true},               // addx.l DataReg,DataReg
-	562: {endsBlock: true},               // roxr.b Immediate,DataReg
-	564: {endsBlock: true},               // asr.b DataReg,DataReg
-	565: {endsBlock: true},               // lsr.b DataReg,DataReg
-	566: {endsBlock: true},               // roxr.b DataReg,DataReg
-	567: {endsBlock: true},               // ror.b DataReg,DataReg
-	570: {endsBlock: true},               // roxr.w Immediate,DataReg
-	572: {endsBlock: true},               // asr.w DataReg,DataReg
-	573: {endsBlock: true},               // lsr.w DataReg,DataReg
-	574: {endsBlock: true},               // roxr.w DataReg,DataReg
-	575: {endsBlock: true},               // ror.w DataReg,DataReg
-	578: {endsBlock: true},               // roxr.l Immediate,DataReg
-	580: {endsBlock: true},               // asr.l DataReg,DataReg
-	581: {endsBlock: true},               // lsr.l DataReg,DataReg
-	582: {endsBlock: true},               // roxr.l DataReg,DataReg
-	583: {endsBlock: true},               // ror.l DataReg,DataReg
-	586: {endsBlock: true},               // roxl.b Immediate,DataReg
-	588: {endsBlock: true},               // asl.b DataReg,DataReg
-	589: {endsBlock: true},               // lsl.b DataReg,DataReg
-	590: {endsBlock: true},               // roxl.b DataReg,DataReg
-	591: {endsBlock: true},               // rol.b DataReg,DataReg
-	594: {endsBlock: true},               // roxl.w Immediate,DataReg
-	596: {endsBlock: true},               // asl.w DataReg,DataReg
-	597: {endsBlock: true},               // lsl.w DataReg,DataReg
-	598: {endsBlock: true},               // roxl.w DataReg,DataReg
-	599: {endsBlock: true},               // rol.w DataReg,DataReg
-	602: {endsBlock: true},               // roxl.l Immediate,DataReg
-	604: {endsBlock: true},               // asl.l DataReg,DataReg
-	605: {endsBlock: true},               // lsl.l DataReg,DataReg
-	606: {endsBlock: true},               // roxl.l DataReg,DataReg
-	607: {endsBlock: true},               // rol.l DataReg,DataReg
-	433: {asFirst: 607},                  // cmp.b DataReg,DataReg
-	438: {asFirst: 619},                  // cmp.w DataReg,DataReg
-	443: {asFirst: 631},                  // cmp.l DataReg,DataReg
-	472: {asFirst: 643},                  // cmpa.l AddrReg,AddrReg
-	439: {asFirst: 655},                  // cmp.w Indirect,DataReg
-	117: {asFirst: 667},                  // cmpi.b Immediate,DataReg
-	122: {asFirst: 679},                  // cmpi.w Immediate,DataReg
-	127: {asFirst: 691},                  // cmpi.l Immediate,DataReg
-	118: {asFirst: 703},                  // cmpi.b Immediate,Indirect
-	123: {asFirst: 715},                  // cmpi.w Immediate,Indirect
-	121: {asFirst: 727},                  // cmpi.b Immediate,AbsLong
-	126: {asFirst: 739},                  // cmpi.w Immediate,AbsLong
-	82:  {asFirst: 751},                  // btst.l Immediate,DataReg
-	83:  {asFirst: 763},                  // btst.b Immediate,Indirect
-	42:  {asFirst: 775},                  // andi.w Immediate,DataReg
-	57:  {asFirst: 787},                  // subq.w Immediate,DataReg
+	23:  {endsBlock: true},               // bchg.l DataReg,DataReg
+	24:  {endsBlock: true},               // bchg.b DataReg,Indirect
+	25:  {endsBlock: true},               // bchg.b DataReg,PostInc
+	26:  {endsBlock: true},               // bchg.b DataReg,Indexed
+	27:  {endsBlock: true},               // bchg.b DataReg,AbsShort
+	28:  {endsBlock: true},               // bclr.l DataReg,DataReg
+	29:  {endsBlock: true},               // bclr.b DataReg,Indirect
+	30:  {endsBlock: true},               // bclr.b DataReg,PostInc
+	31:  {endsBlock: true},               // bclr.b DataReg,Indexed
+	32:  {endsBlock: true},               // bclr.b DataReg,AbsShort
+	33:  {endsBlock: true},               // bset.l DataReg,DataReg
+	34:  {endsBlock: true},               // bset.b DataReg,Indirect
+	35:  {endsBlock: true},               // bset.b DataReg,PostInc
+	36:  {endsBlock: true},               // bset.b DataReg,Indexed
+	37:  {endsBlock: true},               // bset.b DataReg,AbsShort
+	88:  {endsBlock: true},               // bchg.l Immediate,DataReg
+	89:  {endsBlock: true},               // bchg.b Immediate,Indirect
+	90:  {endsBlock: true},               // bchg.b Immediate,PostInc
+	91:  {endsBlock: true},               // bchg.b Immediate,Indexed
+	92:  {endsBlock: true},               // bchg.b Immediate,AbsShort
+	93:  {endsBlock: true},               // bclr.l Immediate,DataReg
+	94:  {endsBlock: true},               // bclr.b Immediate,Indirect
+	95:  {endsBlock: true},               // bclr.b Immediate,PostInc
+	96:  {endsBlock: true},               // bclr.b Immediate,Indexed
+	97:  {endsBlock: true},               // bclr.b Immediate,AbsShort
+	98:  {endsBlock: true},               // bset.l Immediate,DataReg
+	99:  {endsBlock: true},               // bset.b Immediate,Indirect
+	100: {endsBlock: true},               // bset.b Immediate,PostInc
+	101: {endsBlock: true},               // bset.b Immediate,Indexed
+	102: {endsBlock: true},               // bset.b Immediate,AbsShort
+	235: {endsBlock: true},               // negx.b DataReg
+	236: {endsBlock: true},               // negx.w DataReg
+	237: {endsBlock: true},               // negx.l DataReg
+	283: {endsBlock: true},               // nbcd.b DataReg
+	297: {endsBlock: true},               // rte
+	298: {endsBlock: true},               // rts
+	299: {endsBlock: true},               // jsr Indirect
+	300: {endsBlock: true},               // jsr Indexed
+	301: {endsBlock: true},               // bsr.w Target
+	302: {endsBlock: true},               // jmp Indirect
+	303: {endsBlock: true},               // jmp Indexed
+	304: {endsBlock: true},               // bra.w Target
+	306: {endsBlock: true},               // st.b DataReg
+	307: {endsBlock: true},               // dbt.w DataReg,Target
+	309: {endsBlock: true},               // sf.b DataReg
+	310: {endsBlock: true},               // dbf.w DataReg,Target
+	311: {endsBlock: true},               // shi.b DataReg
+	312: {endsBlock: true},               // dbhi.w DataReg,Target
+	313: {endsBlock: true},               // sls.b DataReg
+	314: {endsBlock: true},               // dbls.w DataReg,Target
+	315: {endsBlock: true},               // scc.b DataReg
+	316: {endsBlock: true},               // dbcc.w DataReg,Target
+	317: {endsBlock: true},               // scs.b DataReg
+	318: {endsBlock: true},               // dbcs.w DataReg,Target
+	319: {endsBlock: true},               // sne.b DataReg
+	320: {endsBlock: true},               // dbne.w DataReg,Target
+	321: {endsBlock: true},               // seq.b DataReg
+	322: {endsBlock: true},               // dbeq.w DataReg,Target
+	323: {endsBlock: true},               // svc.b DataReg
+	324: {endsBlock: true},               // dbvc.w DataReg,Target
+	325: {endsBlock: true},               // svs.b DataReg
+	326: {endsBlock: true},               // dbvs.w DataReg,Target
+	327: {endsBlock: true},               // spl.b DataReg
+	328: {endsBlock: true},               // dbpl.w DataReg,Target
+	329: {endsBlock: true},               // smi.b DataReg
+	330: {endsBlock: true},               // dbmi.w DataReg,Target
+	331: {endsBlock: true},               // sge.b DataReg
+	332: {endsBlock: true},               // dbge.w DataReg,Target
+	333: {endsBlock: true},               // slt.b DataReg
+	334: {endsBlock: true},               // dblt.w DataReg,Target
+	335: {endsBlock: true},               // sgt.b DataReg
+	336: {endsBlock: true},               // dbgt.w DataReg,Target
+	337: {endsBlock: true},               // sle.b DataReg
+	338: {endsBlock: true},               // dble.w DataReg,Target
+	339: {endsBlock: true, asSecond: 3},  // bhi.w Target
+	340: {endsBlock: true, asSecond: 4},  // bls.w Target
+	341: {endsBlock: true, asSecond: 5},  // bcc.w Target
+	342: {endsBlock: true, asSecond: 6},  // bcs.w Target
+	343: {endsBlock: true, asSecond: 2},  // bne.w Target
+	344: {endsBlock: true, asSecond: 1},  // beq.w Target
+	345: {endsBlock: true},               // bvc.w Target
+	346: {endsBlock: true},               // bvs.w Target
+	347: {endsBlock: true, asSecond: 7},  // bpl.w Target
+	348: {endsBlock: true, asSecond: 8},  // bmi.w Target
+	349: {endsBlock: true, asSecond: 9},  // bge.w Target
+	350: {endsBlock: true, asSecond: 10}, // blt.w Target
+	351: {endsBlock: true, asSecond: 11}, // bgt.w Target
+	352: {endsBlock: true, asSecond: 12}, // ble.w Target
+	368: {endsBlock: true},               // divu.w DataReg,DataReg
+	369: {endsBlock: true},               // divu.w Indirect,DataReg
+	370: {endsBlock: true},               // divu.w PostInc,DataReg
+	371: {endsBlock: true},               // divu.w Indexed,DataReg
+	372: {endsBlock: true},               // divu.w AbsShort,DataReg
+	373: {endsBlock: true},               // divu.w Immediate,DataReg
+	374: {endsBlock: true},               // sbcd.b DataReg,DataReg
+	387: {endsBlock: true},               // divs.w DataReg,DataReg
+	388: {endsBlock: true},               // divs.w Indirect,DataReg
+	389: {endsBlock: true},               // divs.w PostInc,DataReg
+	390: {endsBlock: true},               // divs.w Indexed,DataReg
+	391: {endsBlock: true},               // divs.w AbsShort,DataReg
+	392: {endsBlock: true},               // divs.w Immediate,DataReg
+	414: {endsBlock: true},               // subx.b DataReg,DataReg
+	419: {endsBlock: true},               // subx.w DataReg,DataReg
+	424: {endsBlock: true},               // subx.l DataReg,DataReg
+	494: {endsBlock: true},               // mulu.w DataReg,DataReg
+	495: {endsBlock: true},               // mulu.w Indirect,DataReg
+	496: {endsBlock: true},               // mulu.w PostInc,DataReg
+	497: {endsBlock: true},               // mulu.w Indexed,DataReg
+	498: {endsBlock: true},               // mulu.w AbsShort,DataReg
+	499: {endsBlock: true},               // mulu.w Immediate,DataReg
+	500: {endsBlock: true},               // abcd.b DataReg,DataReg
+	514: {endsBlock: true},               // muls.w DataReg,DataReg
+	515: {endsBlock: true},               // muls.w Indirect,DataReg
+	516: {endsBlock: true},               // muls.w PostInc,DataReg
+	517: {endsBlock: true},               // muls.w Indexed,DataReg
+	518: {endsBlock: true},               // muls.w AbsShort,DataReg
+	519: {endsBlock: true},               // muls.w Immediate,DataReg
+	541: {endsBlock: true},               // addx.b DataReg,DataReg
+	546: {endsBlock: true},               // addx.w DataReg,DataReg
+	551: {endsBlock: true},               // addx.l DataReg,DataReg
+	563: {endsBlock: true},               // roxr.b Immediate,DataReg
+	565: {endsBlock: true},               // asr.b DataReg,DataReg
+	566: {endsBlock: true},               // lsr.b DataReg,DataReg
+	567: {endsBlock: true},               // roxr.b DataReg,DataReg
+	568: {endsBlock: true},               // ror.b DataReg,DataReg
+	571: {endsBlock: true},               // roxr.w Immediate,DataReg
+	573: {endsBlock: true},               // asr.w DataReg,DataReg
+	574: {endsBlock: true},               // lsr.w DataReg,DataReg
+	575: {endsBlock: true},               // roxr.w DataReg,DataReg
+	576: {endsBlock: true},               // ror.w DataReg,DataReg
+	579: {endsBlock: true},               // roxr.l Immediate,DataReg
+	581: {endsBlock: true},               // asr.l DataReg,DataReg
+	582: {endsBlock: true},               // lsr.l DataReg,DataReg
+	583: {endsBlock: true},               // roxr.l DataReg,DataReg
+	584: {endsBlock: true},               // ror.l DataReg,DataReg
+	587: {endsBlock: true},               // roxl.b Immediate,DataReg
+	589: {endsBlock: true},               // asl.b DataReg,DataReg
+	590: {endsBlock: true},               // lsl.b DataReg,DataReg
+	591: {endsBlock: true},               // roxl.b DataReg,DataReg
+	592: {endsBlock: true},               // rol.b DataReg,DataReg
+	595: {endsBlock: true},               // roxl.w Immediate,DataReg
+	597: {endsBlock: true},               // asl.w DataReg,DataReg
+	598: {endsBlock: true},               // lsl.w DataReg,DataReg
+	599: {endsBlock: true},               // roxl.w DataReg,DataReg
+	600: {endsBlock: true},               // rol.w DataReg,DataReg
+	603: {endsBlock: true},               // roxl.l Immediate,DataReg
+	605: {endsBlock: true},               // asl.l DataReg,DataReg
+	606: {endsBlock: true},               // lsl.l DataReg,DataReg
+	607: {endsBlock: true},               // roxl.l DataReg,DataReg
+	608: {endsBlock: true},               // rol.l DataReg,DataReg
+	434: {asFirst: 608},                  // cmp.b DataReg,DataReg
+	439: {asFirst: 620},                  // cmp.w DataReg,DataReg
+	444: {asFirst: 632},                  // cmp.l DataReg,DataReg
+	473: {asFirst: 644},                  // cmpa.l AddrReg,AddrReg
+	440: {asFirst: 656},                  // cmp.w Indirect,DataReg
+	118: {asFirst: 668},                  // cmpi.b Immediate,DataReg
+	123: {asFirst: 680},                  // cmpi.w Immediate,DataReg
+	128: {asFirst: 692},                  // cmpi.l Immediate,DataReg
+	119: {asFirst: 704},                  // cmpi.b Immediate,Indirect
+	124: {asFirst: 716},                  // cmpi.w Immediate,Indirect
+	122: {asFirst: 728},                  // cmpi.b Immediate,AbsLong
+	127: {asFirst: 740},                  // cmpi.w Immediate,AbsLong
+	83:  {asFirst: 752},                  // btst.l Immediate,DataReg
+	84:  {asFirst: 764},                  // btst.b Immediate,Indirect
+	43:  {asFirst: 776},                  // andi.w Immediate,DataReg
+	58:  {asFirst: 788},                  // subq.w Immediate,DataReg
 }
 
 // executeDecoded runs ops from one whose block fits before limit. It returns the first op that it cannot run, or whose block
@@ -266,7 +267,18 @@ loop:
 			o = &code.unmarked
 			o.kind = code.places[at].single
 			continue
-		case 1: // ori.b Immediate,DataReg
+		case 1: // a check of code in RAM
+			i := int(uint16(o.register[0]) | uint16(o.register[1])<<8)
+			b := c.code[o.step[0]][i : i+checkedBytes]
+			found := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
+				uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
+			if (found^(uint64(o.value[0])|uint64(o.value[1])<<32))<<(o.step[1]&63) != 0 {
+				code.stale++
+				break loop
+			}
+			at++
+			o = &code.ops[at]
+		case 2: // ori.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -277,7 +289,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 2: // ori.b Immediate,Indirect
+		case 3: // ori.b Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -297,7 +309,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 3: // ori.b Immediate,PostInc
+		case 4: // ori.b Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -318,7 +330,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 4: // ori.b Immediate,Indexed
+		case 5: // ori.b Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -342,7 +354,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 5: // ori.b Immediate,AbsShort
+		case 6: // ori.b Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -361,7 +373,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 6: // ori.w Immediate,DataReg
+		case 7: // ori.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -372,7 +384,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 7: // ori.w Immediate,Indirect
+		case 8: // ori.w Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -399,7 +411,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 8: // ori.w Immediate,PostInc
+		case 9: // ori.w Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -427,7 +439,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 9: // ori.w Immediate,Indexed
+		case 10: // ori.w Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -458,7 +470,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 10: // ori.w Immediate,AbsShort
+		case 11: // ori.w Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -484,7 +496,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 11: // ori.l Immediate,DataReg
+		case 12: // ori.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -495,7 +507,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 12: // ori.l Immediate,Indirect
+		case 13: // ori.l Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -522,7 +534,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 13: // ori.l Immediate,PostInc
+		case 14: // ori.l Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -550,7 +562,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 14: // ori.l Immediate,Indexed
+		case 15: // ori.l Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -581,7 +593,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 15: // ori.l Immediate,AbsShort
+		case 16: // ori.l Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -607,7 +619,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 16: // btst.l DataReg,DataReg
+		case 17: // btst.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -617,7 +629,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 17: // btst.b DataReg,Indirect
+		case 18: // btst.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -632,7 +644,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 18: // btst.b DataReg,PostInc
+		case 19: // btst.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -648,7 +660,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 19: // btst.b DataReg,Indexed
+		case 20: // btst.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -667,7 +679,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 20: // btst.b DataReg,AbsShort
+		case 21: // btst.b DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -681,7 +693,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 21: // btst.b DataReg,Immediate
+		case 22: // btst.b DataReg,Immediate
 			x := o.register[0]
 			src := c.file[x]
 			dst := o.value[1]
@@ -690,7 +702,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 22: // bchg.l DataReg,DataReg
+		case 23: // bchg.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -709,7 +721,7 @@ loop:
 				break loop
 			}
 			continue
-		case 23: // bchg.b DataReg,Indirect
+		case 24: // bchg.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -737,7 +749,7 @@ loop:
 				break loop
 			}
 			continue
-		case 24: // bchg.b DataReg,PostInc
+		case 25: // bchg.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -766,7 +778,7 @@ loop:
 				break loop
 			}
 			continue
-		case 25: // bchg.b DataReg,Indexed
+		case 26: // bchg.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -798,7 +810,7 @@ loop:
 				break loop
 			}
 			continue
-		case 26: // bchg.b DataReg,AbsShort
+		case 27: // bchg.b DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -825,7 +837,7 @@ loop:
 				break loop
 			}
 			continue
-		case 27: // bclr.l DataReg,DataReg
+		case 28: // bclr.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -844,7 +856,7 @@ loop:
 				break loop
 			}
 			continue
-		case 28: // bclr.b DataReg,Indirect
+		case 29: // bclr.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -872,7 +884,7 @@ loop:
 				break loop
 			}
 			continue
-		case 29: // bclr.b DataReg,PostInc
+		case 30: // bclr.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -901,7 +913,7 @@ loop:
 				break loop
 			}
 			continue
-		case 30: // bclr.b DataReg,Indexed
+		case 31: // bclr.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -933,7 +945,7 @@ loop:
 				break loop
 			}
 			continue
-		case 31: // bclr.b DataReg,AbsShort
+		case 32: // bclr.b DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -960,7 +972,7 @@ loop:
 				break loop
 			}
 			continue
-		case 32: // bset.l DataReg,DataReg
+		case 33: // bset.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -979,7 +991,7 @@ loop:
 				break loop
 			}
 			continue
-		case 33: // bset.b DataReg,Indirect
+		case 34: // bset.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -1007,7 +1019,7 @@ loop:
 				break loop
 			}
 			continue
-		case 34: // bset.b DataReg,PostInc
+		case 35: // bset.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -1036,7 +1048,7 @@ loop:
 				break loop
 			}
 			continue
-		case 35: // bset.b DataReg,Indexed
+		case 36: // bset.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -1068,7 +1080,7 @@ loop:
 				break loop
 			}
 			continue
-		case 36: // bset.b DataReg,AbsShort
+		case 37: // bset.b DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -1095,7 +1107,7 @@ loop:
 				break loop
 			}
 			continue
-		case 37: // andi.b Immediate,DataReg
+		case 38: // andi.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -1106,7 +1118,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 38: // andi.b Immediate,Indirect
+		case 39: // andi.b Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1126,7 +1138,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 39: // andi.b Immediate,PostInc
+		case 40: // andi.b Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1147,7 +1159,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 40: // andi.b Immediate,Indexed
+		case 41: // andi.b Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1171,7 +1183,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 41: // andi.b Immediate,AbsShort
+		case 42: // andi.b Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -1190,7 +1202,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 42: // andi.w Immediate,DataReg
+		case 43: // andi.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -1201,7 +1213,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 43: // andi.w Immediate,Indirect
+		case 44: // andi.w Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1228,7 +1240,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 44: // andi.w Immediate,PostInc
+		case 45: // andi.w Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1256,7 +1268,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 45: // andi.w Immediate,Indexed
+		case 46: // andi.w Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1287,7 +1299,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 46: // andi.w Immediate,AbsShort
+		case 47: // andi.w Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -1313,7 +1325,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 47: // andi.l Immediate,DataReg
+		case 48: // andi.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -1324,7 +1336,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 48: // andi.l Immediate,Indirect
+		case 49: // andi.l Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1351,7 +1363,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 49: // andi.l Immediate,PostInc
+		case 50: // andi.l Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1379,7 +1391,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 50: // andi.l Immediate,Indexed
+		case 51: // andi.l Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1410,7 +1422,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 51: // andi.l Immediate,AbsShort
+		case 52: // andi.l Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -1436,7 +1448,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 52: // subi.b Immediate,DataReg
+		case 53: // subi.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -1450,7 +1462,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 53: // subi.b Immediate,Indirect
+		case 54: // subi.b Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1473,7 +1485,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 54: // subi.b Immediate,PostInc
+		case 55: // subi.b Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1497,7 +1509,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 55: // subi.b Immediate,Indexed
+		case 56: // subi.b Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1524,7 +1536,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 56: // subi.b Immediate,AbsShort
+		case 57: // subi.b Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -1546,7 +1558,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 57: // subi.w Immediate,DataReg
+		case 58: // subi.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -1560,7 +1572,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 58: // subi.w Immediate,Indirect
+		case 59: // subi.w Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1590,7 +1602,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 59: // subi.w Immediate,PostInc
+		case 60: // subi.w Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1621,7 +1633,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 60: // subi.w Immediate,Indexed
+		case 61: // subi.w Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1655,7 +1667,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 61: // subi.w Immediate,AbsShort
+		case 62: // subi.w Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -1684,7 +1696,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 62: // subi.l Immediate,DataReg
+		case 63: // subi.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -1698,7 +1710,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 63: // subi.l Immediate,Indirect
+		case 64: // subi.l Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1728,7 +1740,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 64: // subi.l Immediate,PostInc
+		case 65: // subi.l Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1759,7 +1771,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 65: // subi.l Immediate,Indexed
+		case 66: // subi.l Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1793,7 +1805,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 66: // subi.l Immediate,AbsShort
+		case 67: // subi.l Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -1822,7 +1834,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 67: // addi.b Immediate,DataReg
+		case 68: // addi.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -1835,7 +1847,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 68: // addi.b Immediate,Indirect
+		case 69: // addi.b Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1857,7 +1869,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 69: // addi.b Immediate,PostInc
+		case 70: // addi.b Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1880,7 +1892,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 70: // addi.b Immediate,Indexed
+		case 71: // addi.b Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1906,7 +1918,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 71: // addi.b Immediate,AbsShort
+		case 72: // addi.b Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -1927,7 +1939,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 72: // addi.w Immediate,DataReg
+		case 73: // addi.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -1940,7 +1952,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 73: // addi.w Immediate,Indirect
+		case 74: // addi.w Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1969,7 +1981,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 74: // addi.w Immediate,PostInc
+		case 75: // addi.w Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -1999,7 +2011,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 75: // addi.w Immediate,Indexed
+		case 76: // addi.w Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2032,7 +2044,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 76: // addi.w Immediate,AbsShort
+		case 77: // addi.w Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -2060,7 +2072,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 77: // addi.l Immediate,DataReg
+		case 78: // addi.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -2073,7 +2085,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 78: // addi.l Immediate,Indirect
+		case 79: // addi.l Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2102,7 +2114,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 79: // addi.l Immediate,PostInc
+		case 80: // addi.l Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2132,7 +2144,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 80: // addi.l Immediate,Indexed
+		case 81: // addi.l Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2165,7 +2177,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 81: // addi.l Immediate,AbsShort
+		case 82: // addi.l Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -2193,7 +2205,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 82: // btst.l Immediate,DataReg
+		case 83: // btst.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -2202,7 +2214,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 83: // btst.b Immediate,Indirect
+		case 84: // btst.b Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2233,7 +2245,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 84: // btst.b Immediate,PostInc
+		case 85: // btst.b Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2248,7 +2260,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 85: // btst.b Immediate,Indexed
+		case 86: // btst.b Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2266,7 +2278,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 86: // btst.b Immediate,AbsShort
+		case 87: // btst.b Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			if code.windows[Read][uint16(dstAt/windowSize)] == nil {
@@ -2296,7 +2308,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 87: // bchg.l Immediate,DataReg
+		case 88: // bchg.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -2314,7 +2326,7 @@ loop:
 				break loop
 			}
 			continue
-		case 88: // bchg.b Immediate,Indirect
+		case 89: // bchg.b Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2341,7 +2353,7 @@ loop:
 				break loop
 			}
 			continue
-		case 89: // bchg.b Immediate,PostInc
+		case 90: // bchg.b Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2369,7 +2381,7 @@ loop:
 				break loop
 			}
 			continue
-		case 90: // bchg.b Immediate,Indexed
+		case 91: // bchg.b Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2400,7 +2412,7 @@ loop:
 				break loop
 			}
 			continue
-		case 91: // bchg.b Immediate,AbsShort
+		case 92: // bchg.b Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -2426,7 +2438,7 @@ loop:
 				break loop
 			}
 			continue
-		case 92: // bclr.l Immediate,DataReg
+		case 93: // bclr.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -2444,7 +2456,7 @@ loop:
 				break loop
 			}
 			continue
-		case 93: // bclr.b Immediate,Indirect
+		case 94: // bclr.b Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2471,7 +2483,7 @@ loop:
 				break loop
 			}
 			continue
-		case 94: // bclr.b Immediate,PostInc
+		case 95: // bclr.b Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2499,7 +2511,7 @@ loop:
 				break loop
 			}
 			continue
-		case 95: // bclr.b Immediate,Indexed
+		case 96: // bclr.b Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2530,7 +2542,7 @@ loop:
 				break loop
 			}
 			continue
-		case 96: // bclr.b Immediate,AbsShort
+		case 97: // bclr.b Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -2556,7 +2568,7 @@ loop:
 				break loop
 			}
 			continue
-		case 97: // bset.l Immediate,DataReg
+		case 98: // bset.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -2574,7 +2586,7 @@ loop:
 				break loop
 			}
 			continue
-		case 98: // bset.b Immediate,Indirect
+		case 99: // bset.b Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2601,7 +2613,7 @@ loop:
 				break loop
 			}
 			continue
-		case 99: // bset.b Immediate,PostInc
+		case 100: // bset.b Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2629,7 +2641,7 @@ loop:
 				break loop
 			}
 			continue
-		case 100: // bset.b Immediate,Indexed
+		case 101: // bset.b Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2660,7 +2672,7 @@ loop:
 				break loop
 			}
 			continue
-		case 101: // bset.b Immediate,AbsShort
+		case 102: // bset.b Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -2686,7 +2698,7 @@ loop:
 				break loop
 			}
 			continue
-		case 102: // eori.b Immediate,DataReg
+		case 103: // eori.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -2697,7 +2709,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 103: // eori.b Immediate,Indirect
+		case 104: // eori.b Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2717,7 +2729,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 104: // eori.b Immediate,PostInc
+		case 105: // eori.b Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2738,7 +2750,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 105: // eori.b Immediate,Indexed
+		case 106: // eori.b Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2762,7 +2774,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 106: // eori.b Immediate,AbsShort
+		case 107: // eori.b Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -2781,7 +2793,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 107: // eori.w Immediate,DataReg
+		case 108: // eori.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -2792,7 +2804,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 108: // eori.w Immediate,Indirect
+		case 109: // eori.w Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2819,7 +2831,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 109: // eori.w Immediate,PostInc
+		case 110: // eori.w Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2847,7 +2859,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 110: // eori.w Immediate,Indexed
+		case 111: // eori.w Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2878,7 +2890,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 111: // eori.w Immediate,AbsShort
+		case 112: // eori.w Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -2904,7 +2916,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 112: // eori.l Immediate,DataReg
+		case 113: // eori.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -2915,7 +2927,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 113: // eori.l Immediate,Indirect
+		case 114: // eori.l Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2942,7 +2954,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 114: // eori.l Immediate,PostInc
+		case 115: // eori.l Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -2970,7 +2982,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 115: // eori.l Immediate,Indexed
+		case 116: // eori.l Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -3001,7 +3013,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 116: // eori.l Immediate,AbsShort
+		case 117: // eori.l Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -3027,7 +3039,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 117: // cmpi.b Immediate,DataReg
+		case 118: // cmpi.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -3038,7 +3050,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 118: // cmpi.b Immediate,Indirect
+		case 119: // cmpi.b Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -3073,7 +3085,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 119: // cmpi.b Immediate,PostInc
+		case 120: // cmpi.b Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -3090,7 +3102,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 120: // cmpi.b Immediate,Indexed
+		case 121: // cmpi.b Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -3110,7 +3122,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 121: // cmpi.b Immediate,AbsShort
+		case 122: // cmpi.b Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			if code.windows[Read][uint16(dstAt/windowSize)] == nil {
@@ -3144,7 +3156,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 122: // cmpi.w Immediate,DataReg
+		case 123: // cmpi.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -3155,7 +3167,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 123: // cmpi.w Immediate,Indirect
+		case 124: // cmpi.w Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -3197,7 +3209,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 124: // cmpi.w Immediate,PostInc
+		case 125: // cmpi.w Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -3218,7 +3230,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 125: // cmpi.w Immediate,Indexed
+		case 126: // cmpi.w Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -3242,7 +3254,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 126: // cmpi.w Immediate,AbsShort
+		case 127: // cmpi.w Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			if code.windows[Read][uint16(dstAt/windowSize)] == nil {
@@ -3283,7 +3295,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 127: // cmpi.l Immediate,DataReg
+		case 128: // cmpi.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -3294,7 +3306,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 128: // cmpi.l Immediate,Indirect
+		case 129: // cmpi.l Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -3314,7 +3326,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 129: // cmpi.l Immediate,PostInc
+		case 130: // cmpi.l Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -3335,7 +3347,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 130: // cmpi.l Immediate,Indexed
+		case 131: // cmpi.l Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -3359,7 +3371,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 131: // cmpi.l Immediate,AbsShort
+		case 132: // cmpi.l Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
@@ -3378,7 +3390,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 132: // move.b DataReg,DataReg
+		case 133: // move.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -3388,7 +3400,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 133: // move.b Indirect,DataReg
+		case 134: // move.b Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3421,7 +3433,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 134: // move.b PostInc,DataReg
+		case 135: // move.b PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3437,7 +3449,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 135: // move.b Indexed,DataReg
+		case 136: // move.b Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3456,7 +3468,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 136: // move.b AbsShort,DataReg
+		case 137: // move.b AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			if code.windows[Read][uint16(srcAt/windowSize)] == nil {
@@ -3488,7 +3500,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 137: // move.b Immediate,DataReg
+		case 138: // move.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			c.n, c.z, c.v, c.c = uint32(int32(src<<wByte)>>wByte), uint32(int32(src<<wByte)>>wByte), 0, 0
@@ -3497,7 +3509,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 138: // move.b DataReg,Indirect
+		case 139: // move.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -3529,7 +3541,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 139: // move.b Indirect,Indirect
+		case 140: // move.b Indirect,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3566,7 +3578,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 140: // move.b PostInc,Indirect
+		case 141: // move.b PostInc,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3605,7 +3617,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 141: // move.b Indexed,Indirect
+		case 142: // move.b Indexed,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3646,7 +3658,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 142: // move.b AbsShort,Indirect
+		case 143: // move.b AbsShort,Indirect
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -3682,7 +3694,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 143: // move.b Immediate,Indirect
+		case 144: // move.b Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -3713,7 +3725,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 144: // move.b DataReg,PostInc
+		case 145: // move.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -3729,7 +3741,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 145: // move.b Indirect,PostInc
+		case 146: // move.b Indirect,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3750,7 +3762,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 146: // move.b PostInc,PostInc
+		case 147: // move.b PostInc,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3772,7 +3784,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 147: // move.b Indexed,PostInc
+		case 148: // move.b Indexed,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3797,7 +3809,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 148: // move.b AbsShort,PostInc
+		case 149: // move.b AbsShort,PostInc
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -3817,7 +3829,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 149: // move.b Immediate,PostInc
+		case 150: // move.b Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -3832,7 +3844,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 150: // move.b DataReg,Indexed
+		case 151: // move.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -3851,7 +3863,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 151: // move.b Indirect,Indexed
+		case 152: // move.b Indirect,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3875,7 +3887,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 152: // move.b PostInc,Indexed
+		case 153: // move.b PostInc,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3900,7 +3912,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 153: // move.b Indexed,Indexed
+		case 154: // move.b Indexed,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -3928,7 +3940,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 154: // move.b AbsShort,Indexed
+		case 155: // move.b AbsShort,Indexed
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -3951,7 +3963,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 155: // move.b Immediate,Indexed
+		case 156: // move.b Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -3969,7 +3981,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 156: // move.b DataReg,AbsShort
+		case 157: // move.b DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -4000,7 +4012,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 157: // move.b Indirect,AbsShort
+		case 158: // move.b Indirect,AbsShort
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -4036,7 +4048,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 158: // move.b PostInc,AbsShort
+		case 159: // move.b PostInc,AbsShort
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -4074,7 +4086,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 159: // move.b Indexed,AbsShort
+		case 160: // move.b Indexed,AbsShort
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
 			{
@@ -4114,7 +4126,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 160: // move.b AbsShort,AbsShort
+		case 161: // move.b AbsShort,AbsShort
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
 			if srcPage == nil {
@@ -4149,7 +4161,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 161: // move.b Immediate,AbsShort
+		case 162: // move.b Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
@@ -4179,7 +4191,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 162: // move.l DataReg,DataReg
+		case 163: // move.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -4189,7 +4201,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 163: // move.l Indirect,DataReg
+		case 164: // move.l Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -4208,7 +4220,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 164: // move.l PostInc,DataReg
+		case 165: // move.l PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -4228,7 +4240,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 165: // move.l Indexed,DataReg
+		case 166: // move.l Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -4251,7 +4263,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 166: // move.l AbsShort,DataReg
+		case 167: // move.l AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -4269,7 +4281,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 167: // move.l Immediate,DataReg
+		case 168: // move.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
@@ -4278,7 +4290,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 168: // movea.l DataReg,AddrReg
+		case 169: // movea.l DataReg,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -4286,7 +4298,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 169: // movea.l Indirect,AddrReg
+		case 170: // movea.l Indirect,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -4303,7 +4315,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 170: // movea.l PostInc,AddrReg
+		case 171: // movea.l PostInc,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -4321,7 +4333,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 171: // movea.l Indexed,AddrReg
+		case 172: // movea.l Indexed,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -4342,7 +4354,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 172: // movea.l AbsShort,AddrReg
+		case 173: // movea.l AbsShort,AddrReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -4358,14 +4370,14 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 173: // movea.l Immediate,AddrReg
+		case 174: // movea.l Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			c.file[y] = src
 			at++
 			o = &code.ops[at]
 			continue
-		case 174: // move.l DataReg,Indirect
+		case 175: // move.l DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -4407,7 +4419,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 175: // move.l Indirect,Indirect
+		case 176: // move.l Indirect,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -4458,7 +4470,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 176: // move.l PostInc,Indirect
+		case 177: // move.l PostInc,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -4472,619 +4484,6 @@ loop:
 				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			dstAt := c.file[y] + o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
-				if uint16(dstAt) > PageSize-4 {
-					break loop
-				}
-				if dstAt&1 != 0 {
-					break loop
-				}
-				if !c.isPort[Write][uint8(dstAt>>16)] {
-					break loop
-				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-				code.running = at
-				c.file[x] += uint32(int8(o.step[0]))
-				c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
-				result := src
-				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
-				c.bus.Write16(dstAt&addressMask+2, uint16(result))
-				at, left = code.running, c.limit-c.Cycles
-				at = at + 1
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
-			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			c.file[x] += uint32(int8(o.step[0]))
-			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
-			result := src
-			{
-				page, i := to, int(dstAt&0xFFFE)
-				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
-			}
-			at++
-			o = &code.ops[at]
-			continue
-		case 177: // move.l Indexed,Indirect
-			y := o.register[1]
-			x := o.register[0]
-			srcAt := c.file[x] + o.value[0]
-			{
-				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
-				srcAt += by ^ (by^uint32(int16(by)))&isWord
-			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
-			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			var src uint32
-			{
-				page, i := srcPage, int(srcAt&0xFFFE)
-				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
-			}
-			dstAt := c.file[y] + o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
-				if uint16(dstAt) > PageSize-4 {
-					break loop
-				}
-				if dstAt&1 != 0 {
-					break loop
-				}
-				if !c.isPort[Write][uint8(dstAt>>16)] {
-					break loop
-				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-				code.running = at
-				c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
-				result := src
-				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
-				c.bus.Write16(dstAt&addressMask+2, uint16(result))
-				at, left = code.running, c.limit-c.Cycles
-				at = at + 1
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
-			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
-			result := src
-			{
-				page, i := to, int(dstAt&0xFFFE)
-				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
-			}
-			at++
-			o = &code.ops[at]
-			continue
-		case 178: // move.l AbsShort,Indirect
-			y := o.register[1]
-			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
-			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			var src uint32
-			{
-				page, i := srcPage, int(srcAt&0xFFFE)
-				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
-			}
-			dstAt := c.file[y] + o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
-				if uint16(dstAt) > PageSize-4 {
-					break loop
-				}
-				if dstAt&1 != 0 {
-					break loop
-				}
-				if !c.isPort[Write][uint8(dstAt>>16)] {
-					break loop
-				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-				code.running = at
-				c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
-				result := src
-				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
-				c.bus.Write16(dstAt&addressMask+2, uint16(result))
-				at, left = code.running, c.limit-c.Cycles
-				at = at + 1
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
-			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
-			result := src
-			{
-				page, i := to, int(dstAt&0xFFFE)
-				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
-			}
-			at++
-			o = &code.ops[at]
-			continue
-		case 179: // move.l Immediate,Indirect
-			y := o.register[1]
-			src := o.value[0]
-			dstAt := c.file[y] + o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
-				if uint16(dstAt) > PageSize-4 {
-					break loop
-				}
-				if dstAt&1 != 0 {
-					break loop
-				}
-				if !c.isPort[Write][uint8(dstAt>>16)] {
-					break loop
-				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-				code.running = at
-				c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
-				result := src
-				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
-				c.bus.Write16(dstAt&addressMask+2, uint16(result))
-				at, left = code.running, c.limit-c.Cycles
-				at = at + 1
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
-			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
-			result := src
-			{
-				page, i := to, int(dstAt&0xFFFE)
-				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
-			}
-			at++
-			o = &code.ops[at]
-			continue
-		case 180: // move.l DataReg,PostInc
-			y := o.register[1]
-			x := o.register[0]
-			src := c.file[x]
-			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
-			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			c.file[y] += uint32(int8(o.step[1]))
-			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
-			result := src
-			{
-				page, i := to, int(dstAt&0xFFFE)
-				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
-			}
-			at++
-			o = &code.ops[at]
-			continue
-		case 181: // move.l Indirect,PostInc
-			y := o.register[1]
-			x := o.register[0]
-			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
-			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			var src uint32
-			{
-				page, i := srcPage, int(srcAt&0xFFFE)
-				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
-			}
-			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
-			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			c.file[y] += uint32(int8(o.step[1]))
-			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
-			result := src
-			{
-				page, i := to, int(dstAt&0xFFFE)
-				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
-			}
-			at++
-			o = &code.ops[at]
-			continue
-		case 182: // move.l PostInc,PostInc
-			y := o.register[1]
-			x := o.register[0]
-			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
-			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			var src uint32
-			{
-				page, i := srcPage, int(srcAt&0xFFFE)
-				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
-			}
-			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
-			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			c.file[x] += uint32(int8(o.step[0]))
-			c.file[y] += uint32(int8(o.step[1]))
-			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
-			result := src
-			{
-				page, i := to, int(dstAt&0xFFFE)
-				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
-			}
-			at++
-			o = &code.ops[at]
-			continue
-		case 183: // move.l Indexed,PostInc
-			y := o.register[1]
-			x := o.register[0]
-			srcAt := c.file[x] + o.value[0]
-			{
-				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
-				srcAt += by ^ (by^uint32(int16(by)))&isWord
-			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
-			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			var src uint32
-			{
-				page, i := srcPage, int(srcAt&0xFFFE)
-				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
-			}
-			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
-			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			c.file[y] += uint32(int8(o.step[1]))
-			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
-			result := src
-			{
-				page, i := to, int(dstAt&0xFFFE)
-				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
-			}
-			at++
-			o = &code.ops[at]
-			continue
-		case 184: // move.l AbsShort,PostInc
-			y := o.register[1]
-			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
-			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			var src uint32
-			{
-				page, i := srcPage, int(srcAt&0xFFFE)
-				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
-			}
-			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
-			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			c.file[y] += uint32(int8(o.step[1]))
-			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
-			result := src
-			{
-				page, i := to, int(dstAt&0xFFFE)
-				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
-			}
-			at++
-			o = &code.ops[at]
-			continue
-		case 185: // move.l Immediate,PostInc
-			y := o.register[1]
-			src := o.value[0]
-			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
-			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			c.file[y] += uint32(int8(o.step[1]))
-			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
-			result := src
-			{
-				page, i := to, int(dstAt&0xFFFE)
-				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
-			}
-			at++
-			o = &code.ops[at]
-			continue
-		case 186: // move.l DataReg,Indexed
-			y := o.register[1]
-			x := o.register[0]
-			src := c.file[x]
-			dstAt := c.file[y] + o.value[1]
-			{
-				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
-				dstAt += by ^ (by^uint32(int16(by)))&isWord
-			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
-			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
-			result := src
-			{
-				page, i := to, int(dstAt&0xFFFE)
-				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
-			}
-			at++
-			o = &code.ops[at]
-			continue
-		case 187: // move.l Indirect,Indexed
-			y := o.register[1]
-			x := o.register[0]
-			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
-			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			var src uint32
-			{
-				page, i := srcPage, int(srcAt&0xFFFE)
-				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
-			}
-			dstAt := c.file[y] + o.value[1]
-			{
-				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
-				dstAt += by ^ (by^uint32(int16(by)))&isWord
-			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
-			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
-			result := src
-			{
-				page, i := to, int(dstAt&0xFFFE)
-				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
-			}
-			at++
-			o = &code.ops[at]
-			continue
-		case 188: // move.l PostInc,Indexed
-			y := o.register[1]
-			x := o.register[0]
-			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
-			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			var src uint32
-			{
-				page, i := srcPage, int(srcAt&0xFFFE)
-				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
-			}
-			dstAt := c.file[y] + o.value[1]
-			{
-				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
-				dstAt += by ^ (by^uint32(int16(by)))&isWord
-			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
-			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			c.file[x] += uint32(int8(o.step[0]))
-			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
-			result := src
-			{
-				page, i := to, int(dstAt&0xFFFE)
-				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
-			}
-			at++
-			o = &code.ops[at]
-			continue
-		case 189: // move.l Indexed,Indexed
-			y := o.register[1]
-			x := o.register[0]
-			srcAt := c.file[x] + o.value[0]
-			{
-				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
-				srcAt += by ^ (by^uint32(int16(by)))&isWord
-			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
-			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			var src uint32
-			{
-				page, i := srcPage, int(srcAt&0xFFFE)
-				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
-			}
-			dstAt := c.file[y] + o.value[1]
-			{
-				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
-				dstAt += by ^ (by^uint32(int16(by)))&isWord
-			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
-			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
-			result := src
-			{
-				page, i := to, int(dstAt&0xFFFE)
-				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
-			}
-			at++
-			o = &code.ops[at]
-			continue
-		case 190: // move.l AbsShort,Indexed
-			y := o.register[1]
-			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
-			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			var src uint32
-			{
-				page, i := srcPage, int(srcAt&0xFFFE)
-				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
-			}
-			dstAt := c.file[y] + o.value[1]
-			{
-				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
-				dstAt += by ^ (by^uint32(int16(by)))&isWord
-			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
-			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
-			result := src
-			{
-				page, i := to, int(dstAt&0xFFFE)
-				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
-			}
-			at++
-			o = &code.ops[at]
-			continue
-		case 191: // move.l Immediate,Indexed
-			y := o.register[1]
-			src := o.value[0]
-			dstAt := c.file[y] + o.value[1]
-			{
-				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
-				dstAt += by ^ (by^uint32(int16(by)))&isWord
-			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
-			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
-			result := src
-			{
-				page, i := to, int(dstAt&0xFFFE)
-				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
-			}
-			at++
-			o = &code.ops[at]
-			continue
-		case 192: // move.l DataReg,AbsShort
-			x := o.register[0]
-			src := c.file[x]
-			dstAt := o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
-				if uint16(dstAt) > PageSize-4 {
-					break loop
-				}
-				if dstAt&1 != 0 {
-					break loop
-				}
-				if !c.isPort[Write][uint8(dstAt>>16)] {
-					break loop
-				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-				code.running = at
-				c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
-				result := src
-				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
-				c.bus.Write16(dstAt&addressMask+2, uint16(result))
-				at, left = code.running, c.limit-c.Cycles
-				at = at + 1
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
-			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
-			result := src
-			{
-				page, i := to, int(dstAt&0xFFFE)
-				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
-			}
-			at++
-			o = &code.ops[at]
-			continue
-		case 193: // move.l Indirect,AbsShort
-			x := o.register[0]
-			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
-			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			var src uint32
-			{
-				page, i := srcPage, int(srcAt&0xFFFE)
-				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
-			}
-			dstAt := o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
-				if uint16(dstAt) > PageSize-4 {
-					break loop
-				}
-				if dstAt&1 != 0 {
-					break loop
-				}
-				if !c.isPort[Write][uint8(dstAt>>16)] {
-					break loop
-				}
-				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-				code.running = at
-				c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
-				result := src
-				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
-				c.bus.Write16(dstAt&addressMask+2, uint16(result))
-				at, left = code.running, c.limit-c.Cycles
-				at = at + 1
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
-			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
-			result := src
-			{
-				page, i := to, int(dstAt&0xFFFE)
-				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
-			}
-			at++
-			o = &code.ops[at]
-			continue
-		case 194: // move.l PostInc,AbsShort
-			x := o.register[0]
-			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
-			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
-				break loop
-			}
-			var src uint32
-			{
-				page, i := srcPage, int(srcAt&0xFFFE)
-				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
-			}
-			dstAt := o.value[1]
 			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
 				if uint16(dstAt) > PageSize-4 {
 					break loop
@@ -5124,7 +4523,620 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 195: // move.l Indexed,AbsShort
+		case 178: // move.l Indexed,Indirect
+			y := o.register[1]
+			x := o.register[0]
+			srcAt := c.file[x] + o.value[0]
+			{
+				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
+				srcAt += by ^ (by^uint32(int16(by)))&isWord
+			}
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			dstAt := c.file[y] + o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if uint16(dstAt) > PageSize-4 {
+					break loop
+				}
+				if dstAt&1 != 0 {
+					break loop
+				}
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+				code.running = at
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
+				result := src
+				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
+				c.bus.Write16(dstAt&addressMask+2, uint16(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &code.ops[at]
+			continue
+		case 179: // move.l AbsShort,Indirect
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			dstAt := c.file[y] + o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if uint16(dstAt) > PageSize-4 {
+					break loop
+				}
+				if dstAt&1 != 0 {
+					break loop
+				}
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+				code.running = at
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
+				result := src
+				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
+				c.bus.Write16(dstAt&addressMask+2, uint16(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &code.ops[at]
+			continue
+		case 180: // move.l Immediate,Indirect
+			y := o.register[1]
+			src := o.value[0]
+			dstAt := c.file[y] + o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if uint16(dstAt) > PageSize-4 {
+					break loop
+				}
+				if dstAt&1 != 0 {
+					break loop
+				}
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+				code.running = at
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
+				result := src
+				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
+				c.bus.Write16(dstAt&addressMask+2, uint16(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &code.ops[at]
+			continue
+		case 181: // move.l DataReg,PostInc
+			y := o.register[1]
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := c.file[y] + o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.file[y] += uint32(int8(o.step[1]))
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &code.ops[at]
+			continue
+		case 182: // move.l Indirect,PostInc
+			y := o.register[1]
+			x := o.register[0]
+			srcAt := c.file[x] + o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			dstAt := c.file[y] + o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.file[y] += uint32(int8(o.step[1]))
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &code.ops[at]
+			continue
+		case 183: // move.l PostInc,PostInc
+			y := o.register[1]
+			x := o.register[0]
+			srcAt := c.file[x] + o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			dstAt := c.file[y] + o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.file[x] += uint32(int8(o.step[0]))
+			c.file[y] += uint32(int8(o.step[1]))
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &code.ops[at]
+			continue
+		case 184: // move.l Indexed,PostInc
+			y := o.register[1]
+			x := o.register[0]
+			srcAt := c.file[x] + o.value[0]
+			{
+				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
+				srcAt += by ^ (by^uint32(int16(by)))&isWord
+			}
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			dstAt := c.file[y] + o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.file[y] += uint32(int8(o.step[1]))
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &code.ops[at]
+			continue
+		case 185: // move.l AbsShort,PostInc
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			dstAt := c.file[y] + o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.file[y] += uint32(int8(o.step[1]))
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &code.ops[at]
+			continue
+		case 186: // move.l Immediate,PostInc
+			y := o.register[1]
+			src := o.value[0]
+			dstAt := c.file[y] + o.value[1]
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.file[y] += uint32(int8(o.step[1]))
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &code.ops[at]
+			continue
+		case 187: // move.l DataReg,Indexed
+			y := o.register[1]
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := c.file[y] + o.value[1]
+			{
+				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
+				dstAt += by ^ (by^uint32(int16(by)))&isWord
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &code.ops[at]
+			continue
+		case 188: // move.l Indirect,Indexed
+			y := o.register[1]
+			x := o.register[0]
+			srcAt := c.file[x] + o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			dstAt := c.file[y] + o.value[1]
+			{
+				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
+				dstAt += by ^ (by^uint32(int16(by)))&isWord
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &code.ops[at]
+			continue
+		case 189: // move.l PostInc,Indexed
+			y := o.register[1]
+			x := o.register[0]
+			srcAt := c.file[x] + o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			dstAt := c.file[y] + o.value[1]
+			{
+				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
+				dstAt += by ^ (by^uint32(int16(by)))&isWord
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.file[x] += uint32(int8(o.step[0]))
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &code.ops[at]
+			continue
+		case 190: // move.l Indexed,Indexed
+			y := o.register[1]
+			x := o.register[0]
+			srcAt := c.file[x] + o.value[0]
+			{
+				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
+				srcAt += by ^ (by^uint32(int16(by)))&isWord
+			}
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			dstAt := c.file[y] + o.value[1]
+			{
+				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
+				dstAt += by ^ (by^uint32(int16(by)))&isWord
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &code.ops[at]
+			continue
+		case 191: // move.l AbsShort,Indexed
+			y := o.register[1]
+			srcAt := o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			dstAt := c.file[y] + o.value[1]
+			{
+				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
+				dstAt += by ^ (by^uint32(int16(by)))&isWord
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &code.ops[at]
+			continue
+		case 192: // move.l Immediate,Indexed
+			y := o.register[1]
+			src := o.value[0]
+			dstAt := c.file[y] + o.value[1]
+			{
+				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
+				dstAt += by ^ (by^uint32(int16(by)))&isWord
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &code.ops[at]
+			continue
+		case 193: // move.l DataReg,AbsShort
+			x := o.register[0]
+			src := c.file[x]
+			dstAt := o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if uint16(dstAt) > PageSize-4 {
+					break loop
+				}
+				if dstAt&1 != 0 {
+					break loop
+				}
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+				code.running = at
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
+				result := src
+				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
+				c.bus.Write16(dstAt&addressMask+2, uint16(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &code.ops[at]
+			continue
+		case 194: // move.l Indirect,AbsShort
+			x := o.register[0]
+			srcAt := c.file[x] + o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			dstAt := o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if uint16(dstAt) > PageSize-4 {
+					break loop
+				}
+				if dstAt&1 != 0 {
+					break loop
+				}
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+				code.running = at
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
+				result := src
+				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
+				c.bus.Write16(dstAt&addressMask+2, uint16(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &code.ops[at]
+			continue
+		case 195: // move.l PostInc,AbsShort
+			x := o.register[0]
+			srcAt := c.file[x] + o.value[0]
+			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			var src uint32
+			{
+				page, i := srcPage, int(srcAt&0xFFFE)
+				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
+			}
+			dstAt := o.value[1]
+			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+				if uint16(dstAt) > PageSize-4 {
+					break loop
+				}
+				if dstAt&1 != 0 {
+					break loop
+				}
+				if !c.isPort[Write][uint8(dstAt>>16)] {
+					break loop
+				}
+				c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+				code.running = at
+				c.file[x] += uint32(int8(o.step[0]))
+				c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
+				result := src
+				c.bus.Write16(dstAt&addressMask, uint16(result>>16))
+				c.bus.Write16(dstAt&addressMask+2, uint16(result))
+				at, left = code.running, c.limit-c.Cycles
+				at = at + 1
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			to := code.windows[Write][uint16(dstAt/windowSize)]
+			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
+				break loop
+			}
+			c.file[x] += uint32(int8(o.step[0]))
+			c.n, c.z, c.v, c.c = uint32(int32(src<<wLong)>>wLong), uint32(int32(src<<wLong)>>wLong), 0, 0
+			result := src
+			{
+				page, i := to, int(dstAt&0xFFFE)
+				page[i], page[i+1], page[i+2], page[i+3] = uint8(result>>24), uint8(result>>16), uint8(result>>8), uint8(result)
+			}
+			at++
+			o = &code.ops[at]
+			continue
+		case 196: // move.l Indexed,AbsShort
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
 			{
@@ -5178,7 +5190,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 196: // move.l AbsShort,AbsShort
+		case 197: // move.l AbsShort,AbsShort
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
@@ -5227,7 +5239,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 197: // move.l Immediate,AbsShort
+		case 198: // move.l Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
@@ -5267,7 +5279,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 198: // move.w DataReg,DataReg
+		case 199: // move.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -5277,7 +5289,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 199: // move.w Indirect,DataReg
+		case 200: // move.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -5317,7 +5329,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 200: // move.w PostInc,DataReg
+		case 201: // move.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -5337,7 +5349,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 201: // move.w Indexed,DataReg
+		case 202: // move.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -5360,7 +5372,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 202: // move.w AbsShort,DataReg
+		case 203: // move.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			if code.windows[Read][uint16(srcAt/windowSize)] == nil {
@@ -5399,7 +5411,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 203: // move.w Immediate,DataReg
+		case 204: // move.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			c.n, c.z, c.v, c.c = uint32(int32(src<<wWord)>>wWord), uint32(int32(src<<wWord)>>wWord), 0, 0
@@ -5408,7 +5420,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 204: // movea.w DataReg,AddrReg
+		case 205: // movea.w DataReg,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -5416,7 +5428,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 205: // movea.w Indirect,AddrReg
+		case 206: // movea.w Indirect,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -5433,7 +5445,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 206: // movea.w PostInc,AddrReg
+		case 207: // movea.w PostInc,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -5451,7 +5463,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 207: // movea.w Indexed,AddrReg
+		case 208: // movea.w Indexed,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -5472,7 +5484,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 208: // movea.w AbsShort,AddrReg
+		case 209: // movea.w AbsShort,AddrReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -5488,14 +5500,14 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 209: // movea.w Immediate,AddrReg
+		case 210: // movea.w Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			c.file[y] = uint32(int16(src))
 			at++
 			o = &code.ops[at]
 			continue
-		case 210: // move.w DataReg,Indirect
+		case 211: // move.w DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -5533,7 +5545,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 211: // move.w Indirect,Indirect
+		case 212: // move.w Indirect,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -5580,7 +5592,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 212: // move.w PostInc,Indirect
+		case 213: // move.w PostInc,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -5629,7 +5641,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 213: // move.w Indexed,Indirect
+		case 214: // move.w Indexed,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -5680,7 +5692,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 214: // move.w AbsShort,Indirect
+		case 215: // move.w AbsShort,Indirect
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -5726,7 +5738,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 215: // move.w Immediate,Indirect
+		case 216: // move.w Immediate,Indirect
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -5763,7 +5775,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 216: // move.w DataReg,PostInc
+		case 217: // move.w DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -5782,7 +5794,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 217: // move.w Indirect,PostInc
+		case 218: // move.w Indirect,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -5810,7 +5822,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 218: // move.w PostInc,PostInc
+		case 219: // move.w PostInc,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -5839,7 +5851,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 219: // move.w Indexed,PostInc
+		case 220: // move.w Indexed,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -5871,7 +5883,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 220: // move.w AbsShort,PostInc
+		case 221: // move.w AbsShort,PostInc
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -5898,7 +5910,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 221: // move.w Immediate,PostInc
+		case 222: // move.w Immediate,PostInc
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -5916,7 +5928,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 222: // move.w DataReg,Indexed
+		case 223: // move.w DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -5938,7 +5950,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 223: // move.w Indirect,Indexed
+		case 224: // move.w Indirect,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -5969,7 +5981,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 224: // move.w PostInc,Indexed
+		case 225: // move.w PostInc,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -6001,7 +6013,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 225: // move.w Indexed,Indexed
+		case 226: // move.w Indexed,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -6036,7 +6048,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 226: // move.w AbsShort,Indexed
+		case 227: // move.w AbsShort,Indexed
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -6066,7 +6078,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 227: // move.w Immediate,Indexed
+		case 228: // move.w Immediate,Indexed
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
@@ -6087,7 +6099,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 228: // move.w DataReg,AbsShort
+		case 229: // move.w DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -6124,7 +6136,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 229: // move.w Indirect,AbsShort
+		case 230: // move.w Indirect,AbsShort
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -6170,7 +6182,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 230: // move.w PostInc,AbsShort
+		case 231: // move.w PostInc,AbsShort
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -6218,7 +6230,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 231: // move.w Indexed,AbsShort
+		case 232: // move.w Indexed,AbsShort
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
 			{
@@ -6268,7 +6280,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 232: // move.w AbsShort,AbsShort
+		case 233: // move.w AbsShort,AbsShort
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
 			if srcPage == nil || srcAt&1 != 0 {
@@ -6313,7 +6325,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 233: // move.w Immediate,AbsShort
+		case 234: // move.w Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
 			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
@@ -6349,7 +6361,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 234: // negx.b DataReg
+		case 235: // negx.b DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			code.running, c.Cycles = at, c.limit-left
@@ -6364,7 +6376,7 @@ loop:
 				break loop
 			}
 			continue
-		case 235: // negx.w DataReg
+		case 236: // negx.w DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			code.running, c.Cycles = at, c.limit-left
@@ -6379,7 +6391,7 @@ loop:
 				break loop
 			}
 			continue
-		case 236: // negx.l DataReg
+		case 237: // negx.l DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			code.running, c.Cycles = at, c.limit-left
@@ -6394,7 +6406,7 @@ loop:
 				break loop
 			}
 			continue
-		case 237: // lea.l Indirect,AddrReg
+		case 238: // lea.l Indirect,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			addr := c.file[x] + o.value[0]
@@ -6402,7 +6414,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 238: // lea.l Indexed,AddrReg
+		case 239: // lea.l Indexed,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			addr := c.file[x] + o.value[0]
@@ -6414,14 +6426,14 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 239: // lea.l AbsShort,AddrReg
+		case 240: // lea.l AbsShort,AddrReg
 			y := o.register[1]
 			addr := o.value[0]
 			c.file[y] = addr
 			at++
 			o = &code.ops[at]
 			continue
-		case 240: // clr.b Indirect
+		case 241: // clr.b Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -6440,7 +6452,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 241: // clr.b PostInc
+		case 242: // clr.b PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -6460,7 +6472,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 242: // clr.b Indexed
+		case 243: // clr.b Indexed
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			{
@@ -6483,7 +6495,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 243: // clr.b AbsShort
+		case 244: // clr.b AbsShort
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
 			if to == nil {
@@ -6501,7 +6513,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 244: // clr.w Indirect
+		case 245: // clr.w Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -6527,7 +6539,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 245: // clr.w PostInc
+		case 246: // clr.w PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -6554,7 +6566,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 246: // clr.w Indexed
+		case 247: // clr.w Indexed
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			{
@@ -6584,7 +6596,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 247: // clr.w AbsShort
+		case 248: // clr.w AbsShort
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
 			if to == nil || dstAt&1 != 0 {
@@ -6609,7 +6621,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 248: // clr.l Indirect
+		case 249: // clr.l Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -6635,7 +6647,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 249: // clr.l PostInc
+		case 250: // clr.l PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -6662,7 +6674,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 250: // clr.l Indexed
+		case 251: // clr.l Indexed
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			{
@@ -6692,7 +6704,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 251: // clr.l AbsShort
+		case 252: // clr.l AbsShort
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
@@ -6717,7 +6729,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 252: // neg.b DataReg
+		case 253: // neg.b DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			var zero uint32
@@ -6731,7 +6743,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 253: // neg.b Indirect
+		case 254: // neg.b Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -6754,7 +6766,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 254: // neg.b PostInc
+		case 255: // neg.b PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -6778,7 +6790,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 255: // neg.b Indexed
+		case 256: // neg.b Indexed
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			{
@@ -6805,7 +6817,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 256: // neg.b AbsShort
+		case 257: // neg.b AbsShort
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
 			if to == nil {
@@ -6827,7 +6839,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 257: // neg.w DataReg
+		case 258: // neg.w DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			var zero uint32
@@ -6841,7 +6853,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 258: // neg.w Indirect
+		case 259: // neg.w Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -6871,7 +6883,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 259: // neg.w PostInc
+		case 260: // neg.w PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -6902,7 +6914,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 260: // neg.w Indexed
+		case 261: // neg.w Indexed
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			{
@@ -6936,7 +6948,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 261: // neg.w AbsShort
+		case 262: // neg.w AbsShort
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
 			if to == nil || dstAt&1 != 0 {
@@ -6965,7 +6977,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 262: // neg.l DataReg
+		case 263: // neg.l DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			var zero uint32
@@ -6979,7 +6991,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 263: // neg.l Indirect
+		case 264: // neg.l Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -7009,7 +7021,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 264: // neg.l PostInc
+		case 265: // neg.l PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -7040,7 +7052,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 265: // neg.l Indexed
+		case 266: // neg.l Indexed
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			{
@@ -7074,7 +7086,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 266: // neg.l AbsShort
+		case 267: // neg.l AbsShort
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
@@ -7103,7 +7115,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 267: // not.b DataReg
+		case 268: // not.b DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			r := ^dst
@@ -7113,7 +7125,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 268: // not.b Indirect
+		case 269: // not.b Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -7132,7 +7144,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 269: // not.b PostInc
+		case 270: // not.b PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -7152,7 +7164,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 270: // not.b Indexed
+		case 271: // not.b Indexed
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			{
@@ -7175,7 +7187,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 271: // not.b AbsShort
+		case 272: // not.b AbsShort
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
 			if to == nil {
@@ -7193,7 +7205,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 272: // not.w DataReg
+		case 273: // not.w DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			r := ^dst
@@ -7203,7 +7215,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 273: // not.w Indirect
+		case 274: // not.w Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -7229,7 +7241,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 274: // not.w PostInc
+		case 275: // not.w PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -7256,7 +7268,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 275: // not.w Indexed
+		case 276: // not.w Indexed
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			{
@@ -7286,7 +7298,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 276: // not.w AbsShort
+		case 277: // not.w AbsShort
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
 			if to == nil || dstAt&1 != 0 {
@@ -7311,7 +7323,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 277: // not.l DataReg
+		case 278: // not.l DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			r := ^dst
@@ -7321,7 +7333,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 278: // not.l Indirect
+		case 279: // not.l Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -7347,7 +7359,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 279: // not.l PostInc
+		case 280: // not.l PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
@@ -7374,7 +7386,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 280: // not.l Indexed
+		case 281: // not.l Indexed
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
 			{
@@ -7404,7 +7416,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 281: // not.l AbsShort
+		case 282: // not.l AbsShort
 			dstAt := o.value[1]
 			to := code.windows[Write][uint16(dstAt/windowSize)]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
@@ -7429,7 +7441,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 282: // nbcd.b DataReg
+		case 283: // nbcd.b DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			code.running, c.Cycles = at, c.limit-left
@@ -7444,7 +7456,7 @@ loop:
 				break loop
 			}
 			continue
-		case 283: // swap.w DataReg
+		case 284: // swap.w DataReg
 			y := o.register[1]
 			r := c.file[y]<<16 | c.file[y]>>16
 			c.n, c.z, c.v, c.c = uint32(int32(r<<wLong)>>wLong), uint32(int32(r<<wLong)>>wLong), 0, 0
@@ -7452,7 +7464,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 284: // pea.l Indirect
+		case 285: // pea.l Indirect
 			y := o.register[1]
 			addr := c.file[y] + o.value[1]
 			top, value := c.file[SP]-4, addr
@@ -7468,7 +7480,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 285: // pea.l Indexed
+		case 286: // pea.l Indexed
 			y := o.register[1]
 			addr := c.file[y] + o.value[1]
 			{
@@ -7488,7 +7500,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 286: // pea.l AbsShort
+		case 287: // pea.l AbsShort
 			addr := o.value[1]
 			top, value := c.file[SP]-4, addr
 			stack := code.windows[Write][uint16(top/windowSize)]
@@ -7503,7 +7515,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 287: // ext.w DataReg
+		case 288: // ext.w DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			r := uint32(int32(dst<<(16+wWord/2)) >> (16 + wWord/2))
@@ -7513,7 +7525,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 288: // movem.w RegList,Indirect
+		case 289: // movem.w RegList,Indirect
 			y := o.register[1]
 			base := c.file[y]
 			addr := base + o.value[1]
@@ -7537,7 +7549,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 289: // ext.l DataReg
+		case 290: // ext.l DataReg
 			y := o.register[1]
 			dst := c.file[y]
 			r := uint32(int32(dst<<(16+wLong/2)) >> (16 + wLong/2))
@@ -7547,7 +7559,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 290: // movem.l RegList,Indirect
+		case 291: // movem.l RegList,Indirect
 			y := o.register[1]
 			base := c.file[y]
 			addr := base + o.value[1]
@@ -7571,7 +7583,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 291: // movem.w Indirect,RegList
+		case 292: // movem.w Indirect,RegList
 			x := o.register[0]
 			base := c.file[x]
 			addr := base + o.value[0]
@@ -7597,7 +7609,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 292: // movem.l Indirect,RegList
+		case 293: // movem.l Indirect,RegList
 			x := o.register[0]
 			base := c.file[x]
 			addr := base + o.value[0]
@@ -7623,7 +7635,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 293: // link.w AddrReg,Immediate
+		case 294: // link.w AddrReg,Immediate
 			x := o.register[0]
 			dst := o.value[1]
 			top, value := c.file[SP]-4, c.file[x]
@@ -7641,7 +7653,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 294: // unlk AddrReg
+		case 295: // unlk AddrReg
 			y := o.register[1]
 			top := c.file[y]
 			stack := code.windows[Read][uint16(top/windowSize)]
@@ -7658,12 +7670,12 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 295: // nop
+		case 296: // nop
 
 			at++
 			o = &code.ops[at]
 			continue
-		case 296: // rte
+		case 297: // rte
 			top := c.file[SP]
 			frame := code.windows[Read][uint16(top/windowSize)]
 			if frame == nil || top&1 != 0 {
@@ -7684,8 +7696,8 @@ loop:
 				page, i := stack, int(after&0xFFFE)
 				target = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
-			entries := code.entries[uint8(target>>16)]
-			if entries == nil || target&notCode != 0 {
+			entries := code.entries[target>>16]
+			if entries == nil || target&1 != 0 {
 				break loop
 			}
 			next := entries[uint16(target)/2]
@@ -7704,7 +7716,7 @@ loop:
 				break loop
 			}
 			continue
-		case 297: // rts
+		case 298: // rts
 			top := c.file[SP]
 			stack := code.windows[Read][uint16(top/windowSize)]
 			if stack == nil || top&1 != 0 || int(top&0xFFFE) > PageSize-4 {
@@ -7715,8 +7727,8 @@ loop:
 				page, i := stack, int(top&0xFFFE)
 				target = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
-			entries := code.entries[uint8(target>>16)]
-			if entries == nil || target&notCode != 0 {
+			entries := code.entries[target>>16]
+			if entries == nil || target&1 != 0 {
 				break loop
 			}
 			next := entries[uint16(target)/2]
@@ -7731,11 +7743,11 @@ loop:
 				break loop
 			}
 			continue
-		case 298: // jsr Indirect
+		case 299: // jsr Indirect
 			y := o.register[1]
 			addr := c.file[y] + o.value[1]
-			entries := code.entries[uint8(addr>>16)]
-			if entries == nil || addr&notCode != 0 {
+			entries := code.entries[addr>>16]
+			if entries == nil || addr&1 != 0 {
 				break loop
 			}
 			next := entries[uint16(addr)/2]
@@ -7759,15 +7771,15 @@ loop:
 				break loop
 			}
 			continue
-		case 299: // jsr Indexed
+		case 300: // jsr Indexed
 			y := o.register[1]
 			addr := c.file[y] + o.value[1]
 			{
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				addr += by ^ (by^uint32(int16(by)))&isWord
 			}
-			entries := code.entries[uint8(addr>>16)]
-			if entries == nil || addr&notCode != 0 {
+			entries := code.entries[addr>>16]
+			if entries == nil || addr&1 != 0 {
 				break loop
 			}
 			next := entries[uint16(addr)/2]
@@ -7791,7 +7803,7 @@ loop:
 				break loop
 			}
 			continue
-		case 300: // bsr.w Target
+		case 301: // bsr.w Target
 			next := uint16(o.value[1])
 			if next == 0 {
 				break loop
@@ -7813,11 +7825,11 @@ loop:
 				break loop
 			}
 			continue
-		case 301: // jmp Indirect
+		case 302: // jmp Indirect
 			y := o.register[1]
 			addr := c.file[y] + o.value[1]
-			entries := code.entries[uint8(addr>>16)]
-			if entries == nil || addr&notCode != 0 {
+			entries := code.entries[addr>>16]
+			if entries == nil || addr&1 != 0 {
 				break loop
 			}
 			next := entries[uint16(addr)/2]
@@ -7831,15 +7843,15 @@ loop:
 				break loop
 			}
 			continue
-		case 302: // jmp Indexed
+		case 303: // jmp Indexed
 			y := o.register[1]
 			addr := c.file[y] + o.value[1]
 			{
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				addr += by ^ (by^uint32(int16(by)))&isWord
 			}
-			entries := code.entries[uint8(addr>>16)]
-			if entries == nil || addr&notCode != 0 {
+			entries := code.entries[addr>>16]
+			if entries == nil || addr&1 != 0 {
 				break loop
 			}
 			next := entries[uint16(addr)/2]
@@ -7853,7 +7865,7 @@ loop:
 				break loop
 			}
 			continue
-		case 303: // bra.w Target
+		case 304: // bra.w Target
 			next := uint16(o.value[1])
 			if next == 0 {
 				break loop
@@ -7865,14 +7877,14 @@ loop:
 				break loop
 			}
 			continue
-		case 304: // adda.l Immediate,AddrReg
+		case 305: // adda.l Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			c.file[y] += src
 			at++
 			o = &code.ops[at]
 			continue
-		case 305: // st.b DataReg
+		case 306: // st.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if true {
@@ -7888,7 +7900,7 @@ loop:
 				break loop
 			}
 			continue
-		case 306: // dbt.w DataReg,Target
+		case 307: // dbt.w DataReg,Target
 			x := o.register[0]
 			if true {
 				left -= 2
@@ -7918,14 +7930,14 @@ loop:
 				break loop
 			}
 			continue
-		case 307: // suba.l Immediate,AddrReg
+		case 308: // suba.l Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			c.file[y] -= src
 			at++
 			o = &code.ops[at]
 			continue
-		case 308: // sf.b DataReg
+		case 309: // sf.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if !(true) {
@@ -7941,7 +7953,7 @@ loop:
 				break loop
 			}
 			continue
-		case 309: // dbf.w DataReg,Target
+		case 310: // dbf.w DataReg,Target
 			x := o.register[0]
 			next := uint16(o.value[1])
 			if next == 0 {
@@ -7972,7 +7984,7 @@ loop:
 				break loop
 			}
 			continue
-		case 310: // shi.b DataReg
+		case 311: // shi.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if c.c == 0 && c.z != 0 {
@@ -7988,7 +8000,7 @@ loop:
 				break loop
 			}
 			continue
-		case 311: // dbhi.w DataReg,Target
+		case 312: // dbhi.w DataReg,Target
 			x := o.register[0]
 			if c.c == 0 && c.z != 0 {
 				left -= 2
@@ -8018,7 +8030,7 @@ loop:
 				break loop
 			}
 			continue
-		case 312: // sls.b DataReg
+		case 313: // sls.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if !(c.c == 0 && c.z != 0) {
@@ -8034,7 +8046,7 @@ loop:
 				break loop
 			}
 			continue
-		case 313: // dbls.w DataReg,Target
+		case 314: // dbls.w DataReg,Target
 			x := o.register[0]
 			if !(c.c == 0 && c.z != 0) {
 				left -= 2
@@ -8064,7 +8076,7 @@ loop:
 				break loop
 			}
 			continue
-		case 314: // scc.b DataReg
+		case 315: // scc.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if c.c == 0 {
@@ -8080,7 +8092,7 @@ loop:
 				break loop
 			}
 			continue
-		case 315: // dbcc.w DataReg,Target
+		case 316: // dbcc.w DataReg,Target
 			x := o.register[0]
 			if c.c == 0 {
 				left -= 2
@@ -8110,7 +8122,7 @@ loop:
 				break loop
 			}
 			continue
-		case 316: // scs.b DataReg
+		case 317: // scs.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if !(c.c == 0) {
@@ -8126,7 +8138,7 @@ loop:
 				break loop
 			}
 			continue
-		case 317: // dbcs.w DataReg,Target
+		case 318: // dbcs.w DataReg,Target
 			x := o.register[0]
 			if !(c.c == 0) {
 				left -= 2
@@ -8156,7 +8168,7 @@ loop:
 				break loop
 			}
 			continue
-		case 318: // sne.b DataReg
+		case 319: // sne.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if c.z != 0 {
@@ -8172,7 +8184,7 @@ loop:
 				break loop
 			}
 			continue
-		case 319: // dbne.w DataReg,Target
+		case 320: // dbne.w DataReg,Target
 			x := o.register[0]
 			if c.z != 0 {
 				left -= 2
@@ -8202,7 +8214,7 @@ loop:
 				break loop
 			}
 			continue
-		case 320: // seq.b DataReg
+		case 321: // seq.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if !(c.z != 0) {
@@ -8218,7 +8230,7 @@ loop:
 				break loop
 			}
 			continue
-		case 321: // dbeq.w DataReg,Target
+		case 322: // dbeq.w DataReg,Target
 			x := o.register[0]
 			if !(c.z != 0) {
 				left -= 2
@@ -8248,7 +8260,7 @@ loop:
 				break loop
 			}
 			continue
-		case 322: // svc.b DataReg
+		case 323: // svc.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if int32(c.v) >= 0 {
@@ -8264,7 +8276,7 @@ loop:
 				break loop
 			}
 			continue
-		case 323: // dbvc.w DataReg,Target
+		case 324: // dbvc.w DataReg,Target
 			x := o.register[0]
 			if int32(c.v) >= 0 {
 				left -= 2
@@ -8294,7 +8306,7 @@ loop:
 				break loop
 			}
 			continue
-		case 324: // svs.b DataReg
+		case 325: // svs.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if !(int32(c.v) >= 0) {
@@ -8310,7 +8322,7 @@ loop:
 				break loop
 			}
 			continue
-		case 325: // dbvs.w DataReg,Target
+		case 326: // dbvs.w DataReg,Target
 			x := o.register[0]
 			if !(int32(c.v) >= 0) {
 				left -= 2
@@ -8340,7 +8352,7 @@ loop:
 				break loop
 			}
 			continue
-		case 326: // spl.b DataReg
+		case 327: // spl.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if int32(c.n) >= 0 {
@@ -8356,7 +8368,7 @@ loop:
 				break loop
 			}
 			continue
-		case 327: // dbpl.w DataReg,Target
+		case 328: // dbpl.w DataReg,Target
 			x := o.register[0]
 			if int32(c.n) >= 0 {
 				left -= 2
@@ -8386,7 +8398,7 @@ loop:
 				break loop
 			}
 			continue
-		case 328: // smi.b DataReg
+		case 329: // smi.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if !(int32(c.n) >= 0) {
@@ -8402,7 +8414,7 @@ loop:
 				break loop
 			}
 			continue
-		case 329: // dbmi.w DataReg,Target
+		case 330: // dbmi.w DataReg,Target
 			x := o.register[0]
 			if !(int32(c.n) >= 0) {
 				left -= 2
@@ -8432,7 +8444,7 @@ loop:
 				break loop
 			}
 			continue
-		case 330: // sge.b DataReg
+		case 331: // sge.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if int32(c.n^c.v) >= 0 {
@@ -8448,7 +8460,7 @@ loop:
 				break loop
 			}
 			continue
-		case 331: // dbge.w DataReg,Target
+		case 332: // dbge.w DataReg,Target
 			x := o.register[0]
 			if int32(c.n^c.v) >= 0 {
 				left -= 2
@@ -8478,7 +8490,7 @@ loop:
 				break loop
 			}
 			continue
-		case 332: // slt.b DataReg
+		case 333: // slt.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if !(int32(c.n^c.v) >= 0) {
@@ -8494,7 +8506,7 @@ loop:
 				break loop
 			}
 			continue
-		case 333: // dblt.w DataReg,Target
+		case 334: // dblt.w DataReg,Target
 			x := o.register[0]
 			if !(int32(c.n^c.v) >= 0) {
 				left -= 2
@@ -8524,7 +8536,7 @@ loop:
 				break loop
 			}
 			continue
-		case 334: // sgt.b DataReg
+		case 335: // sgt.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
@@ -8540,7 +8552,7 @@ loop:
 				break loop
 			}
 			continue
-		case 335: // dbgt.w DataReg,Target
+		case 336: // dbgt.w DataReg,Target
 			x := o.register[0]
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				left -= 2
@@ -8570,7 +8582,7 @@ loop:
 				break loop
 			}
 			continue
-		case 336: // sle.b DataReg
+		case 337: // sle.b DataReg
 			y := o.register[1]
 			value := uint32(0)
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
@@ -8586,7 +8598,7 @@ loop:
 				break loop
 			}
 			continue
-		case 337: // dble.w DataReg,Target
+		case 338: // dble.w DataReg,Target
 			x := o.register[0]
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				left -= 2
@@ -8616,7 +8628,7 @@ loop:
 				break loop
 			}
 			continue
-		case 338: // bhi.w Target
+		case 339: // bhi.w Target
 			if c.c == 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8637,7 +8649,7 @@ loop:
 				break loop
 			}
 			continue
-		case 339: // bls.w Target
+		case 340: // bls.w Target
 			if !(c.c == 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8658,7 +8670,7 @@ loop:
 				break loop
 			}
 			continue
-		case 340: // bcc.w Target
+		case 341: // bcc.w Target
 			if c.c == 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8679,7 +8691,7 @@ loop:
 				break loop
 			}
 			continue
-		case 341: // bcs.w Target
+		case 342: // bcs.w Target
 			if !(c.c == 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8700,7 +8712,7 @@ loop:
 				break loop
 			}
 			continue
-		case 342: // bne.w Target
+		case 343: // bne.w Target
 			if c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8721,7 +8733,7 @@ loop:
 				break loop
 			}
 			continue
-		case 343: // beq.w Target
+		case 344: // beq.w Target
 			if !(c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8742,7 +8754,7 @@ loop:
 				break loop
 			}
 			continue
-		case 344: // bvc.w Target
+		case 345: // bvc.w Target
 			if int32(c.v) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8763,7 +8775,7 @@ loop:
 				break loop
 			}
 			continue
-		case 345: // bvs.w Target
+		case 346: // bvs.w Target
 			if !(int32(c.v) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8784,7 +8796,7 @@ loop:
 				break loop
 			}
 			continue
-		case 346: // bpl.w Target
+		case 347: // bpl.w Target
 			if int32(c.n) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8805,7 +8817,7 @@ loop:
 				break loop
 			}
 			continue
-		case 347: // bmi.w Target
+		case 348: // bmi.w Target
 			if !(int32(c.n) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8826,7 +8838,7 @@ loop:
 				break loop
 			}
 			continue
-		case 348: // bge.w Target
+		case 349: // bge.w Target
 			if int32(c.n^c.v) >= 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8847,7 +8859,7 @@ loop:
 				break loop
 			}
 			continue
-		case 349: // blt.w Target
+		case 350: // blt.w Target
 			if !(int32(c.n^c.v) >= 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8868,7 +8880,7 @@ loop:
 				break loop
 			}
 			continue
-		case 350: // bgt.w Target
+		case 351: // bgt.w Target
 			if int32(c.n^c.v) >= 0 && c.z != 0 {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8889,7 +8901,7 @@ loop:
 				break loop
 			}
 			continue
-		case 351: // ble.w Target
+		case 352: // ble.w Target
 			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
 				next := uint16(o.value[1])
 				if next == 0 {
@@ -8910,7 +8922,7 @@ loop:
 				break loop
 			}
 			continue
-		case 352: // or.b DataReg,DataReg
+		case 353: // or.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -8922,7 +8934,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 353: // or.b Indirect,DataReg
+		case 354: // or.b Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8939,7 +8951,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 354: // or.b PostInc,DataReg
+		case 355: // or.b PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8957,7 +8969,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 355: // or.b Indexed,DataReg
+		case 356: // or.b Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -8978,7 +8990,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 356: // or.b AbsShort,DataReg
+		case 357: // or.b AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -8994,7 +9006,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 357: // or.w DataReg,DataReg
+		case 358: // or.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9006,7 +9018,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 358: // or.w Indirect,DataReg
+		case 359: // or.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9027,7 +9039,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 359: // or.w PostInc,DataReg
+		case 360: // or.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9049,7 +9061,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 360: // or.w Indexed,DataReg
+		case 361: // or.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9074,7 +9086,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 361: // or.w AbsShort,DataReg
+		case 362: // or.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -9094,7 +9106,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 362: // or.l DataReg,DataReg
+		case 363: // or.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9106,7 +9118,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 363: // or.l Indirect,DataReg
+		case 364: // or.l Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9127,7 +9139,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 364: // or.l PostInc,DataReg
+		case 365: // or.l PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9149,7 +9161,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 365: // or.l Indexed,DataReg
+		case 366: // or.l Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9174,7 +9186,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 366: // or.l AbsShort,DataReg
+		case 367: // or.l AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -9194,7 +9206,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 367: // divu.w DataReg,DataReg
+		case 368: // divu.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9213,7 +9225,7 @@ loop:
 				break loop
 			}
 			continue
-		case 368: // divu.w Indirect,DataReg
+		case 369: // divu.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9241,7 +9253,7 @@ loop:
 				break loop
 			}
 			continue
-		case 369: // divu.w PostInc,DataReg
+		case 370: // divu.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9270,7 +9282,7 @@ loop:
 				break loop
 			}
 			continue
-		case 370: // divu.w Indexed,DataReg
+		case 371: // divu.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9302,7 +9314,7 @@ loop:
 				break loop
 			}
 			continue
-		case 371: // divu.w AbsShort,DataReg
+		case 372: // divu.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -9329,7 +9341,7 @@ loop:
 				break loop
 			}
 			continue
-		case 372: // divu.w Immediate,DataReg
+		case 373: // divu.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			if uint16(src) == 0 {
@@ -9347,7 +9359,7 @@ loop:
 				break loop
 			}
 			continue
-		case 373: // sbcd.b DataReg,DataReg
+		case 374: // sbcd.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9364,7 +9376,7 @@ loop:
 				break loop
 			}
 			continue
-		case 374: // or.b DataReg,Indirect
+		case 375: // or.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9385,7 +9397,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 375: // or.b DataReg,PostInc
+		case 376: // or.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9407,7 +9419,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 376: // or.b DataReg,Indexed
+		case 377: // or.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9432,7 +9444,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 377: // or.b DataReg,AbsShort
+		case 378: // or.b DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -9452,7 +9464,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 378: // or.w DataReg,Indirect
+		case 379: // or.w DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9480,7 +9492,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 379: // or.w DataReg,PostInc
+		case 380: // or.w DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9509,7 +9521,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 380: // or.w DataReg,Indexed
+		case 381: // or.w DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9541,7 +9553,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 381: // or.w DataReg,AbsShort
+		case 382: // or.w DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -9568,7 +9580,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 382: // or.l DataReg,Indirect
+		case 383: // or.l DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9596,7 +9608,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 383: // or.l DataReg,PostInc
+		case 384: // or.l DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9625,7 +9637,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 384: // or.l DataReg,Indexed
+		case 385: // or.l DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9657,7 +9669,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 385: // or.l DataReg,AbsShort
+		case 386: // or.l DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -9684,7 +9696,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 386: // divs.w DataReg,DataReg
+		case 387: // divs.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9703,7 +9715,7 @@ loop:
 				break loop
 			}
 			continue
-		case 387: // divs.w Indirect,DataReg
+		case 388: // divs.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9731,7 +9743,7 @@ loop:
 				break loop
 			}
 			continue
-		case 388: // divs.w PostInc,DataReg
+		case 389: // divs.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9760,7 +9772,7 @@ loop:
 				break loop
 			}
 			continue
-		case 389: // divs.w Indexed,DataReg
+		case 390: // divs.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9792,7 +9804,7 @@ loop:
 				break loop
 			}
 			continue
-		case 390: // divs.w AbsShort,DataReg
+		case 391: // divs.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -9819,7 +9831,7 @@ loop:
 				break loop
 			}
 			continue
-		case 391: // divs.w Immediate,DataReg
+		case 392: // divs.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			if uint16(src) == 0 {
@@ -9837,7 +9849,7 @@ loop:
 				break loop
 			}
 			continue
-		case 392: // sub.b DataReg,DataReg
+		case 393: // sub.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9852,7 +9864,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 393: // sub.b Indirect,DataReg
+		case 394: // sub.b Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9872,7 +9884,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 394: // sub.b PostInc,DataReg
+		case 395: // sub.b PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9893,7 +9905,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 395: // sub.b Indexed,DataReg
+		case 396: // sub.b Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9917,7 +9929,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 396: // sub.b AbsShort,DataReg
+		case 397: // sub.b AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -9936,7 +9948,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 397: // sub.w DataReg,DataReg
+		case 398: // sub.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -9951,7 +9963,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 398: // sub.w Indirect,DataReg
+		case 399: // sub.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -9975,7 +9987,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 399: // sub.w PostInc,DataReg
+		case 400: // sub.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10000,7 +10012,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 400: // sub.w Indexed,DataReg
+		case 401: // sub.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10028,7 +10040,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 401: // sub.w AbsShort,DataReg
+		case 402: // sub.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -10051,7 +10063,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 402: // sub.l DataReg,DataReg
+		case 403: // sub.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10066,7 +10078,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 403: // sub.l Indirect,DataReg
+		case 404: // sub.l Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10090,7 +10102,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 404: // sub.l PostInc,DataReg
+		case 405: // sub.l PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10115,7 +10127,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 405: // sub.l Indexed,DataReg
+		case 406: // sub.l Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10143,7 +10155,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 406: // sub.l AbsShort,DataReg
+		case 407: // sub.l AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -10166,7 +10178,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 407: // suba.w DataReg,AddrReg
+		case 408: // suba.w DataReg,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10174,7 +10186,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 408: // suba.w Indirect,AddrReg
+		case 409: // suba.w Indirect,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10191,7 +10203,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 409: // suba.w PostInc,AddrReg
+		case 410: // suba.w PostInc,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10209,7 +10221,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 410: // suba.w Indexed,AddrReg
+		case 411: // suba.w Indexed,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10230,7 +10242,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 411: // suba.w AbsShort,AddrReg
+		case 412: // suba.w AbsShort,AddrReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -10246,14 +10258,14 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 412: // suba.w Immediate,AddrReg
+		case 413: // suba.w Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			c.file[y] -= uint32(int16(src))
 			at++
 			o = &code.ops[at]
 			continue
-		case 413: // subx.b DataReg,DataReg
+		case 414: // subx.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10270,7 +10282,7 @@ loop:
 				break loop
 			}
 			continue
-		case 414: // sub.b DataReg,Indirect
+		case 415: // sub.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10294,7 +10306,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 415: // sub.b DataReg,PostInc
+		case 416: // sub.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10319,7 +10331,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 416: // sub.b DataReg,Indexed
+		case 417: // sub.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10347,7 +10359,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 417: // sub.b DataReg,AbsShort
+		case 418: // sub.b DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -10370,7 +10382,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 418: // subx.w DataReg,DataReg
+		case 419: // subx.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10387,7 +10399,7 @@ loop:
 				break loop
 			}
 			continue
-		case 419: // sub.w DataReg,Indirect
+		case 420: // sub.w DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10418,7 +10430,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 420: // sub.w DataReg,PostInc
+		case 421: // sub.w DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10450,7 +10462,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 421: // sub.w DataReg,Indexed
+		case 422: // sub.w DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10485,7 +10497,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 422: // sub.w DataReg,AbsShort
+		case 423: // sub.w DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -10515,7 +10527,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 423: // subx.l DataReg,DataReg
+		case 424: // subx.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10532,7 +10544,7 @@ loop:
 				break loop
 			}
 			continue
-		case 424: // sub.l DataReg,Indirect
+		case 425: // sub.l DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10563,7 +10575,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 425: // sub.l DataReg,PostInc
+		case 426: // sub.l DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10595,7 +10607,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 426: // sub.l DataReg,Indexed
+		case 427: // sub.l DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10630,7 +10642,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 427: // sub.l DataReg,AbsShort
+		case 428: // sub.l DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -10660,7 +10672,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 428: // suba.l DataReg,AddrReg
+		case 429: // suba.l DataReg,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10668,7 +10680,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 429: // suba.l Indirect,AddrReg
+		case 430: // suba.l Indirect,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10685,7 +10697,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 430: // suba.l PostInc,AddrReg
+		case 431: // suba.l PostInc,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10703,7 +10715,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 431: // suba.l Indexed,AddrReg
+		case 432: // suba.l Indexed,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10724,7 +10736,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 432: // suba.l AbsShort,AddrReg
+		case 433: // suba.l AbsShort,AddrReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -10740,7 +10752,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 433: // cmp.b DataReg,DataReg
+		case 434: // cmp.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10752,7 +10764,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 434: // cmp.b Indirect,DataReg
+		case 435: // cmp.b Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10769,7 +10781,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 435: // cmp.b PostInc,DataReg
+		case 436: // cmp.b PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10787,7 +10799,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 436: // cmp.b Indexed,DataReg
+		case 437: // cmp.b Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10808,7 +10820,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 437: // cmp.b AbsShort,DataReg
+		case 438: // cmp.b AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -10824,7 +10836,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 438: // cmp.w DataReg,DataReg
+		case 439: // cmp.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10836,7 +10848,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 439: // cmp.w Indirect,DataReg
+		case 440: // cmp.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10857,7 +10869,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 440: // cmp.w PostInc,DataReg
+		case 441: // cmp.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10879,7 +10891,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 441: // cmp.w Indexed,DataReg
+		case 442: // cmp.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10904,7 +10916,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 442: // cmp.w AbsShort,DataReg
+		case 443: // cmp.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -10924,7 +10936,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 443: // cmp.l DataReg,DataReg
+		case 444: // cmp.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -10936,7 +10948,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 444: // cmp.l Indirect,DataReg
+		case 445: // cmp.l Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10957,7 +10969,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 445: // cmp.l PostInc,DataReg
+		case 446: // cmp.l PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -10979,7 +10991,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 446: // cmp.l Indexed,DataReg
+		case 447: // cmp.l Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11004,7 +11016,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 447: // cmp.l AbsShort,DataReg
+		case 448: // cmp.l AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -11024,7 +11036,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 448: // cmpa.w DataReg,AddrReg
+		case 449: // cmpa.w DataReg,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11036,7 +11048,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 449: // cmpa.w Indirect,AddrReg
+		case 450: // cmpa.w Indirect,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11057,7 +11069,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 450: // cmpa.w PostInc,AddrReg
+		case 451: // cmpa.w PostInc,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11079,7 +11091,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 451: // cmpa.w Indexed,AddrReg
+		case 452: // cmpa.w Indexed,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11104,7 +11116,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 452: // cmpa.w AbsShort,AddrReg
+		case 453: // cmpa.w AbsShort,AddrReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -11124,7 +11136,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 453: // cmpa.w Immediate,AddrReg
+		case 454: // cmpa.w Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			long := uint32(int16(src))
@@ -11135,7 +11147,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 454: // eor.b DataReg,DataReg
+		case 455: // eor.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11147,7 +11159,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 455: // cmpm.b PostInc,PostInc
+		case 456: // cmpm.b PostInc,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11171,7 +11183,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 456: // eor.b DataReg,Indirect
+		case 457: // eor.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11192,7 +11204,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 457: // eor.b DataReg,PostInc
+		case 458: // eor.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11214,7 +11226,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 458: // eor.b DataReg,Indexed
+		case 459: // eor.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11239,7 +11251,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 459: // eor.b DataReg,AbsShort
+		case 460: // eor.b DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -11259,7 +11271,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 460: // eor.w DataReg,DataReg
+		case 461: // eor.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11271,7 +11283,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 461: // cmpm.w PostInc,PostInc
+		case 462: // cmpm.w PostInc,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11303,7 +11315,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 462: // eor.w DataReg,Indirect
+		case 463: // eor.w DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11331,7 +11343,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 463: // eor.w DataReg,PostInc
+		case 464: // eor.w DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11360,7 +11372,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 464: // eor.w DataReg,Indexed
+		case 465: // eor.w DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11392,7 +11404,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 465: // eor.w DataReg,AbsShort
+		case 466: // eor.w DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -11419,7 +11431,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 466: // eor.l DataReg,DataReg
+		case 467: // eor.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11431,7 +11443,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 467: // cmpm.l PostInc,PostInc
+		case 468: // cmpm.l PostInc,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11463,7 +11475,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 468: // eor.l DataReg,Indirect
+		case 469: // eor.l DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11491,7 +11503,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 469: // eor.l DataReg,PostInc
+		case 470: // eor.l DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11520,7 +11532,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 470: // eor.l DataReg,Indexed
+		case 471: // eor.l DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11552,7 +11564,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 471: // eor.l DataReg,AbsShort
+		case 472: // eor.l DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -11579,7 +11591,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 472: // cmpa.l DataReg,AddrReg
+		case 473: // cmpa.l DataReg,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11591,7 +11603,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 473: // cmpa.l Indirect,AddrReg
+		case 474: // cmpa.l Indirect,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11612,7 +11624,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 474: // cmpa.l PostInc,AddrReg
+		case 475: // cmpa.l PostInc,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11634,7 +11646,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 475: // cmpa.l Indexed,AddrReg
+		case 476: // cmpa.l Indexed,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11659,7 +11671,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 476: // cmpa.l AbsShort,AddrReg
+		case 477: // cmpa.l AbsShort,AddrReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -11679,7 +11691,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 477: // cmpa.l Immediate,AddrReg
+		case 478: // cmpa.l Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			long := src
@@ -11690,7 +11702,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 478: // and.b DataReg,DataReg
+		case 479: // and.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11702,7 +11714,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 479: // and.b Indirect,DataReg
+		case 480: // and.b Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11719,7 +11731,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 480: // and.b PostInc,DataReg
+		case 481: // and.b PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11737,7 +11749,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 481: // and.b Indexed,DataReg
+		case 482: // and.b Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11758,7 +11770,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 482: // and.b AbsShort,DataReg
+		case 483: // and.b AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -11774,7 +11786,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 483: // and.w DataReg,DataReg
+		case 484: // and.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11786,7 +11798,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 484: // and.w Indirect,DataReg
+		case 485: // and.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11807,7 +11819,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 485: // and.w PostInc,DataReg
+		case 486: // and.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11829,7 +11841,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 486: // and.w Indexed,DataReg
+		case 487: // and.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11854,7 +11866,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 487: // and.w AbsShort,DataReg
+		case 488: // and.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -11874,7 +11886,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 488: // and.l DataReg,DataReg
+		case 489: // and.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11886,7 +11898,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 489: // and.l Indirect,DataReg
+		case 490: // and.l Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11907,7 +11919,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 490: // and.l PostInc,DataReg
+		case 491: // and.l PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11929,7 +11941,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 491: // and.l Indexed,DataReg
+		case 492: // and.l Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -11954,7 +11966,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 492: // and.l AbsShort,DataReg
+		case 493: // and.l AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -11974,7 +11986,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 493: // mulu.w DataReg,DataReg
+		case 494: // mulu.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -11990,7 +12002,7 @@ loop:
 				break loop
 			}
 			continue
-		case 494: // mulu.w Indirect,DataReg
+		case 495: // mulu.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12015,7 +12027,7 @@ loop:
 				break loop
 			}
 			continue
-		case 495: // mulu.w PostInc,DataReg
+		case 496: // mulu.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12041,7 +12053,7 @@ loop:
 				break loop
 			}
 			continue
-		case 496: // mulu.w Indexed,DataReg
+		case 497: // mulu.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12070,7 +12082,7 @@ loop:
 				break loop
 			}
 			continue
-		case 497: // mulu.w AbsShort,DataReg
+		case 498: // mulu.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -12094,7 +12106,7 @@ loop:
 				break loop
 			}
 			continue
-		case 498: // mulu.w Immediate,DataReg
+		case 499: // mulu.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			code.running, c.Cycles = at, c.limit-left
@@ -12109,7 +12121,7 @@ loop:
 				break loop
 			}
 			continue
-		case 499: // abcd.b DataReg,DataReg
+		case 500: // abcd.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12126,7 +12138,7 @@ loop:
 				break loop
 			}
 			continue
-		case 500: // and.b DataReg,Indirect
+		case 501: // and.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12147,7 +12159,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 501: // and.b DataReg,PostInc
+		case 502: // and.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12169,7 +12181,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 502: // and.b DataReg,Indexed
+		case 503: // and.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12194,7 +12206,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 503: // and.b DataReg,AbsShort
+		case 504: // and.b DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -12214,14 +12226,14 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 504: // exg.l DataReg,DataReg
+		case 505: // exg.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			c.file[x], c.file[y] = c.file[y], c.file[x]
 			at++
 			o = &code.ops[at]
 			continue
-		case 505: // and.w DataReg,Indirect
+		case 506: // and.w DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12249,7 +12261,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 506: // and.w DataReg,PostInc
+		case 507: // and.w DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12278,7 +12290,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 507: // and.w DataReg,Indexed
+		case 508: // and.w DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12310,7 +12322,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 508: // and.w DataReg,AbsShort
+		case 509: // and.w DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -12337,7 +12349,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 509: // and.l DataReg,Indirect
+		case 510: // and.l DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12365,7 +12377,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 510: // and.l DataReg,PostInc
+		case 511: // and.l DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12394,7 +12406,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 511: // and.l DataReg,Indexed
+		case 512: // and.l DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12426,7 +12438,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 512: // and.l DataReg,AbsShort
+		case 513: // and.l DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -12453,7 +12465,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 513: // muls.w DataReg,DataReg
+		case 514: // muls.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12469,7 +12481,7 @@ loop:
 				break loop
 			}
 			continue
-		case 514: // muls.w Indirect,DataReg
+		case 515: // muls.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12494,7 +12506,7 @@ loop:
 				break loop
 			}
 			continue
-		case 515: // muls.w PostInc,DataReg
+		case 516: // muls.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12520,7 +12532,7 @@ loop:
 				break loop
 			}
 			continue
-		case 516: // muls.w Indexed,DataReg
+		case 517: // muls.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12549,7 +12561,7 @@ loop:
 				break loop
 			}
 			continue
-		case 517: // muls.w AbsShort,DataReg
+		case 518: // muls.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -12573,7 +12585,7 @@ loop:
 				break loop
 			}
 			continue
-		case 518: // muls.w Immediate,DataReg
+		case 519: // muls.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			code.running, c.Cycles = at, c.limit-left
@@ -12588,7 +12600,7 @@ loop:
 				break loop
 			}
 			continue
-		case 519: // add.b DataReg,DataReg
+		case 520: // add.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12602,7 +12614,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 520: // add.b Indirect,DataReg
+		case 521: // add.b Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12621,7 +12633,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 521: // add.b PostInc,DataReg
+		case 522: // add.b PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12641,7 +12653,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 522: // add.b Indexed,DataReg
+		case 523: // add.b Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12664,7 +12676,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 523: // add.b AbsShort,DataReg
+		case 524: // add.b AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -12682,7 +12694,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 524: // add.w DataReg,DataReg
+		case 525: // add.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12696,7 +12708,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 525: // add.w Indirect,DataReg
+		case 526: // add.w Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12719,7 +12731,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 526: // add.w PostInc,DataReg
+		case 527: // add.w PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12743,7 +12755,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 527: // add.w Indexed,DataReg
+		case 528: // add.w Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12770,7 +12782,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 528: // add.w AbsShort,DataReg
+		case 529: // add.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -12792,7 +12804,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 529: // add.l DataReg,DataReg
+		case 530: // add.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12806,7 +12818,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 530: // add.l Indirect,DataReg
+		case 531: // add.l Indirect,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12829,7 +12841,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 531: // add.l PostInc,DataReg
+		case 532: // add.l PostInc,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12853,7 +12865,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 532: // add.l Indexed,DataReg
+		case 533: // add.l Indexed,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12880,7 +12892,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 533: // add.l AbsShort,DataReg
+		case 534: // add.l AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -12902,7 +12914,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 534: // adda.w DataReg,AddrReg
+		case 535: // adda.w DataReg,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -12910,7 +12922,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 535: // adda.w Indirect,AddrReg
+		case 536: // adda.w Indirect,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12927,7 +12939,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 536: // adda.w PostInc,AddrReg
+		case 537: // adda.w PostInc,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12945,7 +12957,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 537: // adda.w Indexed,AddrReg
+		case 538: // adda.w Indexed,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -12966,7 +12978,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 538: // adda.w AbsShort,AddrReg
+		case 539: // adda.w AbsShort,AddrReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -12982,14 +12994,14 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 539: // adda.w Immediate,AddrReg
+		case 540: // adda.w Immediate,AddrReg
 			y := o.register[1]
 			src := o.value[0]
 			c.file[y] += uint32(int16(src))
 			at++
 			o = &code.ops[at]
 			continue
-		case 540: // addx.b DataReg,DataReg
+		case 541: // addx.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13006,7 +13018,7 @@ loop:
 				break loop
 			}
 			continue
-		case 541: // add.b DataReg,Indirect
+		case 542: // add.b DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13029,7 +13041,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 542: // add.b DataReg,PostInc
+		case 543: // add.b DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13053,7 +13065,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 543: // add.b DataReg,Indexed
+		case 544: // add.b DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13080,7 +13092,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 544: // add.b DataReg,AbsShort
+		case 545: // add.b DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -13102,7 +13114,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 545: // addx.w DataReg,DataReg
+		case 546: // addx.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13119,7 +13131,7 @@ loop:
 				break loop
 			}
 			continue
-		case 546: // add.w DataReg,Indirect
+		case 547: // add.w DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13149,7 +13161,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 547: // add.w DataReg,PostInc
+		case 548: // add.w DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13180,7 +13192,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 548: // add.w DataReg,Indexed
+		case 549: // add.w DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13214,7 +13226,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 549: // add.w DataReg,AbsShort
+		case 550: // add.w DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -13243,7 +13255,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 550: // addx.l DataReg,DataReg
+		case 551: // addx.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13260,7 +13272,7 @@ loop:
 				break loop
 			}
 			continue
-		case 551: // add.l DataReg,Indirect
+		case 552: // add.l DataReg,Indirect
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13290,7 +13302,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 552: // add.l DataReg,PostInc
+		case 553: // add.l DataReg,PostInc
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13321,7 +13333,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 553: // add.l DataReg,Indexed
+		case 554: // add.l DataReg,Indexed
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13355,7 +13367,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 554: // add.l DataReg,AbsShort
+		case 555: // add.l DataReg,AbsShort
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
@@ -13384,7 +13396,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 555: // adda.l DataReg,AddrReg
+		case 556: // adda.l DataReg,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13392,7 +13404,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 556: // adda.l Indirect,AddrReg
+		case 557: // adda.l Indirect,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -13409,7 +13421,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 557: // adda.l PostInc,AddrReg
+		case 558: // adda.l PostInc,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -13427,7 +13439,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 558: // adda.l Indexed,AddrReg
+		case 559: // adda.l Indexed,AddrReg
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
@@ -13448,7 +13460,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 559: // adda.l AbsShort,AddrReg
+		case 560: // adda.l AbsShort,AddrReg
 			y := o.register[1]
 			srcAt := o.value[0]
 			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
@@ -13464,7 +13476,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 560: // asr.b Immediate,DataReg
+		case 561: // asr.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13478,7 +13490,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 561: // lsr.b Immediate,DataReg
+		case 562: // lsr.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13492,7 +13504,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 562: // roxr.b Immediate,DataReg
+		case 563: // roxr.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13508,7 +13520,7 @@ loop:
 				break loop
 			}
 			continue
-		case 563: // ror.b Immediate,DataReg
+		case 564: // ror.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13522,7 +13534,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 564: // asr.b DataReg,DataReg
+		case 565: // asr.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13545,7 +13557,7 @@ loop:
 				break loop
 			}
 			continue
-		case 565: // lsr.b DataReg,DataReg
+		case 566: // lsr.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13568,7 +13580,7 @@ loop:
 				break loop
 			}
 			continue
-		case 566: // roxr.b DataReg,DataReg
+		case 567: // roxr.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13585,7 +13597,7 @@ loop:
 				break loop
 			}
 			continue
-		case 567: // ror.b DataReg,DataReg
+		case 568: // ror.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13608,7 +13620,7 @@ loop:
 				break loop
 			}
 			continue
-		case 568: // asr.w Immediate,DataReg
+		case 569: // asr.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13622,7 +13634,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 569: // lsr.w Immediate,DataReg
+		case 570: // lsr.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13636,7 +13648,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 570: // roxr.w Immediate,DataReg
+		case 571: // roxr.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13652,7 +13664,7 @@ loop:
 				break loop
 			}
 			continue
-		case 571: // ror.w Immediate,DataReg
+		case 572: // ror.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13666,7 +13678,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 572: // asr.w DataReg,DataReg
+		case 573: // asr.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13689,7 +13701,7 @@ loop:
 				break loop
 			}
 			continue
-		case 573: // lsr.w DataReg,DataReg
+		case 574: // lsr.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13712,7 +13724,7 @@ loop:
 				break loop
 			}
 			continue
-		case 574: // roxr.w DataReg,DataReg
+		case 575: // roxr.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13729,7 +13741,7 @@ loop:
 				break loop
 			}
 			continue
-		case 575: // ror.w DataReg,DataReg
+		case 576: // ror.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13752,7 +13764,7 @@ loop:
 				break loop
 			}
 			continue
-		case 576: // asr.l Immediate,DataReg
+		case 577: // asr.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13766,7 +13778,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 577: // lsr.l Immediate,DataReg
+		case 578: // lsr.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13780,7 +13792,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 578: // roxr.l Immediate,DataReg
+		case 579: // roxr.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13796,7 +13808,7 @@ loop:
 				break loop
 			}
 			continue
-		case 579: // ror.l Immediate,DataReg
+		case 580: // ror.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13810,7 +13822,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 580: // asr.l DataReg,DataReg
+		case 581: // asr.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13833,7 +13845,7 @@ loop:
 				break loop
 			}
 			continue
-		case 581: // lsr.l DataReg,DataReg
+		case 582: // lsr.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13856,7 +13868,7 @@ loop:
 				break loop
 			}
 			continue
-		case 582: // roxr.l DataReg,DataReg
+		case 583: // roxr.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13873,7 +13885,7 @@ loop:
 				break loop
 			}
 			continue
-		case 583: // ror.l DataReg,DataReg
+		case 584: // ror.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13896,7 +13908,7 @@ loop:
 				break loop
 			}
 			continue
-		case 584: // asl.b Immediate,DataReg
+		case 585: // asl.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13912,7 +13924,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 585: // lsl.b Immediate,DataReg
+		case 586: // lsl.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13925,7 +13937,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 586: // roxl.b Immediate,DataReg
+		case 587: // roxl.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13941,7 +13953,7 @@ loop:
 				break loop
 			}
 			continue
-		case 587: // rol.b Immediate,DataReg
+		case 588: // rol.b Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -13955,7 +13967,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 588: // asl.b DataReg,DataReg
+		case 589: // asl.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -13980,7 +13992,7 @@ loop:
 				break loop
 			}
 			continue
-		case 589: // lsl.b DataReg,DataReg
+		case 590: // lsl.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -14002,7 +14014,7 @@ loop:
 				break loop
 			}
 			continue
-		case 590: // roxl.b DataReg,DataReg
+		case 591: // roxl.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -14019,7 +14031,7 @@ loop:
 				break loop
 			}
 			continue
-		case 591: // rol.b DataReg,DataReg
+		case 592: // rol.b DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -14042,7 +14054,7 @@ loop:
 				break loop
 			}
 			continue
-		case 592: // asl.w Immediate,DataReg
+		case 593: // asl.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -14058,7 +14070,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 593: // lsl.w Immediate,DataReg
+		case 594: // lsl.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -14071,7 +14083,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 594: // roxl.w Immediate,DataReg
+		case 595: // roxl.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -14087,7 +14099,7 @@ loop:
 				break loop
 			}
 			continue
-		case 595: // rol.w Immediate,DataReg
+		case 596: // rol.w Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -14101,7 +14113,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 596: // asl.w DataReg,DataReg
+		case 597: // asl.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -14126,7 +14138,7 @@ loop:
 				break loop
 			}
 			continue
-		case 597: // lsl.w DataReg,DataReg
+		case 598: // lsl.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -14148,7 +14160,7 @@ loop:
 				break loop
 			}
 			continue
-		case 598: // roxl.w DataReg,DataReg
+		case 599: // roxl.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -14165,7 +14177,7 @@ loop:
 				break loop
 			}
 			continue
-		case 599: // rol.w DataReg,DataReg
+		case 600: // rol.w DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -14188,7 +14200,7 @@ loop:
 				break loop
 			}
 			continue
-		case 600: // asl.l Immediate,DataReg
+		case 601: // asl.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -14204,7 +14216,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 601: // lsl.l Immediate,DataReg
+		case 602: // lsl.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -14217,7 +14229,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 602: // roxl.l Immediate,DataReg
+		case 603: // roxl.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -14233,7 +14245,7 @@ loop:
 				break loop
 			}
 			continue
-		case 603: // rol.l Immediate,DataReg
+		case 604: // rol.l Immediate,DataReg
 			y := o.register[1]
 			src := o.value[0]
 			dst := c.file[y]
@@ -14247,7 +14259,7 @@ loop:
 			at++
 			o = &code.ops[at]
 			continue
-		case 604: // asl.l DataReg,DataReg
+		case 605: // asl.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -14272,7 +14284,7 @@ loop:
 				break loop
 			}
 			continue
-		case 605: // lsl.l DataReg,DataReg
+		case 606: // lsl.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -14294,7 +14306,7 @@ loop:
 				break loop
 			}
 			continue
-		case 606: // roxl.l DataReg,DataReg
+		case 607: // roxl.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -14311,7 +14323,7 @@ loop:
 				break loop
 			}
 			continue
-		case 607: // rol.l DataReg,DataReg
+		case 608: // rol.l DataReg,DataReg
 			y := o.register[1]
 			x := o.register[0]
 			src := c.file[x]
@@ -14334,7 +14346,7 @@ loop:
 				break loop
 			}
 			continue
-		case 608: // cmp.b DataReg,DataReg; beq.w Target
+		case 609: // cmp.b DataReg,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14367,7 +14379,7 @@ loop:
 				break loop
 			}
 			continue
-		case 609: // cmp.b DataReg,DataReg; bne.w Target
+		case 610: // cmp.b DataReg,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14400,7 +14412,7 @@ loop:
 				break loop
 			}
 			continue
-		case 610: // cmp.b DataReg,DataReg; bhi.w Target
+		case 611: // cmp.b DataReg,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14433,7 +14445,7 @@ loop:
 				break loop
 			}
 			continue
-		case 611: // cmp.b DataReg,DataReg; bls.w Target
+		case 612: // cmp.b DataReg,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14466,7 +14478,7 @@ loop:
 				break loop
 			}
 			continue
-		case 612: // cmp.b DataReg,DataReg; bcc.w Target
+		case 613: // cmp.b DataReg,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14499,7 +14511,7 @@ loop:
 				break loop
 			}
 			continue
-		case 613: // cmp.b DataReg,DataReg; bcs.w Target
+		case 614: // cmp.b DataReg,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14532,7 +14544,7 @@ loop:
 				break loop
 			}
 			continue
-		case 614: // cmp.b DataReg,DataReg; bpl.w Target
+		case 615: // cmp.b DataReg,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14565,7 +14577,7 @@ loop:
 				break loop
 			}
 			continue
-		case 615: // cmp.b DataReg,DataReg; bmi.w Target
+		case 616: // cmp.b DataReg,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14598,7 +14610,7 @@ loop:
 				break loop
 			}
 			continue
-		case 616: // cmp.b DataReg,DataReg; bge.w Target
+		case 617: // cmp.b DataReg,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14631,7 +14643,7 @@ loop:
 				break loop
 			}
 			continue
-		case 617: // cmp.b DataReg,DataReg; blt.w Target
+		case 618: // cmp.b DataReg,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14664,7 +14676,7 @@ loop:
 				break loop
 			}
 			continue
-		case 618: // cmp.b DataReg,DataReg; bgt.w Target
+		case 619: // cmp.b DataReg,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14697,7 +14709,7 @@ loop:
 				break loop
 			}
 			continue
-		case 619: // cmp.b DataReg,DataReg; ble.w Target
+		case 620: // cmp.b DataReg,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14730,7 +14742,7 @@ loop:
 				break loop
 			}
 			continue
-		case 620: // cmp.w DataReg,DataReg; beq.w Target
+		case 621: // cmp.w DataReg,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14763,7 +14775,7 @@ loop:
 				break loop
 			}
 			continue
-		case 621: // cmp.w DataReg,DataReg; bne.w Target
+		case 622: // cmp.w DataReg,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14796,7 +14808,7 @@ loop:
 				break loop
 			}
 			continue
-		case 622: // cmp.w DataReg,DataReg; bhi.w Target
+		case 623: // cmp.w DataReg,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14829,7 +14841,7 @@ loop:
 				break loop
 			}
 			continue
-		case 623: // cmp.w DataReg,DataReg; bls.w Target
+		case 624: // cmp.w DataReg,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14862,7 +14874,7 @@ loop:
 				break loop
 			}
 			continue
-		case 624: // cmp.w DataReg,DataReg; bcc.w Target
+		case 625: // cmp.w DataReg,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14895,7 +14907,7 @@ loop:
 				break loop
 			}
 			continue
-		case 625: // cmp.w DataReg,DataReg; bcs.w Target
+		case 626: // cmp.w DataReg,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14928,7 +14940,7 @@ loop:
 				break loop
 			}
 			continue
-		case 626: // cmp.w DataReg,DataReg; bpl.w Target
+		case 627: // cmp.w DataReg,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14961,7 +14973,7 @@ loop:
 				break loop
 			}
 			continue
-		case 627: // cmp.w DataReg,DataReg; bmi.w Target
+		case 628: // cmp.w DataReg,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -14994,7 +15006,7 @@ loop:
 				break loop
 			}
 			continue
-		case 628: // cmp.w DataReg,DataReg; bge.w Target
+		case 629: // cmp.w DataReg,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15027,7 +15039,7 @@ loop:
 				break loop
 			}
 			continue
-		case 629: // cmp.w DataReg,DataReg; blt.w Target
+		case 630: // cmp.w DataReg,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15060,7 +15072,7 @@ loop:
 				break loop
 			}
 			continue
-		case 630: // cmp.w DataReg,DataReg; bgt.w Target
+		case 631: // cmp.w DataReg,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15093,7 +15105,7 @@ loop:
 				break loop
 			}
 			continue
-		case 631: // cmp.w DataReg,DataReg; ble.w Target
+		case 632: // cmp.w DataReg,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15126,7 +15138,7 @@ loop:
 				break loop
 			}
 			continue
-		case 632: // cmp.l DataReg,DataReg; beq.w Target
+		case 633: // cmp.l DataReg,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15159,7 +15171,7 @@ loop:
 				break loop
 			}
 			continue
-		case 633: // cmp.l DataReg,DataReg; bne.w Target
+		case 634: // cmp.l DataReg,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15192,7 +15204,7 @@ loop:
 				break loop
 			}
 			continue
-		case 634: // cmp.l DataReg,DataReg; bhi.w Target
+		case 635: // cmp.l DataReg,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15225,7 +15237,7 @@ loop:
 				break loop
 			}
 			continue
-		case 635: // cmp.l DataReg,DataReg; bls.w Target
+		case 636: // cmp.l DataReg,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15258,7 +15270,7 @@ loop:
 				break loop
 			}
 			continue
-		case 636: // cmp.l DataReg,DataReg; bcc.w Target
+		case 637: // cmp.l DataReg,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15291,7 +15303,7 @@ loop:
 				break loop
 			}
 			continue
-		case 637: // cmp.l DataReg,DataReg; bcs.w Target
+		case 638: // cmp.l DataReg,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15324,7 +15336,7 @@ loop:
 				break loop
 			}
 			continue
-		case 638: // cmp.l DataReg,DataReg; bpl.w Target
+		case 639: // cmp.l DataReg,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15357,7 +15369,7 @@ loop:
 				break loop
 			}
 			continue
-		case 639: // cmp.l DataReg,DataReg; bmi.w Target
+		case 640: // cmp.l DataReg,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15390,7 +15402,7 @@ loop:
 				break loop
 			}
 			continue
-		case 640: // cmp.l DataReg,DataReg; bge.w Target
+		case 641: // cmp.l DataReg,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15423,7 +15435,7 @@ loop:
 				break loop
 			}
 			continue
-		case 641: // cmp.l DataReg,DataReg; blt.w Target
+		case 642: // cmp.l DataReg,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15456,7 +15468,7 @@ loop:
 				break loop
 			}
 			continue
-		case 642: // cmp.l DataReg,DataReg; bgt.w Target
+		case 643: // cmp.l DataReg,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15489,7 +15501,7 @@ loop:
 				break loop
 			}
 			continue
-		case 643: // cmp.l DataReg,DataReg; ble.w Target
+		case 644: // cmp.l DataReg,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15522,7 +15534,7 @@ loop:
 				break loop
 			}
 			continue
-		case 644: // cmpa.l AddrReg,AddrReg; beq.w Target
+		case 645: // cmpa.l AddrReg,AddrReg; beq.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15555,7 +15567,7 @@ loop:
 				break loop
 			}
 			continue
-		case 645: // cmpa.l AddrReg,AddrReg; bne.w Target
+		case 646: // cmpa.l AddrReg,AddrReg; bne.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15588,7 +15600,7 @@ loop:
 				break loop
 			}
 			continue
-		case 646: // cmpa.l AddrReg,AddrReg; bhi.w Target
+		case 647: // cmpa.l AddrReg,AddrReg; bhi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15621,7 +15633,7 @@ loop:
 				break loop
 			}
 			continue
-		case 647: // cmpa.l AddrReg,AddrReg; bls.w Target
+		case 648: // cmpa.l AddrReg,AddrReg; bls.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15654,7 +15666,7 @@ loop:
 				break loop
 			}
 			continue
-		case 648: // cmpa.l AddrReg,AddrReg; bcc.w Target
+		case 649: // cmpa.l AddrReg,AddrReg; bcc.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15687,7 +15699,7 @@ loop:
 				break loop
 			}
 			continue
-		case 649: // cmpa.l AddrReg,AddrReg; bcs.w Target
+		case 650: // cmpa.l AddrReg,AddrReg; bcs.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15720,7 +15732,7 @@ loop:
 				break loop
 			}
 			continue
-		case 650: // cmpa.l AddrReg,AddrReg; bpl.w Target
+		case 651: // cmpa.l AddrReg,AddrReg; bpl.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15753,7 +15765,7 @@ loop:
 				break loop
 			}
 			continue
-		case 651: // cmpa.l AddrReg,AddrReg; bmi.w Target
+		case 652: // cmpa.l AddrReg,AddrReg; bmi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15786,7 +15798,7 @@ loop:
 				break loop
 			}
 			continue
-		case 652: // cmpa.l AddrReg,AddrReg; bge.w Target
+		case 653: // cmpa.l AddrReg,AddrReg; bge.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15819,7 +15831,7 @@ loop:
 				break loop
 			}
 			continue
-		case 653: // cmpa.l AddrReg,AddrReg; blt.w Target
+		case 654: // cmpa.l AddrReg,AddrReg; blt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15852,7 +15864,7 @@ loop:
 				break loop
 			}
 			continue
-		case 654: // cmpa.l AddrReg,AddrReg; bgt.w Target
+		case 655: // cmpa.l AddrReg,AddrReg; bgt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15885,7 +15897,7 @@ loop:
 				break loop
 			}
 			continue
-		case 655: // cmpa.l AddrReg,AddrReg; ble.w Target
+		case 656: // cmpa.l AddrReg,AddrReg; ble.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15918,7 +15930,7 @@ loop:
 				break loop
 			}
 			continue
-		case 656: // cmp.w Indirect,DataReg; beq.w Target
+		case 657: // cmp.w Indirect,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -15960,7 +15972,7 @@ loop:
 				break loop
 			}
 			continue
-		case 657: // cmp.w Indirect,DataReg; bne.w Target
+		case 658: // cmp.w Indirect,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -16002,7 +16014,7 @@ loop:
 				break loop
 			}
 			continue
-		case 658: // cmp.w Indirect,DataReg; bhi.w Target
+		case 659: // cmp.w Indirect,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -16044,7 +16056,7 @@ loop:
 				break loop
 			}
 			continue
-		case 659: // cmp.w Indirect,DataReg; bls.w Target
+		case 660: // cmp.w Indirect,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -16086,7 +16098,7 @@ loop:
 				break loop
 			}
 			continue
-		case 660: // cmp.w Indirect,DataReg; bcc.w Target
+		case 661: // cmp.w Indirect,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -16128,7 +16140,7 @@ loop:
 				break loop
 			}
 			continue
-		case 661: // cmp.w Indirect,DataReg; bcs.w Target
+		case 662: // cmp.w Indirect,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -16170,7 +16182,7 @@ loop:
 				break loop
 			}
 			continue
-		case 662: // cmp.w Indirect,DataReg; bpl.w Target
+		case 663: // cmp.w Indirect,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -16212,7 +16224,7 @@ loop:
 				break loop
 			}
 			continue
-		case 663: // cmp.w Indirect,DataReg; bmi.w Target
+		case 664: // cmp.w Indirect,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -16254,7 +16266,7 @@ loop:
 				break loop
 			}
 			continue
-		case 664: // cmp.w Indirect,DataReg; bge.w Target
+		case 665: // cmp.w Indirect,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -16296,7 +16308,7 @@ loop:
 				break loop
 			}
 			continue
-		case 665: // cmp.w Indirect,DataReg; blt.w Target
+		case 666: // cmp.w Indirect,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -16338,7 +16350,7 @@ loop:
 				break loop
 			}
 			continue
-		case 666: // cmp.w Indirect,DataReg; bgt.w Target
+		case 667: // cmp.w Indirect,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -16380,7 +16392,7 @@ loop:
 				break loop
 			}
 			continue
-		case 667: // cmp.w Indirect,DataReg; ble.w Target
+		case 668: // cmp.w Indirect,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				x := o.register[0]
@@ -16422,7 +16434,7 @@ loop:
 				break loop
 			}
 			continue
-		case 668: // cmpi.b Immediate,DataReg; beq.w Target
+		case 669: // cmpi.b Immediate,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16454,7 +16466,7 @@ loop:
 				break loop
 			}
 			continue
-		case 669: // cmpi.b Immediate,DataReg; bne.w Target
+		case 670: // cmpi.b Immediate,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16486,7 +16498,7 @@ loop:
 				break loop
 			}
 			continue
-		case 670: // cmpi.b Immediate,DataReg; bhi.w Target
+		case 671: // cmpi.b Immediate,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16518,7 +16530,7 @@ loop:
 				break loop
 			}
 			continue
-		case 671: // cmpi.b Immediate,DataReg; bls.w Target
+		case 672: // cmpi.b Immediate,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16550,7 +16562,7 @@ loop:
 				break loop
 			}
 			continue
-		case 672: // cmpi.b Immediate,DataReg; bcc.w Target
+		case 673: // cmpi.b Immediate,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16582,7 +16594,7 @@ loop:
 				break loop
 			}
 			continue
-		case 673: // cmpi.b Immediate,DataReg; bcs.w Target
+		case 674: // cmpi.b Immediate,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16614,7 +16626,7 @@ loop:
 				break loop
 			}
 			continue
-		case 674: // cmpi.b Immediate,DataReg; bpl.w Target
+		case 675: // cmpi.b Immediate,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16646,7 +16658,7 @@ loop:
 				break loop
 			}
 			continue
-		case 675: // cmpi.b Immediate,DataReg; bmi.w Target
+		case 676: // cmpi.b Immediate,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16678,7 +16690,7 @@ loop:
 				break loop
 			}
 			continue
-		case 676: // cmpi.b Immediate,DataReg; bge.w Target
+		case 677: // cmpi.b Immediate,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16710,7 +16722,7 @@ loop:
 				break loop
 			}
 			continue
-		case 677: // cmpi.b Immediate,DataReg; blt.w Target
+		case 678: // cmpi.b Immediate,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16742,7 +16754,7 @@ loop:
 				break loop
 			}
 			continue
-		case 678: // cmpi.b Immediate,DataReg; bgt.w Target
+		case 679: // cmpi.b Immediate,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16774,7 +16786,7 @@ loop:
 				break loop
 			}
 			continue
-		case 679: // cmpi.b Immediate,DataReg; ble.w Target
+		case 680: // cmpi.b Immediate,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16806,7 +16818,7 @@ loop:
 				break loop
 			}
 			continue
-		case 680: // cmpi.w Immediate,DataReg; beq.w Target
+		case 681: // cmpi.w Immediate,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16838,7 +16850,7 @@ loop:
 				break loop
 			}
 			continue
-		case 681: // cmpi.w Immediate,DataReg; bne.w Target
+		case 682: // cmpi.w Immediate,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16870,7 +16882,7 @@ loop:
 				break loop
 			}
 			continue
-		case 682: // cmpi.w Immediate,DataReg; bhi.w Target
+		case 683: // cmpi.w Immediate,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16902,7 +16914,7 @@ loop:
 				break loop
 			}
 			continue
-		case 683: // cmpi.w Immediate,DataReg; bls.w Target
+		case 684: // cmpi.w Immediate,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16934,7 +16946,7 @@ loop:
 				break loop
 			}
 			continue
-		case 684: // cmpi.w Immediate,DataReg; bcc.w Target
+		case 685: // cmpi.w Immediate,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16966,7 +16978,7 @@ loop:
 				break loop
 			}
 			continue
-		case 685: // cmpi.w Immediate,DataReg; bcs.w Target
+		case 686: // cmpi.w Immediate,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -16998,7 +17010,7 @@ loop:
 				break loop
 			}
 			continue
-		case 686: // cmpi.w Immediate,DataReg; bpl.w Target
+		case 687: // cmpi.w Immediate,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17030,7 +17042,7 @@ loop:
 				break loop
 			}
 			continue
-		case 687: // cmpi.w Immediate,DataReg; bmi.w Target
+		case 688: // cmpi.w Immediate,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17062,7 +17074,7 @@ loop:
 				break loop
 			}
 			continue
-		case 688: // cmpi.w Immediate,DataReg; bge.w Target
+		case 689: // cmpi.w Immediate,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17094,7 +17106,7 @@ loop:
 				break loop
 			}
 			continue
-		case 689: // cmpi.w Immediate,DataReg; blt.w Target
+		case 690: // cmpi.w Immediate,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17126,7 +17138,7 @@ loop:
 				break loop
 			}
 			continue
-		case 690: // cmpi.w Immediate,DataReg; bgt.w Target
+		case 691: // cmpi.w Immediate,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17158,7 +17170,7 @@ loop:
 				break loop
 			}
 			continue
-		case 691: // cmpi.w Immediate,DataReg; ble.w Target
+		case 692: // cmpi.w Immediate,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17190,7 +17202,7 @@ loop:
 				break loop
 			}
 			continue
-		case 692: // cmpi.l Immediate,DataReg; beq.w Target
+		case 693: // cmpi.l Immediate,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17222,7 +17234,7 @@ loop:
 				break loop
 			}
 			continue
-		case 693: // cmpi.l Immediate,DataReg; bne.w Target
+		case 694: // cmpi.l Immediate,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17254,7 +17266,7 @@ loop:
 				break loop
 			}
 			continue
-		case 694: // cmpi.l Immediate,DataReg; bhi.w Target
+		case 695: // cmpi.l Immediate,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17286,7 +17298,7 @@ loop:
 				break loop
 			}
 			continue
-		case 695: // cmpi.l Immediate,DataReg; bls.w Target
+		case 696: // cmpi.l Immediate,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17318,7 +17330,7 @@ loop:
 				break loop
 			}
 			continue
-		case 696: // cmpi.l Immediate,DataReg; bcc.w Target
+		case 697: // cmpi.l Immediate,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17350,7 +17362,7 @@ loop:
 				break loop
 			}
 			continue
-		case 697: // cmpi.l Immediate,DataReg; bcs.w Target
+		case 698: // cmpi.l Immediate,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17382,7 +17394,7 @@ loop:
 				break loop
 			}
 			continue
-		case 698: // cmpi.l Immediate,DataReg; bpl.w Target
+		case 699: // cmpi.l Immediate,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17414,7 +17426,7 @@ loop:
 				break loop
 			}
 			continue
-		case 699: // cmpi.l Immediate,DataReg; bmi.w Target
+		case 700: // cmpi.l Immediate,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17446,7 +17458,7 @@ loop:
 				break loop
 			}
 			continue
-		case 700: // cmpi.l Immediate,DataReg; bge.w Target
+		case 701: // cmpi.l Immediate,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17478,7 +17490,7 @@ loop:
 				break loop
 			}
 			continue
-		case 701: // cmpi.l Immediate,DataReg; blt.w Target
+		case 702: // cmpi.l Immediate,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17510,7 +17522,7 @@ loop:
 				break loop
 			}
 			continue
-		case 702: // cmpi.l Immediate,DataReg; bgt.w Target
+		case 703: // cmpi.l Immediate,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17542,7 +17554,7 @@ loop:
 				break loop
 			}
 			continue
-		case 703: // cmpi.l Immediate,DataReg; ble.w Target
+		case 704: // cmpi.l Immediate,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -17574,1438 +17586,11 @@ loop:
 				break loop
 			}
 			continue
-		case 704: // cmpi.b Immediate,Indirect; beq.w Target
+		case 705: // cmpi.b Immediate,Indirect; beq.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read8(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					a, b := src<<wByte, dst<<wByte
-					wide := uint64(b) - uint64(a)
-					r := uint32(wide)
-					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-					at = at + 1
-					o = &code.ops[at]
-					if left -= int64(o.rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
-					break loop
-				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				a, b := src<<wByte, dst<<wByte
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if !(c.z != 0) {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 705: // cmpi.b Immediate,Indirect; bne.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read8(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					a, b := src<<wByte, dst<<wByte
-					wide := uint64(b) - uint64(a)
-					r := uint32(wide)
-					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-					at = at + 1
-					o = &code.ops[at]
-					if left -= int64(o.rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
-					break loop
-				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				a, b := src<<wByte, dst<<wByte
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if c.z != 0 {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 706: // cmpi.b Immediate,Indirect; bhi.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read8(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					a, b := src<<wByte, dst<<wByte
-					wide := uint64(b) - uint64(a)
-					r := uint32(wide)
-					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-					at = at + 1
-					o = &code.ops[at]
-					if left -= int64(o.rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
-					break loop
-				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				a, b := src<<wByte, dst<<wByte
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if c.c == 0 && c.z != 0 {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 707: // cmpi.b Immediate,Indirect; bls.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read8(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					a, b := src<<wByte, dst<<wByte
-					wide := uint64(b) - uint64(a)
-					r := uint32(wide)
-					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-					at = at + 1
-					o = &code.ops[at]
-					if left -= int64(o.rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
-					break loop
-				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				a, b := src<<wByte, dst<<wByte
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if !(c.c == 0 && c.z != 0) {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 708: // cmpi.b Immediate,Indirect; bcc.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read8(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					a, b := src<<wByte, dst<<wByte
-					wide := uint64(b) - uint64(a)
-					r := uint32(wide)
-					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-					at = at + 1
-					o = &code.ops[at]
-					if left -= int64(o.rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
-					break loop
-				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				a, b := src<<wByte, dst<<wByte
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if c.c == 0 {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 709: // cmpi.b Immediate,Indirect; bcs.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read8(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					a, b := src<<wByte, dst<<wByte
-					wide := uint64(b) - uint64(a)
-					r := uint32(wide)
-					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-					at = at + 1
-					o = &code.ops[at]
-					if left -= int64(o.rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
-					break loop
-				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				a, b := src<<wByte, dst<<wByte
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if !(c.c == 0) {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 710: // cmpi.b Immediate,Indirect; bpl.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read8(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					a, b := src<<wByte, dst<<wByte
-					wide := uint64(b) - uint64(a)
-					r := uint32(wide)
-					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-					at = at + 1
-					o = &code.ops[at]
-					if left -= int64(o.rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
-					break loop
-				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				a, b := src<<wByte, dst<<wByte
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if int32(c.n) >= 0 {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 711: // cmpi.b Immediate,Indirect; bmi.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read8(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					a, b := src<<wByte, dst<<wByte
-					wide := uint64(b) - uint64(a)
-					r := uint32(wide)
-					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-					at = at + 1
-					o = &code.ops[at]
-					if left -= int64(o.rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
-					break loop
-				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				a, b := src<<wByte, dst<<wByte
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if !(int32(c.n) >= 0) {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 712: // cmpi.b Immediate,Indirect; bge.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read8(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					a, b := src<<wByte, dst<<wByte
-					wide := uint64(b) - uint64(a)
-					r := uint32(wide)
-					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-					at = at + 1
-					o = &code.ops[at]
-					if left -= int64(o.rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
-					break loop
-				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				a, b := src<<wByte, dst<<wByte
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if int32(c.n^c.v) >= 0 {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 713: // cmpi.b Immediate,Indirect; blt.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read8(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					a, b := src<<wByte, dst<<wByte
-					wide := uint64(b) - uint64(a)
-					r := uint32(wide)
-					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-					at = at + 1
-					o = &code.ops[at]
-					if left -= int64(o.rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
-					break loop
-				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				a, b := src<<wByte, dst<<wByte
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if !(int32(c.n^c.v) >= 0) {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 714: // cmpi.b Immediate,Indirect; bgt.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read8(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					a, b := src<<wByte, dst<<wByte
-					wide := uint64(b) - uint64(a)
-					r := uint32(wide)
-					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-					at = at + 1
-					o = &code.ops[at]
-					if left -= int64(o.rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
-					break loop
-				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				a, b := src<<wByte, dst<<wByte
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if int32(c.n^c.v) >= 0 && c.z != 0 {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 715: // cmpi.b Immediate,Indirect; ble.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read8(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					a, b := src<<wByte, dst<<wByte
-					wide := uint64(b) - uint64(a)
-					r := uint32(wide)
-					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-					at = at + 1
-					o = &code.ops[at]
-					if left -= int64(o.rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil {
-					break loop
-				}
-				dst := uint32(dstPage[uint16(dstAt)])
-				a, b := src<<wByte, dst<<wByte
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 716: // cmpi.w Immediate,Indirect; beq.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if dstAt&1 != 0 {
-						break loop
-					}
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read16(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					a, b := src<<wWord, dst<<wWord
-					wide := uint64(b) - uint64(a)
-					r := uint32(wide)
-					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-					at = at + 1
-					o = &code.ops[at]
-					if left -= int64(o.rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil || dstAt&1 != 0 {
-					break loop
-				}
-				var dst uint32
-				{
-					page, i := dstPage, int(dstAt&0xFFFE)
-					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				}
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if !(c.z != 0) {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 717: // cmpi.w Immediate,Indirect; bne.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if dstAt&1 != 0 {
-						break loop
-					}
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read16(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					a, b := src<<wWord, dst<<wWord
-					wide := uint64(b) - uint64(a)
-					r := uint32(wide)
-					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-					at = at + 1
-					o = &code.ops[at]
-					if left -= int64(o.rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil || dstAt&1 != 0 {
-					break loop
-				}
-				var dst uint32
-				{
-					page, i := dstPage, int(dstAt&0xFFFE)
-					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				}
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if c.z != 0 {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 718: // cmpi.w Immediate,Indirect; bhi.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if dstAt&1 != 0 {
-						break loop
-					}
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read16(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					a, b := src<<wWord, dst<<wWord
-					wide := uint64(b) - uint64(a)
-					r := uint32(wide)
-					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-					at = at + 1
-					o = &code.ops[at]
-					if left -= int64(o.rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil || dstAt&1 != 0 {
-					break loop
-				}
-				var dst uint32
-				{
-					page, i := dstPage, int(dstAt&0xFFFE)
-					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				}
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if c.c == 0 && c.z != 0 {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 719: // cmpi.w Immediate,Indirect; bls.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if dstAt&1 != 0 {
-						break loop
-					}
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read16(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					a, b := src<<wWord, dst<<wWord
-					wide := uint64(b) - uint64(a)
-					r := uint32(wide)
-					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-					at = at + 1
-					o = &code.ops[at]
-					if left -= int64(o.rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil || dstAt&1 != 0 {
-					break loop
-				}
-				var dst uint32
-				{
-					page, i := dstPage, int(dstAt&0xFFFE)
-					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				}
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if !(c.c == 0 && c.z != 0) {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 720: // cmpi.w Immediate,Indirect; bcc.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if dstAt&1 != 0 {
-						break loop
-					}
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read16(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					a, b := src<<wWord, dst<<wWord
-					wide := uint64(b) - uint64(a)
-					r := uint32(wide)
-					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-					at = at + 1
-					o = &code.ops[at]
-					if left -= int64(o.rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil || dstAt&1 != 0 {
-					break loop
-				}
-				var dst uint32
-				{
-					page, i := dstPage, int(dstAt&0xFFFE)
-					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				}
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if c.c == 0 {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 721: // cmpi.w Immediate,Indirect; bcs.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if dstAt&1 != 0 {
-						break loop
-					}
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read16(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					a, b := src<<wWord, dst<<wWord
-					wide := uint64(b) - uint64(a)
-					r := uint32(wide)
-					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-					at = at + 1
-					o = &code.ops[at]
-					if left -= int64(o.rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil || dstAt&1 != 0 {
-					break loop
-				}
-				var dst uint32
-				{
-					page, i := dstPage, int(dstAt&0xFFFE)
-					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				}
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if !(c.c == 0) {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 722: // cmpi.w Immediate,Indirect; bpl.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if dstAt&1 != 0 {
-						break loop
-					}
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read16(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					a, b := src<<wWord, dst<<wWord
-					wide := uint64(b) - uint64(a)
-					r := uint32(wide)
-					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-					at = at + 1
-					o = &code.ops[at]
-					if left -= int64(o.rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil || dstAt&1 != 0 {
-					break loop
-				}
-				var dst uint32
-				{
-					page, i := dstPage, int(dstAt&0xFFFE)
-					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				}
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if int32(c.n) >= 0 {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 723: // cmpi.w Immediate,Indirect; bmi.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if dstAt&1 != 0 {
-						break loop
-					}
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read16(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					a, b := src<<wWord, dst<<wWord
-					wide := uint64(b) - uint64(a)
-					r := uint32(wide)
-					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-					at = at + 1
-					o = &code.ops[at]
-					if left -= int64(o.rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil || dstAt&1 != 0 {
-					break loop
-				}
-				var dst uint32
-				{
-					page, i := dstPage, int(dstAt&0xFFFE)
-					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				}
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if !(int32(c.n) >= 0) {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 724: // cmpi.w Immediate,Indirect; bge.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if dstAt&1 != 0 {
-						break loop
-					}
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read16(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					a, b := src<<wWord, dst<<wWord
-					wide := uint64(b) - uint64(a)
-					r := uint32(wide)
-					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-					at = at + 1
-					o = &code.ops[at]
-					if left -= int64(o.rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil || dstAt&1 != 0 {
-					break loop
-				}
-				var dst uint32
-				{
-					page, i := dstPage, int(dstAt&0xFFFE)
-					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				}
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if int32(c.n^c.v) >= 0 {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 725: // cmpi.w Immediate,Indirect; blt.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if dstAt&1 != 0 {
-						break loop
-					}
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read16(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					a, b := src<<wWord, dst<<wWord
-					wide := uint64(b) - uint64(a)
-					r := uint32(wide)
-					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-					at = at + 1
-					o = &code.ops[at]
-					if left -= int64(o.rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil || dstAt&1 != 0 {
-					break loop
-				}
-				var dst uint32
-				{
-					page, i := dstPage, int(dstAt&0xFFFE)
-					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				}
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if !(int32(c.n^c.v) >= 0) {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 726: // cmpi.w Immediate,Indirect; bgt.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if dstAt&1 != 0 {
-						break loop
-					}
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read16(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					a, b := src<<wWord, dst<<wWord
-					wide := uint64(b) - uint64(a)
-					r := uint32(wide)
-					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-					at = at + 1
-					o = &code.ops[at]
-					if left -= int64(o.rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil || dstAt&1 != 0 {
-					break loop
-				}
-				var dst uint32
-				{
-					page, i := dstPage, int(dstAt&0xFFFE)
-					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				}
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if int32(c.n^c.v) >= 0 && c.z != 0 {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 727: // cmpi.w Immediate,Indirect; ble.w Target
-			{
-				y := o.register[1]
-				src := o.value[0]
-				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
-					if dstAt&1 != 0 {
-						break loop
-					}
-					if !c.isPort[Read][uint8(dstAt>>16)] {
-						break loop
-					}
-					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
-					code.running = at
-					dst := uint32(c.bus.Read16(dstAt & addressMask))
-					at, left = code.running, c.limit-c.Cycles
-					a, b := src<<wWord, dst<<wWord
-					wide := uint64(b) - uint64(a)
-					r := uint32(wide)
-					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-					at = at + 1
-					o = &code.ops[at]
-					if left -= int64(o.rest); left <= 0 {
-						break loop
-					}
-					continue
-				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
-				if dstPage == nil || dstAt&1 != 0 {
-					break loop
-				}
-				var dst uint32
-				{
-					page, i := dstPage, int(dstAt&0xFFFE)
-					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
-				}
-				a, b := src<<wWord, dst<<wWord
-				wide := uint64(b) - uint64(a)
-				r := uint32(wide)
-				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
-				at++
-				o = &code.ops[at]
-			}
-			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
-				next := uint16(o.value[1])
-				if next == 0 {
-					break loop
-				}
-				left -= 10
-				at = next
-				o = &code.ops[at]
-				if left -= int64(o.rest); left <= 0 {
-					break loop
-				}
-				continue
-			}
-			left -= int64(o.cycles)
-			at = at + 1
-			o = &code.ops[at]
-			if left -= int64(o.rest); left <= 0 {
-				break loop
-			}
-			continue
-		case 728: // cmpi.b Immediate,AbsLong; beq.w Target
-			{
-				src := o.value[0]
-				dstAt := o.value[1]
 				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
@@ -19057,10 +17642,11 @@ loop:
 				break loop
 			}
 			continue
-		case 729: // cmpi.b Immediate,AbsLong; bne.w Target
+		case 706: // cmpi.b Immediate,Indirect; bne.w Target
 			{
+				y := o.register[1]
 				src := o.value[0]
-				dstAt := o.value[1]
+				dstAt := c.file[y] + o.value[1]
 				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
@@ -19112,10 +17698,11 @@ loop:
 				break loop
 			}
 			continue
-		case 730: // cmpi.b Immediate,AbsLong; bhi.w Target
+		case 707: // cmpi.b Immediate,Indirect; bhi.w Target
 			{
+				y := o.register[1]
 				src := o.value[0]
-				dstAt := o.value[1]
+				dstAt := c.file[y] + o.value[1]
 				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
@@ -19167,10 +17754,11 @@ loop:
 				break loop
 			}
 			continue
-		case 731: // cmpi.b Immediate,AbsLong; bls.w Target
+		case 708: // cmpi.b Immediate,Indirect; bls.w Target
 			{
+				y := o.register[1]
 				src := o.value[0]
-				dstAt := o.value[1]
+				dstAt := c.file[y] + o.value[1]
 				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
@@ -19222,10 +17810,11 @@ loop:
 				break loop
 			}
 			continue
-		case 732: // cmpi.b Immediate,AbsLong; bcc.w Target
+		case 709: // cmpi.b Immediate,Indirect; bcc.w Target
 			{
+				y := o.register[1]
 				src := o.value[0]
-				dstAt := o.value[1]
+				dstAt := c.file[y] + o.value[1]
 				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
@@ -19277,10 +17866,11 @@ loop:
 				break loop
 			}
 			continue
-		case 733: // cmpi.b Immediate,AbsLong; bcs.w Target
+		case 710: // cmpi.b Immediate,Indirect; bcs.w Target
 			{
+				y := o.register[1]
 				src := o.value[0]
-				dstAt := o.value[1]
+				dstAt := c.file[y] + o.value[1]
 				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
@@ -19332,10 +17922,11 @@ loop:
 				break loop
 			}
 			continue
-		case 734: // cmpi.b Immediate,AbsLong; bpl.w Target
+		case 711: // cmpi.b Immediate,Indirect; bpl.w Target
 			{
+				y := o.register[1]
 				src := o.value[0]
-				dstAt := o.value[1]
+				dstAt := c.file[y] + o.value[1]
 				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
@@ -19387,10 +17978,11 @@ loop:
 				break loop
 			}
 			continue
-		case 735: // cmpi.b Immediate,AbsLong; bmi.w Target
+		case 712: // cmpi.b Immediate,Indirect; bmi.w Target
 			{
+				y := o.register[1]
 				src := o.value[0]
-				dstAt := o.value[1]
+				dstAt := c.file[y] + o.value[1]
 				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
@@ -19442,10 +18034,11 @@ loop:
 				break loop
 			}
 			continue
-		case 736: // cmpi.b Immediate,AbsLong; bge.w Target
+		case 713: // cmpi.b Immediate,Indirect; bge.w Target
 			{
+				y := o.register[1]
 				src := o.value[0]
-				dstAt := o.value[1]
+				dstAt := c.file[y] + o.value[1]
 				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
@@ -19497,10 +18090,11 @@ loop:
 				break loop
 			}
 			continue
-		case 737: // cmpi.b Immediate,AbsLong; blt.w Target
+		case 714: // cmpi.b Immediate,Indirect; blt.w Target
 			{
+				y := o.register[1]
 				src := o.value[0]
-				dstAt := o.value[1]
+				dstAt := c.file[y] + o.value[1]
 				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
@@ -19552,10 +18146,11 @@ loop:
 				break loop
 			}
 			continue
-		case 738: // cmpi.b Immediate,AbsLong; bgt.w Target
+		case 715: // cmpi.b Immediate,Indirect; bgt.w Target
 			{
+				y := o.register[1]
 				src := o.value[0]
-				dstAt := o.value[1]
+				dstAt := c.file[y] + o.value[1]
 				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
@@ -19607,10 +18202,11 @@ loop:
 				break loop
 			}
 			continue
-		case 739: // cmpi.b Immediate,AbsLong; ble.w Target
+		case 716: // cmpi.b Immediate,Indirect; ble.w Target
 			{
+				y := o.register[1]
 				src := o.value[0]
-				dstAt := o.value[1]
+				dstAt := c.file[y] + o.value[1]
 				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
@@ -19662,10 +18258,11 @@ loop:
 				break loop
 			}
 			continue
-		case 740: // cmpi.w Immediate,AbsLong; beq.w Target
+		case 717: // cmpi.w Immediate,Indirect; beq.w Target
 			{
+				y := o.register[1]
 				src := o.value[0]
-				dstAt := o.value[1]
+				dstAt := c.file[y] + o.value[1]
 				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
 					if dstAt&1 != 0 {
 						break loop
@@ -19724,7 +18321,1422 @@ loop:
 				break loop
 			}
 			continue
-		case 741: // cmpi.w Immediate,AbsLong; bne.w Target
+		case 718: // cmpi.w Immediate,Indirect; bne.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil || dstAt&1 != 0 {
+					break loop
+				}
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if c.z != 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 719: // cmpi.w Immediate,Indirect; bhi.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil || dstAt&1 != 0 {
+					break loop
+				}
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if c.c == 0 && c.z != 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 720: // cmpi.w Immediate,Indirect; bls.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil || dstAt&1 != 0 {
+					break loop
+				}
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if !(c.c == 0 && c.z != 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 721: // cmpi.w Immediate,Indirect; bcc.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil || dstAt&1 != 0 {
+					break loop
+				}
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if c.c == 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 722: // cmpi.w Immediate,Indirect; bcs.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil || dstAt&1 != 0 {
+					break loop
+				}
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if !(c.c == 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 723: // cmpi.w Immediate,Indirect; bpl.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil || dstAt&1 != 0 {
+					break loop
+				}
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if int32(c.n) >= 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 724: // cmpi.w Immediate,Indirect; bmi.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil || dstAt&1 != 0 {
+					break loop
+				}
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if !(int32(c.n) >= 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 725: // cmpi.w Immediate,Indirect; bge.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil || dstAt&1 != 0 {
+					break loop
+				}
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if int32(c.n^c.v) >= 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 726: // cmpi.w Immediate,Indirect; blt.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil || dstAt&1 != 0 {
+					break loop
+				}
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if !(int32(c.n^c.v) >= 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 727: // cmpi.w Immediate,Indirect; bgt.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil || dstAt&1 != 0 {
+					break loop
+				}
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if int32(c.n^c.v) >= 0 && c.z != 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 728: // cmpi.w Immediate,Indirect; ble.w Target
+			{
+				y := o.register[1]
+				src := o.value[0]
+				dstAt := c.file[y] + o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil || dstAt&1 != 0 {
+					break loop
+				}
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 729: // cmpi.b Immediate,AbsLong; beq.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if !(c.z != 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 730: // cmpi.b Immediate,AbsLong; bne.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if c.z != 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 731: // cmpi.b Immediate,AbsLong; bhi.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if c.c == 0 && c.z != 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 732: // cmpi.b Immediate,AbsLong; bls.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if !(c.c == 0 && c.z != 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 733: // cmpi.b Immediate,AbsLong; bcc.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if c.c == 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 734: // cmpi.b Immediate,AbsLong; bcs.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if !(c.c == 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 735: // cmpi.b Immediate,AbsLong; bpl.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if int32(c.n) >= 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 736: // cmpi.b Immediate,AbsLong; bmi.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if !(int32(c.n) >= 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 737: // cmpi.b Immediate,AbsLong; bge.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if int32(c.n^c.v) >= 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 738: // cmpi.b Immediate,AbsLong; blt.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if !(int32(c.n^c.v) >= 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 739: // cmpi.b Immediate,AbsLong; bgt.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if int32(c.n^c.v) >= 0 && c.z != 0 {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 740: // cmpi.b Immediate,AbsLong; ble.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read8(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wByte, dst<<wByte
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil {
+					break loop
+				}
+				dst := uint32(dstPage[uint16(dstAt)])
+				a, b := src<<wByte, dst<<wByte
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if !(int32(c.n^c.v) >= 0 && c.z != 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 741: // cmpi.w Immediate,AbsLong; beq.w Target
+			{
+				src := o.value[0]
+				dstAt := o.value[1]
+				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+					if dstAt&1 != 0 {
+						break loop
+					}
+					if !c.isPort[Read][uint8(dstAt>>16)] {
+						break loop
+					}
+					c.Start, c.PC, c.Cycles = code.places[at].pc, code.places[at+1].pc, c.limit-left-int64(code.ops[at+1].rest)
+					code.running = at
+					dst := uint32(c.bus.Read16(dstAt & addressMask))
+					at, left = code.running, c.limit-c.Cycles
+					a, b := src<<wWord, dst<<wWord
+					wide := uint64(b) - uint64(a)
+					r := uint32(wide)
+					c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+					at = at + 1
+					o = &code.ops[at]
+					if left -= int64(o.rest); left <= 0 {
+						break loop
+					}
+					continue
+				}
+				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				if dstPage == nil || dstAt&1 != 0 {
+					break loop
+				}
+				var dst uint32
+				{
+					page, i := dstPage, int(dstAt&0xFFFE)
+					dst = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
+				}
+				a, b := src<<wWord, dst<<wWord
+				wide := uint64(b) - uint64(a)
+				r := uint32(wide)
+				c.n, c.z, c.v, c.c = r, r, (a^b)&(b^r), uint32(wide>>63)
+				at++
+				o = &code.ops[at]
+			}
+			if !(c.z != 0) {
+				next := uint16(o.value[1])
+				if next == 0 {
+					break loop
+				}
+				left -= 10
+				at = next
+				o = &code.ops[at]
+				if left -= int64(o.rest); left <= 0 {
+					break loop
+				}
+				continue
+			}
+			left -= int64(o.cycles)
+			at = at + 1
+			o = &code.ops[at]
+			if left -= int64(o.rest); left <= 0 {
+				break loop
+			}
+			continue
+		case 742: // cmpi.w Immediate,AbsLong; bne.w Target
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
@@ -19786,7 +19798,7 @@ loop:
 				break loop
 			}
 			continue
-		case 742: // cmpi.w Immediate,AbsLong; bhi.w Target
+		case 743: // cmpi.w Immediate,AbsLong; bhi.w Target
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
@@ -19848,7 +19860,7 @@ loop:
 				break loop
 			}
 			continue
-		case 743: // cmpi.w Immediate,AbsLong; bls.w Target
+		case 744: // cmpi.w Immediate,AbsLong; bls.w Target
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
@@ -19910,7 +19922,7 @@ loop:
 				break loop
 			}
 			continue
-		case 744: // cmpi.w Immediate,AbsLong; bcc.w Target
+		case 745: // cmpi.w Immediate,AbsLong; bcc.w Target
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
@@ -19972,7 +19984,7 @@ loop:
 				break loop
 			}
 			continue
-		case 745: // cmpi.w Immediate,AbsLong; bcs.w Target
+		case 746: // cmpi.w Immediate,AbsLong; bcs.w Target
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
@@ -20034,7 +20046,7 @@ loop:
 				break loop
 			}
 			continue
-		case 746: // cmpi.w Immediate,AbsLong; bpl.w Target
+		case 747: // cmpi.w Immediate,AbsLong; bpl.w Target
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
@@ -20096,7 +20108,7 @@ loop:
 				break loop
 			}
 			continue
-		case 747: // cmpi.w Immediate,AbsLong; bmi.w Target
+		case 748: // cmpi.w Immediate,AbsLong; bmi.w Target
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
@@ -20158,7 +20170,7 @@ loop:
 				break loop
 			}
 			continue
-		case 748: // cmpi.w Immediate,AbsLong; bge.w Target
+		case 749: // cmpi.w Immediate,AbsLong; bge.w Target
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
@@ -20220,7 +20232,7 @@ loop:
 				break loop
 			}
 			continue
-		case 749: // cmpi.w Immediate,AbsLong; blt.w Target
+		case 750: // cmpi.w Immediate,AbsLong; blt.w Target
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
@@ -20282,7 +20294,7 @@ loop:
 				break loop
 			}
 			continue
-		case 750: // cmpi.w Immediate,AbsLong; bgt.w Target
+		case 751: // cmpi.w Immediate,AbsLong; bgt.w Target
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
@@ -20344,7 +20356,7 @@ loop:
 				break loop
 			}
 			continue
-		case 751: // cmpi.w Immediate,AbsLong; ble.w Target
+		case 752: // cmpi.w Immediate,AbsLong; ble.w Target
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
@@ -20406,7 +20418,7 @@ loop:
 				break loop
 			}
 			continue
-		case 752: // btst.l Immediate,DataReg; beq.w Target
+		case 753: // btst.l Immediate,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20436,7 +20448,7 @@ loop:
 				break loop
 			}
 			continue
-		case 753: // btst.l Immediate,DataReg; bne.w Target
+		case 754: // btst.l Immediate,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20466,7 +20478,7 @@ loop:
 				break loop
 			}
 			continue
-		case 754: // btst.l Immediate,DataReg; bhi.w Target
+		case 755: // btst.l Immediate,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20496,7 +20508,7 @@ loop:
 				break loop
 			}
 			continue
-		case 755: // btst.l Immediate,DataReg; bls.w Target
+		case 756: // btst.l Immediate,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20526,7 +20538,7 @@ loop:
 				break loop
 			}
 			continue
-		case 756: // btst.l Immediate,DataReg; bcc.w Target
+		case 757: // btst.l Immediate,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20556,7 +20568,7 @@ loop:
 				break loop
 			}
 			continue
-		case 757: // btst.l Immediate,DataReg; bcs.w Target
+		case 758: // btst.l Immediate,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20586,7 +20598,7 @@ loop:
 				break loop
 			}
 			continue
-		case 758: // btst.l Immediate,DataReg; bpl.w Target
+		case 759: // btst.l Immediate,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20616,7 +20628,7 @@ loop:
 				break loop
 			}
 			continue
-		case 759: // btst.l Immediate,DataReg; bmi.w Target
+		case 760: // btst.l Immediate,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20646,7 +20658,7 @@ loop:
 				break loop
 			}
 			continue
-		case 760: // btst.l Immediate,DataReg; bge.w Target
+		case 761: // btst.l Immediate,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20676,7 +20688,7 @@ loop:
 				break loop
 			}
 			continue
-		case 761: // btst.l Immediate,DataReg; blt.w Target
+		case 762: // btst.l Immediate,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20706,7 +20718,7 @@ loop:
 				break loop
 			}
 			continue
-		case 762: // btst.l Immediate,DataReg; bgt.w Target
+		case 763: // btst.l Immediate,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20736,7 +20748,7 @@ loop:
 				break loop
 			}
 			continue
-		case 763: // btst.l Immediate,DataReg; ble.w Target
+		case 764: // btst.l Immediate,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20766,7 +20778,7 @@ loop:
 				break loop
 			}
 			continue
-		case 764: // btst.b Immediate,Indirect; beq.w Target
+		case 765: // btst.b Immediate,Indirect; beq.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20818,7 +20830,7 @@ loop:
 				break loop
 			}
 			continue
-		case 765: // btst.b Immediate,Indirect; bne.w Target
+		case 766: // btst.b Immediate,Indirect; bne.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20870,7 +20882,7 @@ loop:
 				break loop
 			}
 			continue
-		case 766: // btst.b Immediate,Indirect; bhi.w Target
+		case 767: // btst.b Immediate,Indirect; bhi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20922,7 +20934,7 @@ loop:
 				break loop
 			}
 			continue
-		case 767: // btst.b Immediate,Indirect; bls.w Target
+		case 768: // btst.b Immediate,Indirect; bls.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -20974,7 +20986,7 @@ loop:
 				break loop
 			}
 			continue
-		case 768: // btst.b Immediate,Indirect; bcc.w Target
+		case 769: // btst.b Immediate,Indirect; bcc.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21026,7 +21038,7 @@ loop:
 				break loop
 			}
 			continue
-		case 769: // btst.b Immediate,Indirect; bcs.w Target
+		case 770: // btst.b Immediate,Indirect; bcs.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21078,7 +21090,7 @@ loop:
 				break loop
 			}
 			continue
-		case 770: // btst.b Immediate,Indirect; bpl.w Target
+		case 771: // btst.b Immediate,Indirect; bpl.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21130,7 +21142,7 @@ loop:
 				break loop
 			}
 			continue
-		case 771: // btst.b Immediate,Indirect; bmi.w Target
+		case 772: // btst.b Immediate,Indirect; bmi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21182,7 +21194,7 @@ loop:
 				break loop
 			}
 			continue
-		case 772: // btst.b Immediate,Indirect; bge.w Target
+		case 773: // btst.b Immediate,Indirect; bge.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21234,7 +21246,7 @@ loop:
 				break loop
 			}
 			continue
-		case 773: // btst.b Immediate,Indirect; blt.w Target
+		case 774: // btst.b Immediate,Indirect; blt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21286,7 +21298,7 @@ loop:
 				break loop
 			}
 			continue
-		case 774: // btst.b Immediate,Indirect; bgt.w Target
+		case 775: // btst.b Immediate,Indirect; bgt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21338,7 +21350,7 @@ loop:
 				break loop
 			}
 			continue
-		case 775: // btst.b Immediate,Indirect; ble.w Target
+		case 776: // btst.b Immediate,Indirect; ble.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21390,7 +21402,7 @@ loop:
 				break loop
 			}
 			continue
-		case 776: // andi.w Immediate,DataReg; beq.w Target
+		case 777: // andi.w Immediate,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21422,7 +21434,7 @@ loop:
 				break loop
 			}
 			continue
-		case 777: // andi.w Immediate,DataReg; bne.w Target
+		case 778: // andi.w Immediate,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21454,7 +21466,7 @@ loop:
 				break loop
 			}
 			continue
-		case 778: // andi.w Immediate,DataReg; bhi.w Target
+		case 779: // andi.w Immediate,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21486,7 +21498,7 @@ loop:
 				break loop
 			}
 			continue
-		case 779: // andi.w Immediate,DataReg; bls.w Target
+		case 780: // andi.w Immediate,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21518,7 +21530,7 @@ loop:
 				break loop
 			}
 			continue
-		case 780: // andi.w Immediate,DataReg; bcc.w Target
+		case 781: // andi.w Immediate,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21550,7 +21562,7 @@ loop:
 				break loop
 			}
 			continue
-		case 781: // andi.w Immediate,DataReg; bcs.w Target
+		case 782: // andi.w Immediate,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21582,7 +21594,7 @@ loop:
 				break loop
 			}
 			continue
-		case 782: // andi.w Immediate,DataReg; bpl.w Target
+		case 783: // andi.w Immediate,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21614,7 +21626,7 @@ loop:
 				break loop
 			}
 			continue
-		case 783: // andi.w Immediate,DataReg; bmi.w Target
+		case 784: // andi.w Immediate,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21646,7 +21658,7 @@ loop:
 				break loop
 			}
 			continue
-		case 784: // andi.w Immediate,DataReg; bge.w Target
+		case 785: // andi.w Immediate,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21678,7 +21690,7 @@ loop:
 				break loop
 			}
 			continue
-		case 785: // andi.w Immediate,DataReg; blt.w Target
+		case 786: // andi.w Immediate,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21710,7 +21722,7 @@ loop:
 				break loop
 			}
 			continue
-		case 786: // andi.w Immediate,DataReg; bgt.w Target
+		case 787: // andi.w Immediate,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21742,7 +21754,7 @@ loop:
 				break loop
 			}
 			continue
-		case 787: // andi.w Immediate,DataReg; ble.w Target
+		case 788: // andi.w Immediate,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21774,7 +21786,7 @@ loop:
 				break loop
 			}
 			continue
-		case 788: // subq.w Immediate,DataReg; beq.w Target
+		case 789: // subq.w Immediate,DataReg; beq.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21809,7 +21821,7 @@ loop:
 				break loop
 			}
 			continue
-		case 789: // subq.w Immediate,DataReg; bne.w Target
+		case 790: // subq.w Immediate,DataReg; bne.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21844,7 +21856,7 @@ loop:
 				break loop
 			}
 			continue
-		case 790: // subq.w Immediate,DataReg; bhi.w Target
+		case 791: // subq.w Immediate,DataReg; bhi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21879,7 +21891,7 @@ loop:
 				break loop
 			}
 			continue
-		case 791: // subq.w Immediate,DataReg; bls.w Target
+		case 792: // subq.w Immediate,DataReg; bls.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21914,7 +21926,7 @@ loop:
 				break loop
 			}
 			continue
-		case 792: // subq.w Immediate,DataReg; bcc.w Target
+		case 793: // subq.w Immediate,DataReg; bcc.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21949,7 +21961,7 @@ loop:
 				break loop
 			}
 			continue
-		case 793: // subq.w Immediate,DataReg; bcs.w Target
+		case 794: // subq.w Immediate,DataReg; bcs.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -21984,7 +21996,7 @@ loop:
 				break loop
 			}
 			continue
-		case 794: // subq.w Immediate,DataReg; bpl.w Target
+		case 795: // subq.w Immediate,DataReg; bpl.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -22019,7 +22031,7 @@ loop:
 				break loop
 			}
 			continue
-		case 795: // subq.w Immediate,DataReg; bmi.w Target
+		case 796: // subq.w Immediate,DataReg; bmi.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -22054,7 +22066,7 @@ loop:
 				break loop
 			}
 			continue
-		case 796: // subq.w Immediate,DataReg; bge.w Target
+		case 797: // subq.w Immediate,DataReg; bge.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -22089,7 +22101,7 @@ loop:
 				break loop
 			}
 			continue
-		case 797: // subq.w Immediate,DataReg; blt.w Target
+		case 798: // subq.w Immediate,DataReg; blt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -22124,7 +22136,7 @@ loop:
 				break loop
 			}
 			continue
-		case 798: // subq.w Immediate,DataReg; bgt.w Target
+		case 799: // subq.w Immediate,DataReg; bgt.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]
@@ -22159,7 +22171,7 @@ loop:
 				break loop
 			}
 			continue
-		case 799: // subq.w Immediate,DataReg; ble.w Target
+		case 800: // subq.w Immediate,DataReg; ble.w Target
 			{
 				y := o.register[1]
 				src := o.value[0]

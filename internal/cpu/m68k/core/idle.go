@@ -3,7 +3,7 @@ package core
 // Games spend about half of their time in idle loops, which wait for an interrupt or a status bit. The CPU advances the clock by
 // whole iterations of such a loop once a trial (trial.go) has shown that they all do the same. That changes no result.
 //
-// Now and then it looks whether it is in a loop that may be idle. In ROM it marks the head of that loop, which is from then on
+// Now and then it looks whether it is in a loop that may be idle. It marks the head of that loop, which is from then on
 // tried as soon as it is reached.
 
 const (
@@ -28,21 +28,10 @@ type idleSearch struct {
 // searchIdle looks for an idle loop that is not marked.
 func (c *CPU) searchIdle() {
 	c.idle.nextSearch = c.Cycles + searchInterval
-	head, found := c.findLoop()
-	if !found {
-		return
-	}
-	if at := c.opAt(head); at != 0 {
+	if head, found := c.findLoop(); found {
+		at := c.opAt(head)
 		c.decoded.places[at].trials = patience
 		c.chooseKinds(at)
-		return
-	}
-	// Code in RAM cannot be marked, so the search is repeated for as long as the wait goes on.
-	for i := 0; i < longestLoop && c.PC != head && c.Cycles < c.limit; i++ {
-		c.execute()
-	}
-	if c.Cycles < c.limit && c.skipIdle() {
-		c.idle.nextSearch = max(c.idle.skippedTo, c.Cycles+1)
 	}
 }
 

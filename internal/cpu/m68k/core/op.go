@@ -1,6 +1,7 @@
 package core
 
 import (
+	"encoding/binary"
 	"math/bits"
 
 	"romgraft/internal/cpu/m68k"
@@ -36,8 +37,9 @@ type op struct {
 // place is the part of an op that the decoded loop does not need.
 type place struct {
 	pc     uint32
-	target uint32 // of a jump to a fixed address; otherwise notCode
+	target uint32 // of a jump to a fixed address
 	single kind   // the kind that runs only this op
+	jumps  bool   // It is a jump to a fixed address.
 	trials uint8  // At the head of an idle loop, how many more trials may fail; otherwise 0.
 }
 
@@ -46,27 +48,36 @@ const (
 	wordIndex    = 0x80 // is added to an index register of which only the low word counts
 )
 
-// decode returns the op for the instruction at the start of code, and the length of that instruction. The length is 0 if the CPU
-// never goes on from it.
-func decode(code []byte, pc uint32) (o op, p place, length uint32) {
-	o.register, p = [2]uint8{zeroRegister, zeroRegister}, place{pc: pc, target: notCode}
+// decode returns the op for the instruction at the start of code, its length, and whether the CPU may go on to the next.
+func decode(code []byte, pc uint32) (o op, p place, length uint32, goesOn bool) {
+	o.register, p.pc = [2]uint8{zeroRegister, zeroRegister}, pc
 	var in m68k.Instruction
 	if !in.Decode(code, pc) { // The word is invalid, or the instruction runs into the next page.
-		return o, p, 0
+		return o, p, 2, false
 	}
 	if o.setOperands(&in) {
-		p.single = kindOfVariant[variantOf(uint16(code[0])<<8|uint16(code[1]))]
+		p.single = kindOfVariant[variantOf(binary.BigEndian.Uint16(code))]
 	}
-	if _, isFixed := in.Destination(); isFixed {
+	if _, p.jumps = in.Destination(); p.jumps {
 		p.target, o.value[1] = o.value[1], 0
 	}
-	switch in.Form.Flow {
-	case m68k.Call:
+	if in.Form.Flow == m68k.Call {
 		o.value[0] = pc + uint32(in.Len)
-	case m68k.Jump, m68k.Return:
-		return o, p, 0
 	}
-	return o, p, uint32(in.Len)
+	return o, p, uint32(in.Len), in.Form.Flow != m68k.Jump && in.Form.Flow != m68k.Return
+}
+
+// checkedBytes is the length of the longest instruction that can be checked.
+const checkedBytes = 8
+
+// newCheck returns an op that makes sure that RAM still holds the instruction at the start of code. Its values are the bytes
+// from there on, its registers their offset in the page, and its steps that page and the number of bits that do not matter.
+func newCheck(code []byte, pc, length uint32) op {
+	return op{
+		register: [2]uint8{uint8(pc), uint8(pc >> 8)},
+		step:     [2]uint8{uint8(pc >> 16), uint8(8 * (checkedBytes - length))},
+		value:    [2]uint32{binary.LittleEndian.Uint32(code), binary.LittleEndian.Uint32(code[4:])},
+	}
 }
 
 // setOperands sets the op's operands and cycles. It reports whether an op can express them.

@@ -143,7 +143,7 @@ func (c *CPU) tryIteration(level uint16) int64 {
 			return 0
 		}
 		c.trial.otherInputs += reads // tryRead takes back that of the port.
-		if !c.isROM(c.PC) || !c.isROM(c.PC+m68k.MaxLen) {
+		if c.isRAM(c.PC) || c.isRAM(c.PC+m68k.MaxLen) {
 			c.trial.otherInputs++
 		}
 		c.trial.path.pcs[i], c.trial.path.count = c.PC, i+1

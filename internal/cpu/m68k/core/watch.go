@@ -36,8 +36,13 @@ func (m *memory) SetBreakpoint(address uint32, on bool) {
 	}
 	m.breakpoints[page].set(address, on)
 	m.changes++
-	if m.decoded != nil {
-		m.chooseKinds(m.decoded.find(address & m68k.AddressMask &^ 1))
+	if m.decoded == nil {
+		return
+	}
+	for _, high := range m.decoded.codePages {
+		if int(uint8(high)) == page {
+			m.chooseKinds(m.decoded.find(uint32(high)<<16 | address&0xFFFE))
+		}
 	}
 }
 

@@ -18,7 +18,7 @@ type kind struct {
 
 // decodedLoop has a case for each kind of op, and for each pair of a test and a branch.
 func decodedLoop() ([]byte, error) {
-	kinds := []kind{{endsBlock: true}}
+	kinds := []kind{{endsBlock: true}, {name: "a check of code in RAM", code: check}}
 	byName, byVariant := map[string]int{}, []int{0}
 	variants, _ := m68k.Variants()
 	for _, v := range variants {
@@ -74,7 +74,17 @@ func list(numbers []int) string {
 	return text.String()
 }
 
+// check is the code of checkKind. The compiler makes single loads of the long expressions.
+const check = `i := int(uint16(o.register[0]) | uint16(o.register[1])<<8)
+b := c.code[o.step[0]][i : i+checkedBytes]
+found := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
+	uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
+if (found^(uint64(o.value[0])|uint64(o.value[1])<<32))<<(o.step[1]&63) != 0 { code.stale++; break loop }
+at++; o = &code.ops[at]
+`
+
 const decodedFrame = `const (
+	checkKind kind = 1 // see newCheck
 	jumpKind kind = %d // a jump to a fixed address
 	headKind kind = %d // the head of a loop that has been idle
 )

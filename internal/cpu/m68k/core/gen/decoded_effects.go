@@ -92,7 +92,7 @@ func decodedMacros() macro.Set {
 
 		// linked and find give the op at a fixed and at a computed address, if it is known.
 		"linked": "$1 := uint16(o.value[1]); if $1 == 0 { break loop }",
-		"find": `entries := code.entries[uint8($1>>16)]; if entries == nil || $1&notCode != 0 { break loop }
+		"find": `entries := code.entries[$1>>16]; if entries == nil || $1&1 != 0 { break loop }
 			$2 := entries[uint16($1)/2]; if $2 == 0 { break loop }`,
 		"enter":     "at = $1; o = &code.ops[at]; if left -= int64(o.rest); left <= 0 { break loop }; continue",
 		"leave":     "left -= int64(o.cycles); enter($1)",
