@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"romgraft/games/nhl94/season"
@@ -45,6 +47,10 @@ func showSeason(ctx context.Context, app *jobs.App, in seasonRequest) (*seasonRe
 	}
 	defer target.Image.Close()
 	reply := &seasonReply{Save: cmp.Or(ui.Absolute(in.Save), play.DefaultSave(jobs.SaveFolder(), target.Image.ROM))}
+	if _, err := os.Stat(filepath.Dir(reply.Save)); err != nil && in.Save != "" {
+		return nil, diag.Errorf("the folder of the save %s is not there, so the season cannot be read", reply.Save).
+			Nextf("put the folder back, or choose the save as “Read another save file”")
+	}
 	if season.NotBegun(reply.Save) {
 		return reply, nil
 	}

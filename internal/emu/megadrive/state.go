@@ -99,7 +99,9 @@ func (s *State) Encode() ([]byte, error) {
 // DecodeState reads a state file.
 func DecodeState(file []byte) (*State, error) {
 	if !savestate.IsBuiltin(file) {
-		return nil, diag.Errorf("this is not a romgraft state").Nextf("make one with savestate.save in a script; other emulators' states cannot be used")
+		return nil, diag.Errorf("this is not a romgraft state").
+			Commandf("make one with savestate.save in a script; other emulators' states cannot be used").
+			Pagef("press “Keep this position” to make one; other emulators' states cannot be used")
 	}
 	var text []byte
 	var parsed stateFile

@@ -42,5 +42,6 @@ func notAPatch(start []byte) error {
 		line, _, _ := bytes.Cut(bytes.TrimSpace(notation.Text(start)), []byte("\n"))
 		return m.Notef("it is a text that starts with %.60q", bytes.TrimSpace(line)).Nextf(download)
 	}
-	return m.Nextf("check that the image comes before the patch")
+	return m.Commandf("check that the image comes before the patch").
+		Pagef("check that the game is “Game file”, and the patch is “Patch file”")
 }

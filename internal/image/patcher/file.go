@@ -76,7 +76,8 @@ func (pt Patcher) unpackPatch(ctx context.Context, p *patchFile) error {
 	}
 	switch len(patches) {
 	case 0:
-		return diag.Errorf("the archive holds no patch that romgraft reads").Nextf("check that the image comes before the patch")
+		return diag.Errorf("the archive holds no patch that romgraft reads").Commandf("check that the image comes before the patch").
+			Pagef("check that the game is “Game file”, and the patch is “Patch file”")
 	case 1:
 		p.path += "/" + strings.Trim(strconv.QuoteToGraphic(patches[0].Name), `"`)
 		return p.Descend(ctx, patches[0], pt.Progress)

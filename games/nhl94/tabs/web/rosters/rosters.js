@@ -31,7 +31,7 @@
 
   function answered(view, route, before) {
     const said = { edit: view.undo !== before?.undo && view.undo, undo: "Undone: " + view.redo, redo: view.undo, save: "Saved.", accept: "Updated and saved.", discard: "Discarded." }[route];
-    if (route !== "view") $("#roster-said").textContent = !view.refused && said || "";
+    if (route !== "view" || view.unsaved !== before?.unsaved) $("#roster-said").textContent = !view.refused && said || "";
     if (view.unsaved !== recall("rosters.unsaved", false)) remember("rosters.unsaved", view.unsaved);
     markTab();
   }
@@ -44,14 +44,20 @@
     draw(follow);
   }
 
-  const markTab = () => { $("#tab-rosters").textContent = recall("rosters.unsaved", false) ? "Rosters (unsaved)" : "Rosters"; };
+  // The other tabs build from the saved files, so they say what is missing from those.
+  function markTab() {
+    const isUnsaved = offers.rosters() && recall("rosters.unsaved", false), hasNoTeams = offers.rosters() && wrongParams().some(({ key }) => key === "rosters.dir");
+    $("#tab-rosters").textContent = isUnsaved ? "Rosters (unsaved)" : "Rosters";
+    remind("rosters", isUnsaved ? "Your last roster edits are not saved, so the game will not have them."
+      : hasNoTeams ? "The mod rosters has no teams yet. Edit or update them under Rosters, and save." : "", "rosters");
+  }
 
   // Writes team files, and has the mod build from them.
-  function write(route, body) {
+  function write(route, body, changesFiles = true) {
     return send(route, body, (view) => {
       if (folder()) remember("rosters.folder", view.folder);
       if (view.has_files) chooseMod("rosters", { dir: view.folder });
-      filesChanged();
+      if (changesFiles) filesChanged();
     });
   }
 
@@ -143,9 +149,9 @@
 
   // Saves, and goes on to next() unless the save has taken the players from under a running season.
   async function save(next) {
-    const wasUnsaved = editor.view.unsaved || sending();
+    const wasUnsaved = editor.view.unsaved || !!sending();
     seasonNote = undefined;
-    if (await write("save")) return;
+    if (await write("save", {}, wasUnsaved)) return;
     if (!wasUnsaved || !await seasonIsBehind()) return next?.();
     seasonNote = message({ severity: "warning", text: "Your season was played with the earlier players. The game continues it only once it has been carried over." },
       el("div", { className: "actions" }, el("button", { id: "roster-to-season", onclick: () => showTab("season") }, "Go to the season")));
@@ -172,7 +178,7 @@
   $("#roster-redo").onclick = () => step("redo");
   $("#roster-save").onclick = () => save();
   $("#roster-build").onclick = () => save(() => showTab("mods"));
-  $("#roster-play").onclick = () => save(() => { showTab("play"); playNow(); });
+  $("#roster-play").onclick = () => save(playChosenMods);
   $("#roster-state").onclick = () => {
     $("#roster-history ol").replaceChildren(...(editor.view.edits ?? ["Saved edits have been undone."]).map((text) => el("li", {}, text)));
     $("#roster-history").showModal();
@@ -212,6 +218,7 @@
   addEventListener("focus", () => { if (!panel.hidden) refresh(); });
 
   offerTab("rosters", () => isNHL94With("rosters"));
+  document.addEventListener("mods", markTab);
   document.addEventListener("game", () => {
     Object.assign(editor, { view: null, code: recall("rosters.team", ""), query: "", refusal: [], moves: editor.moves + 1 });
     $("#roster-search").value = $("#roster-said").textContent = "";

@@ -6,7 +6,7 @@ function isNHL94With(name) {
   return ["rosters", "season", "boot-check"].every(mod) && !!mod(name).evidence[chosen.fit.release];
 }
 
-const seasonRequest = (save) => ({ ...withMods(), save: save || pathOf($("#battery")) });
+const seasonRequest = (save) => ({ ...withMods(), save: save || playedSave() });
 
 // Whether Play's save has a season with other players than the chosen mods have.
 const seasonIsBehind = () => ask("season/show", seasonRequest()).then((reply) => !!reply.moves, () => false);
@@ -18,7 +18,7 @@ const seasonIsBehind = () => ask("season/show", seasonRequest()).then((reply) =>
     g: "Goals", a: "Assists", sog: "Shots on goal", sa: "Shots against", sv: "Save percentage",
   };
   const sorts = { Skaters: "pts", Goalies: "w" };
-  let season, requests = 0;
+  let season, requests = 0, checks = 0;
 
   // A share is rounded from the counts, as on the game's screen.
   const figure = (row, key) => key !== "sv" ? row[key] : row.sa ? (Math.round(1000 * (row.sa - row.ga) / row.sa) / 1000).toFixed(3).replace(/^0/, "") : "-";
@@ -88,20 +88,32 @@ const seasonIsBehind = () => ask("season/show", seasonRequest()).then((reply) =>
     $("#season-tables").hidden = !season;
     $("#season-from").textContent = reply.save ? `${season ? "Read from" : "There is no season in"} ${reply.save}.${season?.stand_in ? " It was played on a stand-in, not the real game." : ""}` : "";
     if (season) drawTables();
+    if (route === "carry") remindOfCarrying();
+  }
+
+  // The game would offer only a new season, which a player could take for the loss of the old one.
+  async function remindOfCarrying() {
+    const mine = ++checks, isBehind = offers.season() && isTicked("season") && await seasonIsBehind();
+    if (mine === checks) remind("season", isBehind ? "Your season was played with other players. The game continues it only once it has been carried over." : "", "season");
   }
 
   const refresh = () => { if (!panel.hidden) load(); };
   panel.addEventListener("shown", () => load());
   addEventListener("focus", refresh); // Another emulator may have saved meanwhile.
   document.addEventListener("saved", refresh);
+  document.addEventListener("mods", remindOfCarrying);
+  $("#play").addEventListener("shown", remindOfCarrying);
+  $("#battery").addEventListener("change", remindOfCarrying);
   $("#season-of").oninput = drawPlayers;
   $("#season-save").onchange = ({ target }) => { remember("season.save", pathOf(target)); load(); };
-  $("#season-begin").onclick = () => { chooseMod("season"); showTab("play"); playNow(); };
+  $("#season-begin").onclick = () => { chooseMod("season"); playChosenMods(); };
 
   offerTab("season", () => isNHL94With("season"));
   document.addEventListener("game", () => {
     $("#season-save").value = recall("season.save", "");
     $("#season-none").hidden = $("#season-tables").hidden = true;
+    for (const part of $$("#season-messages, #season-from")) part.replaceChildren();
+    requests++; // An answer that is under way is about the game before.
     refresh();
   });
 }

@@ -28,19 +28,33 @@ const patchedName = { suggested: "", asking: null };
 async function suggestPatchedName() {
   const { image, patch, output, form } = apply.fields;
   patchedName.asking?.abort();
+  output.dataset.extension = "";
   if (output.value !== patchedName.suggested) return;
   output.value = patchedName.suggested = "";
   if (!image.value || !patch.value) return;
   const { signal } = patchedName.asking = new AbortController();
   // If the files cannot be used, Apply will say why.
   const path = await ask("apply/name", { fields: { image: pathOf(image), patch: pathOf(patch), form: form.value } }, signal).catch(() => "");
+  if (!signal.aborted) output.dataset.extension = extensionOf(path);
   if (!signal.aborted && !output.value && output !== document.activeElement) setPath(output, patchedName.suggested = path);
   apply.preview();
 }
 
 for (const name of ["image", "patch", "form"]) apply.fields[name].addEventListener("change", suggestPatchedName);
 
+// A patch that has been chosen as the game is put in its own field, and the way here is shown.
+function takeAsPatch(path) {
+  setPath(apply.fields.patch, path);
+  suggestPatchedName();
+  notify("apply", { severity: "note", text: `${baseName(path)} is a patch, which has to be applied to a game` },
+    el("button", { type: "button", className: "as-patch", onclick: () => showTab("apply") }, "Apply it →"));
+}
+
+const isNamedAsPatch = (path) => apply.fields.patch.placeholder.toLowerCase().split(/, | or /).includes(extensionOf(path).slice(1).toLowerCase());
+
 document.addEventListener("game", () => {
+  if ($("#notices .as-patch")) dismiss("apply");
+  if (!chosen.info && isNamedAsPatch(chosen.image)) return takeAsPatch(chosen.image);
   if (!chosen.image || chosen.image === apply.fields.image.value) return;
   apply.clear();
   apply.fields.output.value = patchedName.suggested = "";

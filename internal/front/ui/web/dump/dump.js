@@ -15,6 +15,7 @@ const dump = jobForm("info", {
   restarts: true,
   describe: () => ({}), // Another path in the field opens another game, so there is nothing to be out of date.
   async show({ result: info }, signal) {
+    if (!info.sha1 && !info.boot) throw [{ severity: "error", text: `${baseName(info.path)} is a folder, and not a game`, next: ["press “Browse…”, and choose the game's file in it"] }];
     const title = (info.header?.overseas_title ?? info.boot?.volume ?? "").trim(), known = await memoryOf(info, title);
     const own = packIsNamed ? pathOf(dump.fields.pack) : known.values["dump.pack"] ?? pathOf(dump.fields.pack);
     const found = await ask("dump/packs", { image: info.path, pack: own }, signal);

@@ -1,6 +1,7 @@
 // Picks up changes to the files that builds read: the user's own pack, the game, and the folders that parameters name.
 
-const watching = { controller: null, subject: "", seen: null };
+// edits is chosen.edits as the watch last left it. It falls behind when the page itself has changed a file, and has already said so.
+const watching = { controller: null, subject: "", seen: null, edits: 0 };
 
 function watchedFiles() {
   const isPath = (setting) => chosen.pack?.mods.some((mod) => mod.params.some((param) => param.type === "path" && setting.startsWith(`${mod.name}.${param.name}=`)));
@@ -11,10 +12,11 @@ function watchedFiles() {
 // it catches up when it is shown again.
 async function watchFiles() {
   const files = watchedFiles(), subject = JSON.stringify(files), isWanted = chosen.info && !document.hidden;
-  if (isWanted && subject === watching.subject && watching.controller) return;
+  const isSame = subject === watching.subject && watching.edits === chosen.edits;
+  if (isWanted && isSame && watching.controller) return;
   watching.controller?.abort();
   watching.controller = null;
-  if (subject !== watching.subject || !chosen.info) Object.assign(watching, { subject, seen: null });
+  if (!isSame || !chosen.info) Object.assign(watching, { subject, seen: null, edits: chosen.edits });
   if (!isWanted) return;
   const { signal } = watching.controller = new AbortController();
   try {
@@ -25,7 +27,9 @@ async function watchFiles() {
       const hasChanged = !!watching.seen;
       watching.seen = stamps;
       if (found) usePackEdit(found);
-      if (hasChanged) filesChanged();
+      if (!hasChanged) continue;
+      watching.edits = chosen.edits + 1;
+      filesChanged();
     }
   } catch (error) {
     if (signal.aborted) return;
@@ -37,8 +41,9 @@ async function watchFiles() {
 
 // The game is not opened again unasked, since that would switch the console off.
 function tellOfNewGameFile(exists) {
-  const again = el("button", { type: "button", onclick: () => { showTab("dump"); openDump(chosen.image); } }, "Open it again");
-  notify("watch", { severity: "warning", text: `${baseName(chosen.image)} has been ${exists ? "changed" : "moved or removed"} since it was opened` }, exists && again);
+  const onclick = () => { showTab("dump"); openRecent({ path: chosen.image, missing: !exists }); };
+  const again = el("button", { type: "button", className: "reopen", onclick }, exists ? "Open it again" : "Find it…");
+  notify("watch", { severity: "warning", text: `${baseName(chosen.image)} has been ${exists ? "changed" : "moved or removed"} since it was opened` }, again);
 }
 
 for (const name of ["mods", "visibilitychange"]) document.addEventListener(name, watchFiles);

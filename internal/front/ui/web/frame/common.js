@@ -74,7 +74,7 @@ async function runJob(choice, watch = () => {}, signal, route = "job") {
 }
 
 function message({ severity, text, place, source, notes, next }, ...more) {
-  const at = place?.file ? ` (${place.line ? `${place.file}:${place.line}` : baseName(place.file)})` : "";
+  const at = place?.file && (place.line || !text.includes(baseName(place.file))) ? ` (${place.line ? `${place.file}:${place.line}` : baseName(place.file)})` : "";
   const details = [source ?? [], notes ?? []].flat();
   return el("div", { className: "message " + severity },
     el("p", {}, text, el("span", { className: "soft" }, at)),
@@ -95,6 +95,20 @@ function notify(topic, what, ...more) {
 }
 
 const dismiss = (topic) => $$("#notices > *").find((notice) => notice.dataset.topic === topic)?.remove();
+
+// Tells of something that a build would lack, wherever one can be started, until the topic is given no text.
+// tab is the one on which it can be mended.
+function remind(topic, text, tab) {
+  for (const place of $$(".reminders")) {
+    const earlier = [...place.children].find((each) => each.dataset.topic === topic);
+    if (earlier?.firstChild.textContent === text) continue;
+    earlier?.remove();
+    if (!text) continue;
+    const reminder = message({ severity: "warning", text }, el("button", { type: "button", onclick: () => showTab(tab) }, "Go to " + tab[0].toUpperCase() + tab.slice(1)));
+    reminder.dataset.topic = topic;
+    place.append(reminder);
+  }
+}
 
 // Marks what an element shows as out of date whenever describe() gives something else than it did at the last fresh().
 // What was made with a pack is also out of date once that has been edited.

@@ -111,7 +111,7 @@ $("#browser-use").onsubmit = (event) => {
   const path = fullPath(browser.name.value, browser.folder.path);
   if (browser.kind !== "new") return closeBrowser(path || browser.folder.path);
   if (browser.folder.entries.some((entry) => entry.folder && entry.path === path)) return browse(path);
-  if (path) closeBrowser(stem(path) === path ? path + browser.extension : path);
+  if (path) closeBrowser(withExtension(path, browser.extension));
 };
 
 // The arrows, Home and End move through the list, and a letter goes to the next name that starts with it.

@@ -97,7 +97,7 @@ function jobForm(job, { base = withMods, show, headline = wroteMessages, describ
   function tellElsewhere() {
     if (restarts || !panel.hidden) return;
     const [severity, how] = $(".error", messages) ? ["error", "has failed"] : $(".replace", messages) ? ["warning", "has a question"] : ["note", "has ended"];
-    const canShow = !$("#tab-" + panel.id).hidden, notes = $$(".message > p:first-child", messages).slice(0, 3).map((line) => line.textContent);
+    const canShow = !$("#tab-" + panel.id).hidden, notes = $$(".message:not(.note) > p:first-child", messages).slice(0, 3).map((line) => line.textContent);
     notify(job, { severity, text: `“${go.textContent}” ${how}`, notes }, canShow && el("button", { type: "button", onclick: () => showTab(panel.id) }, "Show"));
   }
 

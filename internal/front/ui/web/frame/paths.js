@@ -3,6 +3,7 @@
 
 const stem = (path) => path.replace(/\.[^./\\]*$/, "");
 const baseName = (path) => path.replace(/^.*[/\\]/, "");
+const extensionOf = (path = "") => path.match(/\.[a-z0-9]+$/i)?.[0] ?? "";
 const folderOf = (path) => path.replace(/[^/\\]*$/, "");
 const joinPath = (folder, name) => (folder.endsWith(PLACES.separator) ? folder : folder + PLACES.separator) + name;
 const baseFolder = () => (chosen.info ? folderOf(chosen.image) : PLACES.start);
@@ -22,8 +23,10 @@ function fullPath(typed, from = baseFolder()) {
   return path === "" || isFull ? path : joinPath(from, path.replace(/^\.[/\\]/, ""));
 }
 
-// The path that an input names.
-const pathOf = (input) => fullPath(input.value);
+const withExtension = (path, extension = "") => (baseName(path) && stem(path) === path ? path + extension : path);
+
+// The path that an input names. A job's output that is named without an extension gets the input's, since emulators list files by it.
+const pathOf = (input) => withExtension(fullPath(input.value), input.dataset.browse === "new" && input.name ? input.dataset.extension : "");
 
 // The end of a long path says most, so that is the part to show.
 function showPathEnds(within = document) {

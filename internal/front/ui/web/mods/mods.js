@@ -29,6 +29,7 @@ function learnFrom(plan) {
   const byKey = (field) => new Map(plan.mods.flatMap((mod) => Object.entries(mod[field] ?? {}).map(([name, value]) => [`${mod.name}.${name}`, value])));
   Object.assign(selection, { planned: byKey("params"), limits: byKey("limits") });
   showSelection();
+  build.fields.output.dataset.extension = extensionOf(plan.default_output);
   if (!build.fields.output.value && !build.fields.patches.value) setPath(build.fields.output, plan.default_output);
   build.preview();
 }
@@ -85,7 +86,7 @@ offerTab("mods", () => chosen.pack);
 document.addEventListener("game", () => {
   recallSelection();
   build.clear();
-  build.fields.output.value = build.fields.patches.value = "";
+  build.fields.output.value = build.fields.output.dataset.extension = build.fields.patches.value = "";
   listMods();
   publishSelection();
 });

@@ -9,6 +9,7 @@ const isRunning = () => !!play.clock?.isRunning;
 const wantsSound = () => isRunning() && $("#sound").checked;
 const updateSpeaker = () => play.speaker?.turn(wantsSound());
 const playChoice = () => ({ ...($("#use-mods").checked ? withMods() : game()), adaptor: $("#adaptor").value });
+const playsWhatIsChosen = () => !!play.console && JSON.stringify(playChoice()) === JSON.stringify(play.console.choice) && chosen.edits === play.console.edits;
 
 // Browsers allow sound only if it is set up during a click or a key press.
 function openSpeaker() {
@@ -46,6 +47,9 @@ function showState() {
   $("#pause").disabled = $("#keep").disabled = !play.console;
   $("#power").textContent = play.console ? "Restart" : "Switch on";
   $("#pause").textContent = play.console && !isRunning() ? "Go on" : "Pause";
+  // The button that stands out must never be the one that ends a game in progress.
+  $("#power").classList.toggle("go", !play.console);
+  $("#pause").classList.toggle("go", !!play.console && !isRunning());
   $("#screen-state").textContent = isRunning() ? "" : play.console ? "Paused" : "Switched off";
   $("#speed").textContent = "";
 }
@@ -93,6 +97,14 @@ async function playNow(from = "") {
   play.isStarting = false;
 }
 
+// Goes to this tab and plays the chosen mods. A paused game that has them goes on from where it is.
+function playChosenMods() {
+  showTab("play");
+  $("#use-mods").checked = true;
+  if (playsWhatIsChosen()) setRunning(true);
+  else playNow();
+}
+
 function switchOn(started) {
   switchOff();
   play.console = started;
@@ -109,6 +121,7 @@ function switchOn(started) {
   showSaving(started);
   setRunning(true);
   if ($("#play").hidden) setRunning(false);
+  checkPlayChoice(); // The mods may have changed while the game was being built.
 }
 
 // Says so while the running game is not the one that the controls describe.
@@ -116,7 +129,7 @@ function checkPlayChoice() {
   $("#use-mods-label").hidden = !chosen.mods.length;
   $("#use-mods-label span").hidden = !chosen.pack?.experiments?.length;
   $("#play-messages .restart")?.closest(".message").remove();
-  if (!play.console || JSON.stringify(playChoice()) === JSON.stringify(play.console.choice) && chosen.edits === play.console.edits) return;
+  if (!play.console || playsWhatIsChosen()) return;
   tell(message({ severity: "note", text: "The mods or the adaptor have changed. Restart to play with them." },
     el("button", { className: "restart", onclick: () => playNow() }, "Restart")));
 }
@@ -132,6 +145,7 @@ async function keepPosition() {
   }
   const name = stem(baseName(kept.path));
   showNotice("Kept " + name);
+  remember("play.kept", folder);
   notePositionEdit(folder);
   playPositions.refresh();
   if (!isModded) return tell(message({ severity: "done", text: `Kept ${name}.` }));
@@ -143,6 +157,16 @@ async function keepPosition() {
     chosen.pack?.experiments?.length ? "Measure will leave it out, since the mods have shaped it." : ""];
   tell(message({ severity: "done", text: [`Kept ${name}.`, ...notes].join(" ") },
     notes[1] && el("button", { className: "without-mods", onclick: withoutMods }, "Restart without the mods")));
+}
+
+// The default folder is beside the dump. If the dump has moved and its positions have not, they are used where they are.
+async function findEarlierPositions() {
+  const usual = $("#states").value, earlier = recall("play.kept", usual), { image } = chosen;
+  if (earlier === usual || recall("play.positions")) return;
+  const hasAny = (folder) => ask("play/positions", { folder }).then(({ positions }) => positions.length > 0, () => false);
+  if (await hasAny(usual) || !await hasAny(earlier) || chosen.image !== image || $("#states").value !== usual) return;
+  setPath($("#states"), earlier);
+  playPositions.refresh();
 }
 
 const playPositions = new PositionList($("#play-positions"), {
@@ -196,6 +220,7 @@ document.addEventListener("game", () => {
   $("#adaptor").value = recall("play.adaptor", "");
   $("#sound").checked = recall("play.sound", true);
   if (!$("#play").hidden) playPositions.refresh();
+  findEarlierPositions();
 });
 
 offerTab("play", hasConsole);

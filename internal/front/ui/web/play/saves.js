@@ -6,8 +6,12 @@ const saves = { askedAt: 0, wroteAt: 0, naming: null, noticeTimer: 0 };
 
 const isSaveLost = () => !$("#save-lost").hidden;
 
+// The file that the running game saves in, or else the one that is named for the next. It is empty for the game's default.
+const playedSave = () => play.console?.save || pathOf($("#battery"));
+
 // Notes about the save, such as where a copy was kept, stay until the next restart.
 function showSaving({ save, wrote, lost, messages = [] }) {
+  play.console.save = save;
   const when = wrote ? `Saved at ${new Date().toLocaleTimeString()} in ` : "This game is saved in ";
   if (wrote || $("#saved-in code")?.textContent !== save) {
     $("#saved-in").replaceChildren(...(save ? [when, el("code", {}, save)] : ["This game has no battery RAM, so it saves nothing."]));
@@ -57,10 +61,12 @@ function saveIfDue({ unsaved }) {
 
 // Makes the running game save to the file in an input, and returns whether it does. A refusal goes into messages.
 async function moveSave(input, messages) {
-  const path = pathOf(input);
+  const path = pathOf(input), mine = play.console;
   messages.replaceChildren();
   try {
-    showSaving(await ask("play/move", { turn: play.console.turn, path }));
+    const saving = await ask("play/move", { turn: mine.turn, path });
+    if (play.console !== mine) return false;
+    showSaving(saving);
   } catch (error) {
     messages.replaceChildren(...problems(error));
     return false;
