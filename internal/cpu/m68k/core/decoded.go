@@ -32,23 +32,23 @@ const (
 	maxStale = 20_000
 
 	// A window is a part of a page. Watching an address closes only its window to the decoded loop.
-	windowSize    = 256
+	windowSize    = 512
 	windowsInPage = PageSize / windowSize
 )
 
 // decodedCode is all that the decoded loop needs. Op 0 stands for none.
 type decodedCode struct {
 	ops      [maxOps]op // They come first, so that the address of one takes the least work.
-	places   [maxOps]place
-	unmarked op     // a copy of a loop's head, to run in its place
-	count    uint16 // of the ops in use
-	running  uint16 // the op that is running, kept here during a call
+	places   []place    // one for each op in use
+	unmarked op         // a copy of a loop's head, to run in its place
+	running  uint16     // the op that is running, kept here during a call
+	stale    int        // how often a check has failed; above maxStale, the ops have to be dropped
 
-	stale int // how often a check has failed
-
-	// entries has the op at each even address. All 32 bits count, since a program can see them in its return addresses.
-	entries   [1 << 16]*[PageSize / 2]uint16
-	codePages []uint16 // the entries that are set
+	// The upper half of an address leads to its table of entries, or to none. All 32 bits count, since a program can see them in
+	// its return addresses.
+	tableOf   [1 << 16]uint8
+	entries   [1 << 8]*[PageSize / 2]uint16 // the op at each even address
+	codePages []uint16                      // the upper halves that have a table
 
 	windows [2][Pages * windowsInPage]*Page // for reading and writing; nil where a routine has to make the access
 	isOpen  [2][Pages]bool                  // Some of the page's windows may be set.
@@ -57,9 +57,12 @@ type decodedCode struct {
 // runWithShortcuts runs until something needs the attention of Run, or the next search for an idle loop is due.
 func (c *CPU) runWithShortcuts() {
 	if c.decoded == nil {
-		c.decoded = &decodedCode{count: 1}
+		c.decoded = &decodedCode{places: make([]place, 1)}
 		c.openPages(Read)
 		c.openPages(Write)
+	}
+	if c.decoded.stale > maxStale {
+		c.decoded.clear()
 	}
 	c.limit = c.until
 	if c.Cycles >= c.idle.nextSearch {
@@ -81,15 +84,13 @@ func (c *CPU) runWithShortcuts() {
 			c.skipMarkedLoop(at)
 		case p.jumps && d.ops[at].value[1] == 0 && !d.isFull():
 			d.ops[at].value[1] = uint32(c.opAt(p.target))
-		case d.stale > maxStale:
-			d.clear()
 		}
 		c.execute()
 	}
 }
 
 func (d *decodedCode) find(pc uint32) uint16 {
-	if entries := d.entries[pc>>16]; entries != nil && pc&1 == 0 {
+	if entries := d.entries[d.tableOf[pc>>16]]; entries != nil && pc&1 == 0 {
 		return entries[uint16(pc)/2]
 	}
 	return 0
@@ -111,21 +112,25 @@ func (m *memory) opAt(pc uint32) uint16 {
 
 // isFull reports whether there may be no room for another run. Decoding would then drop all ops.
 func (d *decodedCode) isFull() bool {
-	return d.count >= maxOps-3*longestRun-2 || len(d.codePages) >= maxCodePages
+	return d.count() >= maxOps-3*longestRun-2 || len(d.codePages) >= maxCodePages
 }
 
+// count returns the number of the op that is added next.
+func (d *decodedCode) count() uint16 { return uint16(len(d.places)) }
+
 func (d *decodedCode) add(o op, p place) {
-	d.ops[d.count], d.places[d.count] = o, p
-	d.count++
+	d.ops[d.count()], d.places = o, append(d.places, p)
 }
 
 // enter makes the op that is added next the one for an address.
 func (d *decodedCode) enter(pc uint32) {
-	if d.entries[pc>>16] == nil {
-		d.entries[pc>>16] = new([PageSize / 2]uint16)
+	table := &d.tableOf[pc>>16]
+	if *table == 0 {
 		d.codePages = append(d.codePages, uint16(pc>>16))
+		*table = uint8(len(d.codePages))
+		d.entries[*table] = new([PageSize / 2]uint16)
 	}
-	d.entries[pc>>16][uint16(pc)/2] = d.count
+	d.entries[*table][uint16(pc)/2] = d.count()
 }
 
 // endBlock adds a jump that is no instruction and takes no time.
@@ -139,7 +144,7 @@ func (m *memory) decodeFrom(pc uint32) uint16 {
 	if d.isFull() {
 		d.clear()
 	}
-	first, blockCycles := d.count, 0
+	first, blockCycles := d.count(), 0
 	for count := 0; ; count++ {
 		if next := d.find(pc); next != 0 || count == longestRun || !m.isCode(pc) {
 			d.endBlock(pc, next)
@@ -155,7 +160,7 @@ func (m *memory) decodeFrom(pc uint32) uint16 {
 		case singleKinds[p.single].endsBlock:
 			blockCycles = 0
 		case blockCycles > math.MaxUint8:
-			d.endBlock(pc, d.count+1)
+			d.endBlock(pc, d.count()+1)
 			blockCycles = int(o.cycles)
 		}
 		d.enter(pc)
@@ -168,7 +173,7 @@ func (m *memory) decodeFrom(pc uint32) uint16 {
 		}
 		pc += length
 	}
-	for at := d.count - 1; at >= first; at-- {
+	for at := d.count() - 1; at >= first; at-- {
 		if !singleKinds[d.places[at].single].endsBlock {
 			d.ops[at].rest = d.ops[at].cycles + d.ops[at+1].rest
 		}
@@ -181,16 +186,19 @@ func (m *memory) decodeFrom(pc uint32) uint16 {
 func (m *memory) chooseKind(at uint16) {
 	d := m.decoded
 	o, p := &d.ops[at], &d.places[at]
-	first, second := singleKinds[p.single].asFirst, singleKinds[d.places[at+1].single].asSecond
 	switch {
 	case m.breaksAt(p.pc) && d.find(p.pc) == at:
 		o.kind = general
 	case p.trials > 0:
 		o.kind = headKind
-	case first != 0 && second != 0 && d.ops[at+1].kind == d.places[at+1].single:
-		o.kind = first + second
 	default:
 		o.kind = p.single
+		// An op that can be the first of a pair does not end its block, so another follows it.
+		if first := singleKinds[p.single].asFirst; first != 0 {
+			if next := d.places[at+1].single; singleKinds[next].asSecond != 0 && d.ops[at+1].kind == next {
+				o.kind = first + singleKinds[next].asSecond
+			}
+		}
 	}
 }
 
@@ -202,18 +210,19 @@ func (m *memory) chooseKinds(at uint16) {
 	}
 }
 
-// forgetCode drops all ops if any of them are from a page.
+// forgetCode drops all ops if any of them are from a page. One of them may be running, so that waits until the decoded loop has
+// returned.
 func (m *memory) forgetCode(page int) {
 	m.changes++
 	if m.decoded != nil && slices.ContainsFunc(m.decoded.codePages, func(high uint16) bool { return int(uint8(high)) == page }) {
-		m.decoded.clear()
-		m.limit = 0
+		m.decoded.stale, m.limit = maxStale+1, 0
 	}
 }
 
 func (d *decodedCode) clear() {
 	for _, high := range d.codePages {
-		d.entries[high] = nil
+		d.tableOf[high] = 0
 	}
-	d.codePages, d.count, d.stale = d.codePages[:0], 1, 0
+	clear(d.entries[:])
+	d.codePages, d.places, d.stale = d.codePages[:0], d.places[:1], 0
 }

@@ -293,11 +293,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -313,11 +313,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -338,11 +338,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -357,11 +357,11 @@ loop:
 		case 6: // ori.b Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -388,11 +388,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -415,11 +415,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -447,11 +447,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -473,11 +473,11 @@ loop:
 		case 11: // ori.w Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -511,11 +511,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -538,11 +538,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -570,11 +570,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -596,11 +596,11 @@ loop:
 		case 16: // ori.l Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -634,7 +634,7 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -649,7 +649,7 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -669,7 +669,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -683,7 +683,7 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -726,11 +726,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -754,11 +754,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -787,11 +787,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -814,11 +814,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -861,11 +861,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -889,11 +889,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -922,11 +922,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -949,11 +949,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -996,11 +996,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -1024,11 +1024,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -1057,11 +1057,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -1084,11 +1084,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -1122,11 +1122,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -1142,11 +1142,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -1167,11 +1167,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -1186,11 +1186,11 @@ loop:
 		case 42: // andi.b Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -1217,11 +1217,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -1244,11 +1244,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -1276,11 +1276,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -1302,11 +1302,11 @@ loop:
 		case 47: // andi.w Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -1340,11 +1340,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -1367,11 +1367,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -1399,11 +1399,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -1425,11 +1425,11 @@ loop:
 		case 52: // andi.l Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -1466,11 +1466,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -1489,11 +1489,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -1517,11 +1517,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -1539,11 +1539,11 @@ loop:
 		case 57: // subi.b Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -1576,11 +1576,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -1606,11 +1606,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -1641,11 +1641,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -1670,11 +1670,11 @@ loop:
 		case 62: // subi.w Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -1714,11 +1714,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -1744,11 +1744,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -1779,11 +1779,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -1808,11 +1808,11 @@ loop:
 		case 67: // subi.l Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -1851,11 +1851,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -1873,11 +1873,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -1900,11 +1900,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -1921,11 +1921,11 @@ loop:
 		case 72: // addi.b Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -1956,11 +1956,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -1985,11 +1985,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -2019,11 +2019,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -2047,11 +2047,11 @@ loop:
 		case 77: // addi.w Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -2089,11 +2089,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -2118,11 +2118,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -2152,11 +2152,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -2180,11 +2180,11 @@ loop:
 		case 82: // addi.l Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -2218,7 +2218,7 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 				if !c.isPort[Read][uint8(dstAt>>16)] {
 					break loop
 				}
@@ -2235,7 +2235,7 @@ loop:
 				}
 				continue
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -2249,7 +2249,7 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -2268,7 +2268,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -2281,7 +2281,7 @@ loop:
 		case 87: // btst.b Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 				if !c.isPort[Read][uint8(dstAt>>16)] {
 					break loop
 				}
@@ -2298,7 +2298,7 @@ loop:
 				}
 				continue
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -2330,11 +2330,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -2357,11 +2357,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -2389,11 +2389,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -2415,11 +2415,11 @@ loop:
 		case 92: // bchg.b Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -2460,11 +2460,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -2487,11 +2487,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -2519,11 +2519,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -2545,11 +2545,11 @@ loop:
 		case 97: // bclr.b Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -2590,11 +2590,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -2617,11 +2617,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -2649,11 +2649,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -2675,11 +2675,11 @@ loop:
 		case 102: // bset.b Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -2713,11 +2713,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -2733,11 +2733,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -2758,11 +2758,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -2777,11 +2777,11 @@ loop:
 		case 107: // eori.b Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -2808,11 +2808,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -2835,11 +2835,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -2867,11 +2867,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -2893,11 +2893,11 @@ loop:
 		case 112: // eori.w Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -2931,11 +2931,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -2958,11 +2958,11 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -2990,11 +2990,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -3016,11 +3016,11 @@ loop:
 		case 117: // eori.l Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -3054,7 +3054,7 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 				if !c.isPort[Read][uint8(dstAt>>16)] {
 					break loop
 				}
@@ -3073,7 +3073,7 @@ loop:
 				}
 				continue
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -3089,7 +3089,7 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -3110,7 +3110,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -3125,7 +3125,7 @@ loop:
 		case 122: // cmpi.b Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 				if !c.isPort[Read][uint8(dstAt>>16)] {
 					break loop
 				}
@@ -3144,7 +3144,7 @@ loop:
 				}
 				continue
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -3171,7 +3171,7 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 				if dstAt&1 != 0 {
 					break loop
 				}
@@ -3193,7 +3193,7 @@ loop:
 				}
 				continue
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -3213,7 +3213,7 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -3238,7 +3238,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -3257,7 +3257,7 @@ loop:
 		case 127: // cmpi.w Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 				if dstAt&1 != 0 {
 					break loop
 				}
@@ -3279,7 +3279,7 @@ loop:
 				}
 				continue
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -3310,7 +3310,7 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -3330,7 +3330,7 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -3355,7 +3355,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -3374,7 +3374,7 @@ loop:
 		case 132: // cmpi.l Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -3404,7 +3404,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			if code.windows[Read][uint16(srcAt/windowSize)] == nil {
+			if code.windows[Read][srcAt&addressMask/windowSize] == nil {
 				if !c.isPort[Read][uint8(srcAt>>16)] {
 					break loop
 				}
@@ -3422,7 +3422,7 @@ loop:
 				}
 				continue
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -3437,7 +3437,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -3457,7 +3457,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -3471,7 +3471,7 @@ loop:
 		case 137: // move.b AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			if code.windows[Read][uint16(srcAt/windowSize)] == nil {
+			if code.windows[Read][srcAt&addressMask/windowSize] == nil {
 				if !c.isPort[Read][uint8(srcAt>>16)] {
 					break loop
 				}
@@ -3489,7 +3489,7 @@ loop:
 				}
 				continue
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -3514,7 +3514,7 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
@@ -3531,7 +3531,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
@@ -3545,13 +3545,13 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
 			src := uint32(srcPage[uint16(srcAt)])
 			dstAt := c.file[y] + o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
@@ -3568,7 +3568,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
@@ -3582,13 +3582,13 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
 			src := uint32(srcPage[uint16(srcAt)])
 			dstAt := c.file[y] + o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
@@ -3606,7 +3606,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
@@ -3625,13 +3625,13 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
 			src := uint32(srcPage[uint16(srcAt)])
 			dstAt := c.file[y] + o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
@@ -3648,7 +3648,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
@@ -3661,13 +3661,13 @@ loop:
 		case 143: // move.b AbsShort,Indirect
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
 			src := uint32(srcPage[uint16(srcAt)])
 			dstAt := c.file[y] + o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
@@ -3684,7 +3684,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
@@ -3698,7 +3698,7 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
@@ -3715,7 +3715,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
@@ -3730,7 +3730,7 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
@@ -3745,13 +3745,13 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
 			src := uint32(srcPage[uint16(srcAt)])
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
@@ -3766,13 +3766,13 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
 			src := uint32(srcPage[uint16(srcAt)])
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
@@ -3792,13 +3792,13 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
 			src := uint32(srcPage[uint16(srcAt)])
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
@@ -3812,13 +3812,13 @@ loop:
 		case 149: // move.b AbsShort,PostInc
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
 			src := uint32(srcPage[uint16(srcAt)])
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
@@ -3833,7 +3833,7 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
@@ -3853,7 +3853,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
@@ -3867,7 +3867,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -3877,7 +3877,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
@@ -3891,7 +3891,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -3901,7 +3901,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
@@ -3920,7 +3920,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -3930,7 +3930,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
@@ -3943,7 +3943,7 @@ loop:
 		case 155: // move.b AbsShort,Indexed
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -3953,7 +3953,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
@@ -3971,7 +3971,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
@@ -3985,7 +3985,7 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
@@ -4002,7 +4002,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
@@ -4015,13 +4015,13 @@ loop:
 		case 158: // move.b Indirect,AbsShort
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
 			src := uint32(srcPage[uint16(srcAt)])
 			dstAt := o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
@@ -4038,7 +4038,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
@@ -4051,13 +4051,13 @@ loop:
 		case 159: // move.b PostInc,AbsShort
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
 			src := uint32(srcPage[uint16(srcAt)])
 			dstAt := o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
@@ -4075,7 +4075,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
@@ -4093,13 +4093,13 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
 			src := uint32(srcPage[uint16(srcAt)])
 			dstAt := o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
@@ -4116,7 +4116,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
@@ -4128,13 +4128,13 @@ loop:
 			continue
 		case 161: // move.b AbsShort,AbsShort
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
 			src := uint32(srcPage[uint16(srcAt)])
 			dstAt := o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
@@ -4151,7 +4151,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
@@ -4164,7 +4164,7 @@ loop:
 		case 162: // move.b Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if !c.isPort[Write][uint8(dstAt>>16)] {
 					break loop
 				}
@@ -4181,7 +4181,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
@@ -4205,7 +4205,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4224,7 +4224,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4248,7 +4248,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4266,7 +4266,7 @@ loop:
 		case 167: // move.l AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4302,7 +4302,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4319,7 +4319,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4341,7 +4341,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4357,7 +4357,7 @@ loop:
 		case 173: // movea.l AbsShort,AddrReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4382,7 +4382,7 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if uint16(dstAt) > PageSize-4 {
 					break loop
 				}
@@ -4406,7 +4406,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4423,7 +4423,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4433,7 +4433,7 @@ loop:
 				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			dstAt := c.file[y] + o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if uint16(dstAt) > PageSize-4 {
 					break loop
 				}
@@ -4457,7 +4457,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4474,7 +4474,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4484,7 +4484,7 @@ loop:
 				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			dstAt := c.file[y] + o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if uint16(dstAt) > PageSize-4 {
 					break loop
 				}
@@ -4509,7 +4509,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4531,7 +4531,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4541,7 +4541,7 @@ loop:
 				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			dstAt := c.file[y] + o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if uint16(dstAt) > PageSize-4 {
 					break loop
 				}
@@ -4565,7 +4565,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4581,7 +4581,7 @@ loop:
 		case 179: // move.l AbsShort,Indirect
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4591,7 +4591,7 @@ loop:
 				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			dstAt := c.file[y] + o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if uint16(dstAt) > PageSize-4 {
 					break loop
 				}
@@ -4615,7 +4615,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4632,7 +4632,7 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if uint16(dstAt) > PageSize-4 {
 					break loop
 				}
@@ -4656,7 +4656,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4674,7 +4674,7 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4692,7 +4692,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4702,7 +4702,7 @@ loop:
 				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4720,7 +4720,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4730,7 +4730,7 @@ loop:
 				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4753,7 +4753,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4763,7 +4763,7 @@ loop:
 				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4780,7 +4780,7 @@ loop:
 		case 185: // move.l AbsShort,PostInc
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4790,7 +4790,7 @@ loop:
 				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4808,7 +4808,7 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4831,7 +4831,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4848,7 +4848,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4862,7 +4862,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4879,7 +4879,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4893,7 +4893,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4915,7 +4915,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4929,7 +4929,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4945,7 +4945,7 @@ loop:
 		case 191: // move.l AbsShort,Indexed
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4959,7 +4959,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4980,7 +4980,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -4997,7 +4997,7 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if uint16(dstAt) > PageSize-4 {
 					break loop
 				}
@@ -5021,7 +5021,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -5037,7 +5037,7 @@ loop:
 		case 194: // move.l Indirect,AbsShort
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -5047,7 +5047,7 @@ loop:
 				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			dstAt := o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if uint16(dstAt) > PageSize-4 {
 					break loop
 				}
@@ -5071,7 +5071,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -5087,7 +5087,7 @@ loop:
 		case 195: // move.l PostInc,AbsShort
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -5097,7 +5097,7 @@ loop:
 				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			dstAt := o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if uint16(dstAt) > PageSize-4 {
 					break loop
 				}
@@ -5122,7 +5122,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -5143,7 +5143,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -5153,7 +5153,7 @@ loop:
 				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			dstAt := o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if uint16(dstAt) > PageSize-4 {
 					break loop
 				}
@@ -5177,7 +5177,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -5192,7 +5192,7 @@ loop:
 			continue
 		case 197: // move.l AbsShort,AbsShort
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -5202,7 +5202,7 @@ loop:
 				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			dstAt := o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if uint16(dstAt) > PageSize-4 {
 					break loop
 				}
@@ -5226,7 +5226,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -5242,7 +5242,7 @@ loop:
 		case 198: // move.l Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if uint16(dstAt) > PageSize-4 {
 					break loop
 				}
@@ -5266,7 +5266,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -5293,7 +5293,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			if code.windows[Read][uint16(srcAt/windowSize)] == nil {
+			if code.windows[Read][srcAt&addressMask/windowSize] == nil {
 				if srcAt&1 != 0 {
 					break loop
 				}
@@ -5314,7 +5314,7 @@ loop:
 				}
 				continue
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -5333,7 +5333,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -5357,7 +5357,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -5375,7 +5375,7 @@ loop:
 		case 203: // move.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			if code.windows[Read][uint16(srcAt/windowSize)] == nil {
+			if code.windows[Read][srcAt&addressMask/windowSize] == nil {
 				if srcAt&1 != 0 {
 					break loop
 				}
@@ -5396,7 +5396,7 @@ loop:
 				}
 				continue
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -5432,7 +5432,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -5449,7 +5449,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -5471,7 +5471,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -5487,7 +5487,7 @@ loop:
 		case 209: // movea.w AbsShort,AddrReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -5512,7 +5512,7 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if dstAt&1 != 0 {
 					break loop
 				}
@@ -5532,7 +5532,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -5549,7 +5549,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -5559,7 +5559,7 @@ loop:
 				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			dstAt := c.file[y] + o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if dstAt&1 != 0 {
 					break loop
 				}
@@ -5579,7 +5579,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -5596,7 +5596,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -5606,7 +5606,7 @@ loop:
 				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			dstAt := c.file[y] + o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if dstAt&1 != 0 {
 					break loop
 				}
@@ -5627,7 +5627,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -5649,7 +5649,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -5659,7 +5659,7 @@ loop:
 				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			dstAt := c.file[y] + o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if dstAt&1 != 0 {
 					break loop
 				}
@@ -5679,7 +5679,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -5695,7 +5695,7 @@ loop:
 		case 215: // move.w AbsShort,Indirect
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -5705,7 +5705,7 @@ loop:
 				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			dstAt := c.file[y] + o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if dstAt&1 != 0 {
 					break loop
 				}
@@ -5725,7 +5725,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -5742,7 +5742,7 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if dstAt&1 != 0 {
 					break loop
 				}
@@ -5762,7 +5762,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -5780,7 +5780,7 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -5798,7 +5798,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -5808,7 +5808,7 @@ loop:
 				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -5826,7 +5826,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -5836,7 +5836,7 @@ loop:
 				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -5859,7 +5859,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -5869,7 +5869,7 @@ loop:
 				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -5886,7 +5886,7 @@ loop:
 		case 221: // move.w AbsShort,PostInc
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -5896,7 +5896,7 @@ loop:
 				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -5914,7 +5914,7 @@ loop:
 			y := o.register[1]
 			src := o.value[0]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -5937,7 +5937,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -5954,7 +5954,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -5968,7 +5968,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -5985,7 +5985,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -5999,7 +5999,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -6021,7 +6021,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -6035,7 +6035,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -6051,7 +6051,7 @@ loop:
 		case 227: // move.w AbsShort,Indexed
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -6065,7 +6065,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -6086,7 +6086,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -6103,7 +6103,7 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if dstAt&1 != 0 {
 					break loop
 				}
@@ -6123,7 +6123,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -6139,7 +6139,7 @@ loop:
 		case 230: // move.w Indirect,AbsShort
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -6149,7 +6149,7 @@ loop:
 				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			dstAt := o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if dstAt&1 != 0 {
 					break loop
 				}
@@ -6169,7 +6169,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -6185,7 +6185,7 @@ loop:
 		case 231: // move.w PostInc,AbsShort
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -6195,7 +6195,7 @@ loop:
 				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			dstAt := o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if dstAt&1 != 0 {
 					break loop
 				}
@@ -6216,7 +6216,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -6237,7 +6237,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -6247,7 +6247,7 @@ loop:
 				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			dstAt := o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if dstAt&1 != 0 {
 					break loop
 				}
@@ -6267,7 +6267,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -6282,7 +6282,7 @@ loop:
 			continue
 		case 233: // move.w AbsShort,AbsShort
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -6292,7 +6292,7 @@ loop:
 				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			dstAt := o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if dstAt&1 != 0 {
 					break loop
 				}
@@ -6312,7 +6312,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -6328,7 +6328,7 @@ loop:
 		case 234: // move.w Immediate,AbsShort
 			src := o.value[0]
 			dstAt := o.value[1]
-			if code.windows[Write][uint16(dstAt/windowSize)] == nil {
+			if code.windows[Write][dstAt&addressMask/windowSize] == nil {
 				if dstAt&1 != 0 {
 					break loop
 				}
@@ -6348,7 +6348,7 @@ loop:
 				}
 				continue
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -6436,11 +6436,11 @@ loop:
 		case 241: // clr.b Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -6455,11 +6455,11 @@ loop:
 		case 242: // clr.b PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -6479,11 +6479,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -6497,11 +6497,11 @@ loop:
 			continue
 		case 244: // clr.b AbsShort
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -6516,11 +6516,11 @@ loop:
 		case 245: // clr.w Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -6542,11 +6542,11 @@ loop:
 		case 246: // clr.w PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -6573,11 +6573,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -6598,11 +6598,11 @@ loop:
 			continue
 		case 248: // clr.w AbsShort
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -6624,11 +6624,11 @@ loop:
 		case 249: // clr.l Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -6650,11 +6650,11 @@ loop:
 		case 250: // clr.l PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -6681,11 +6681,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -6706,11 +6706,11 @@ loop:
 			continue
 		case 252: // clr.l AbsShort
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -6746,11 +6746,11 @@ loop:
 		case 254: // neg.b Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -6769,11 +6769,11 @@ loop:
 		case 255: // neg.b PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -6797,11 +6797,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -6819,11 +6819,11 @@ loop:
 			continue
 		case 257: // neg.b AbsShort
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -6856,11 +6856,11 @@ loop:
 		case 259: // neg.w Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -6886,11 +6886,11 @@ loop:
 		case 260: // neg.w PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -6921,11 +6921,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -6950,11 +6950,11 @@ loop:
 			continue
 		case 262: // neg.w AbsShort
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -6994,11 +6994,11 @@ loop:
 		case 264: // neg.l Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -7024,11 +7024,11 @@ loop:
 		case 265: // neg.l PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -7059,11 +7059,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -7088,11 +7088,11 @@ loop:
 			continue
 		case 267: // neg.l AbsShort
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -7128,11 +7128,11 @@ loop:
 		case 269: // not.b Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -7147,11 +7147,11 @@ loop:
 		case 270: // not.b PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -7171,11 +7171,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -7189,11 +7189,11 @@ loop:
 			continue
 		case 272: // not.b AbsShort
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -7218,11 +7218,11 @@ loop:
 		case 274: // not.w Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -7244,11 +7244,11 @@ loop:
 		case 275: // not.w PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -7275,11 +7275,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -7300,11 +7300,11 @@ loop:
 			continue
 		case 277: // not.w AbsShort
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -7336,11 +7336,11 @@ loop:
 		case 279: // not.l Indirect
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -7362,11 +7362,11 @@ loop:
 		case 280: // not.l PostInc
 			y := o.register[1]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -7393,11 +7393,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -7418,11 +7418,11 @@ loop:
 			continue
 		case 282: // not.l AbsShort
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -7468,7 +7468,7 @@ loop:
 			y := o.register[1]
 			addr := c.file[y] + o.value[1]
 			top, value := c.file[SP]-4, addr
-			stack := code.windows[Write][uint16(top/windowSize)]
+			stack := code.windows[Write][top&addressMask/windowSize]
 			if stack == nil || top&1 != 0 || int(top&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -7488,7 +7488,7 @@ loop:
 				addr += by ^ (by^uint32(int16(by)))&isWord
 			}
 			top, value := c.file[SP]-4, addr
-			stack := code.windows[Write][uint16(top/windowSize)]
+			stack := code.windows[Write][top&addressMask/windowSize]
 			if stack == nil || top&1 != 0 || int(top&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -7503,7 +7503,7 @@ loop:
 		case 287: // pea.l AbsShort
 			addr := o.value[1]
 			top, value := c.file[SP]-4, addr
-			stack := code.windows[Write][uint16(top/windowSize)]
+			stack := code.windows[Write][top&addressMask/windowSize]
 			if stack == nil || top&1 != 0 || int(top&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -7529,12 +7529,12 @@ loop:
 			y := o.register[1]
 			base := c.file[y]
 			addr := base + o.value[1]
-			page := code.windows[Write][uint16(addr/windowSize)]
+			page := code.windows[Write][addr&addressMask/windowSize]
 			if page == nil || addr&1 != 0 {
 				break loop
 			}
 			i, end := int(addr&0xFFFE), addr+uint32(o.step[0])
-			if code.windows[Write][uint16(end/windowSize)] == nil || uint16(end) < uint16(addr) {
+			if code.windows[Write][end&addressMask/windowSize] == nil || uint16(end) < uint16(addr) {
 				break loop
 			}
 			for mask := o.value[0]; mask != 0; mask &= mask - 1 {
@@ -7563,12 +7563,12 @@ loop:
 			y := o.register[1]
 			base := c.file[y]
 			addr := base + o.value[1]
-			page := code.windows[Write][uint16(addr/windowSize)]
+			page := code.windows[Write][addr&addressMask/windowSize]
 			if page == nil || addr&1 != 0 {
 				break loop
 			}
 			i, end := int(addr&0xFFFE), addr+uint32(o.step[0])
-			if code.windows[Write][uint16(end/windowSize)] == nil || uint16(end) < uint16(addr) {
+			if code.windows[Write][end&addressMask/windowSize] == nil || uint16(end) < uint16(addr) {
 				break loop
 			}
 			for mask := o.value[0]; mask != 0; mask &= mask - 1 {
@@ -7587,12 +7587,12 @@ loop:
 			x := o.register[0]
 			base := c.file[x]
 			addr := base + o.value[0]
-			page := code.windows[Read][uint16(addr/windowSize)]
+			page := code.windows[Read][addr&addressMask/windowSize]
 			if page == nil || addr&1 != 0 {
 				break loop
 			}
 			i, end := int(addr&0xFFFE), addr+uint32(o.step[1])
-			if code.windows[Read][uint16(end/windowSize)] == nil || uint16(end) < uint16(addr) {
+			if code.windows[Read][end&addressMask/windowSize] == nil || uint16(end) < uint16(addr) {
 				break loop
 			}
 			for mask := o.value[1]; mask != 0; mask &= mask - 1 {
@@ -7613,12 +7613,12 @@ loop:
 			x := o.register[0]
 			base := c.file[x]
 			addr := base + o.value[0]
-			page := code.windows[Read][uint16(addr/windowSize)]
+			page := code.windows[Read][addr&addressMask/windowSize]
 			if page == nil || addr&1 != 0 {
 				break loop
 			}
 			i, end := int(addr&0xFFFE), addr+uint32(o.step[1])
-			if code.windows[Read][uint16(end/windowSize)] == nil || uint16(end) < uint16(addr) {
+			if code.windows[Read][end&addressMask/windowSize] == nil || uint16(end) < uint16(addr) {
 				break loop
 			}
 			for mask := o.value[1]; mask != 0; mask &= mask - 1 {
@@ -7639,7 +7639,7 @@ loop:
 			x := o.register[0]
 			dst := o.value[1]
 			top, value := c.file[SP]-4, c.file[x]
-			stack := code.windows[Write][uint16(top/windowSize)]
+			stack := code.windows[Write][top&addressMask/windowSize]
 			if stack == nil || top&1 != 0 || int(top&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -7656,7 +7656,7 @@ loop:
 		case 295: // unlk AddrReg
 			y := o.register[1]
 			top := c.file[y]
-			stack := code.windows[Read][uint16(top/windowSize)]
+			stack := code.windows[Read][top&addressMask/windowSize]
 			if stack == nil || top&1 != 0 || int(top&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -7677,7 +7677,7 @@ loop:
 			continue
 		case 297: // rte
 			top := c.file[SP]
-			frame := code.windows[Read][uint16(top/windowSize)]
+			frame := code.windows[Read][top&addressMask/windowSize]
 			if frame == nil || top&1 != 0 {
 				break loop
 			}
@@ -7687,7 +7687,7 @@ loop:
 				sr = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			after := top + 2
-			stack := code.windows[Read][uint16(after/windowSize)]
+			stack := code.windows[Read][after&addressMask/windowSize]
 			if stack == nil || after&1 != 0 || int(after&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -7696,7 +7696,7 @@ loop:
 				page, i := stack, int(after&0xFFFE)
 				target = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
-			entries := code.entries[target>>16]
+			entries := code.entries[code.tableOf[target>>16]]
 			if entries == nil || target&1 != 0 {
 				break loop
 			}
@@ -7718,7 +7718,7 @@ loop:
 			continue
 		case 298: // rts
 			top := c.file[SP]
-			stack := code.windows[Read][uint16(top/windowSize)]
+			stack := code.windows[Read][top&addressMask/windowSize]
 			if stack == nil || top&1 != 0 || int(top&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -7727,7 +7727,7 @@ loop:
 				page, i := stack, int(top&0xFFFE)
 				target = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
-			entries := code.entries[target>>16]
+			entries := code.entries[code.tableOf[target>>16]]
 			if entries == nil || target&1 != 0 {
 				break loop
 			}
@@ -7746,7 +7746,7 @@ loop:
 		case 299: // jsr Indirect
 			y := o.register[1]
 			addr := c.file[y] + o.value[1]
-			entries := code.entries[addr>>16]
+			entries := code.entries[code.tableOf[addr>>16]]
 			if entries == nil || addr&1 != 0 {
 				break loop
 			}
@@ -7755,7 +7755,7 @@ loop:
 				break loop
 			}
 			top, value := c.file[SP]-4, o.value[0]
-			stack := code.windows[Write][uint16(top/windowSize)]
+			stack := code.windows[Write][top&addressMask/windowSize]
 			if stack == nil || top&1 != 0 || int(top&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -7778,7 +7778,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				addr += by ^ (by^uint32(int16(by)))&isWord
 			}
-			entries := code.entries[addr>>16]
+			entries := code.entries[code.tableOf[addr>>16]]
 			if entries == nil || addr&1 != 0 {
 				break loop
 			}
@@ -7787,7 +7787,7 @@ loop:
 				break loop
 			}
 			top, value := c.file[SP]-4, o.value[0]
-			stack := code.windows[Write][uint16(top/windowSize)]
+			stack := code.windows[Write][top&addressMask/windowSize]
 			if stack == nil || top&1 != 0 || int(top&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -7809,7 +7809,7 @@ loop:
 				break loop
 			}
 			top, value := c.file[SP]-4, o.value[0]
-			stack := code.windows[Write][uint16(top/windowSize)]
+			stack := code.windows[Write][top&addressMask/windowSize]
 			if stack == nil || top&1 != 0 || int(top&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -7828,7 +7828,7 @@ loop:
 		case 302: // jmp Indirect
 			y := o.register[1]
 			addr := c.file[y] + o.value[1]
-			entries := code.entries[addr>>16]
+			entries := code.entries[code.tableOf[addr>>16]]
 			if entries == nil || addr&1 != 0 {
 				break loop
 			}
@@ -7850,7 +7850,7 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				addr += by ^ (by^uint32(int16(by)))&isWord
 			}
-			entries := code.entries[addr>>16]
+			entries := code.entries[code.tableOf[addr>>16]]
 			if entries == nil || addr&1 != 0 {
 				break loop
 			}
@@ -8938,7 +8938,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -8955,7 +8955,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -8977,7 +8977,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -8993,7 +8993,7 @@ loop:
 		case 357: // or.b AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -9022,7 +9022,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -9043,7 +9043,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -9069,7 +9069,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -9089,7 +9089,7 @@ loop:
 		case 362: // or.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -9122,7 +9122,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -9143,7 +9143,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -9169,7 +9169,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -9189,7 +9189,7 @@ loop:
 		case 367: // or.l AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -9229,7 +9229,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -9257,7 +9257,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -9290,7 +9290,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -9317,7 +9317,7 @@ loop:
 		case 372: // divu.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -9381,11 +9381,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -9402,11 +9402,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -9428,11 +9428,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -9448,11 +9448,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -9469,11 +9469,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -9497,11 +9497,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -9530,11 +9530,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -9557,11 +9557,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -9585,11 +9585,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -9613,11 +9613,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -9646,11 +9646,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -9673,11 +9673,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -9719,7 +9719,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -9747,7 +9747,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -9780,7 +9780,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -9807,7 +9807,7 @@ loop:
 		case 391: // divs.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -9868,7 +9868,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -9888,7 +9888,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -9913,7 +9913,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -9932,7 +9932,7 @@ loop:
 		case 397: // sub.b AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -9967,7 +9967,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -9991,7 +9991,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -10020,7 +10020,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -10043,7 +10043,7 @@ loop:
 		case 402: // sub.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -10082,7 +10082,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -10106,7 +10106,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -10135,7 +10135,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -10158,7 +10158,7 @@ loop:
 		case 407: // sub.l AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -10190,7 +10190,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -10207,7 +10207,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -10229,7 +10229,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -10245,7 +10245,7 @@ loop:
 		case 412: // suba.w AbsShort,AddrReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -10287,11 +10287,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -10311,11 +10311,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -10340,11 +10340,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -10363,11 +10363,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -10404,11 +10404,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -10435,11 +10435,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -10471,11 +10471,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -10501,11 +10501,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -10549,11 +10549,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -10580,11 +10580,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -10616,11 +10616,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -10646,11 +10646,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -10684,7 +10684,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -10701,7 +10701,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -10723,7 +10723,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -10739,7 +10739,7 @@ loop:
 		case 433: // suba.l AbsShort,AddrReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -10768,7 +10768,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -10785,7 +10785,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -10807,7 +10807,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -10823,7 +10823,7 @@ loop:
 		case 438: // cmp.b AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -10852,7 +10852,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -10873,7 +10873,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -10899,7 +10899,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -10919,7 +10919,7 @@ loop:
 		case 443: // cmp.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -10952,7 +10952,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -10973,7 +10973,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -10999,7 +10999,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -11019,7 +11019,7 @@ loop:
 		case 448: // cmp.l AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -11052,7 +11052,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -11073,7 +11073,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -11099,7 +11099,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -11119,7 +11119,7 @@ loop:
 		case 453: // cmpa.w AbsShort,AddrReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -11163,13 +11163,13 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
 			src := uint32(srcPage[uint16(srcAt)])
 			dstAt := c.file[y] + o.value[1]
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -11188,11 +11188,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -11209,11 +11209,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -11235,11 +11235,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -11255,11 +11255,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -11287,7 +11287,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -11297,7 +11297,7 @@ loop:
 				src = uint32(uint16(page[i])<<8 | uint16(page[i+1]))
 			}
 			dstAt := c.file[y] + o.value[1]
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -11320,11 +11320,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -11348,11 +11348,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -11381,11 +11381,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -11408,11 +11408,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -11447,7 +11447,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -11457,7 +11457,7 @@ loop:
 				src = uint32(page[i])<<24 | uint32(page[i+1])<<16 | uint32(page[i+2])<<8 | uint32(page[i+3])
 			}
 			dstAt := c.file[y] + o.value[1]
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -11480,11 +11480,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -11508,11 +11508,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -11541,11 +11541,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -11568,11 +11568,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -11607,7 +11607,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -11628,7 +11628,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -11654,7 +11654,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -11674,7 +11674,7 @@ loop:
 		case 477: // cmpa.l AbsShort,AddrReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -11718,7 +11718,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -11735,7 +11735,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -11757,7 +11757,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -11773,7 +11773,7 @@ loop:
 		case 483: // and.b AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -11802,7 +11802,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -11823,7 +11823,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -11849,7 +11849,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -11869,7 +11869,7 @@ loop:
 		case 488: // and.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -11902,7 +11902,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -11923,7 +11923,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -11949,7 +11949,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -11969,7 +11969,7 @@ loop:
 		case 493: // and.l AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -12006,7 +12006,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -12031,7 +12031,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -12061,7 +12061,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -12085,7 +12085,7 @@ loop:
 		case 498: // mulu.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -12143,11 +12143,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -12164,11 +12164,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -12190,11 +12190,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -12210,11 +12210,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -12238,11 +12238,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -12266,11 +12266,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -12299,11 +12299,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -12326,11 +12326,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -12354,11 +12354,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -12382,11 +12382,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -12415,11 +12415,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -12442,11 +12442,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -12485,7 +12485,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -12510,7 +12510,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -12540,7 +12540,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -12564,7 +12564,7 @@ loop:
 		case 518: // muls.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -12618,7 +12618,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -12637,7 +12637,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -12661,7 +12661,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -12679,7 +12679,7 @@ loop:
 		case 524: // add.b AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil {
 				break loop
 			}
@@ -12712,7 +12712,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -12735,7 +12735,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -12763,7 +12763,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -12785,7 +12785,7 @@ loop:
 		case 529: // add.w AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -12822,7 +12822,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -12845,7 +12845,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -12873,7 +12873,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -12895,7 +12895,7 @@ loop:
 		case 534: // add.l AbsShort,DataReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -12926,7 +12926,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -12943,7 +12943,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -12965,7 +12965,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -12981,7 +12981,7 @@ loop:
 		case 539: // adda.w AbsShort,AddrReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 {
 				break loop
 			}
@@ -13023,11 +13023,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -13046,11 +13046,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -13074,11 +13074,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -13096,11 +13096,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil {
 				break loop
 			}
@@ -13136,11 +13136,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -13166,11 +13166,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -13201,11 +13201,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -13230,11 +13230,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 {
 				break loop
 			}
@@ -13277,11 +13277,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -13307,11 +13307,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := c.file[y] + o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -13342,11 +13342,11 @@ loop:
 				by, isWord := c.file[o.step[1]&15], uint32(int8(o.step[1])>>7)
 				dstAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -13371,11 +13371,11 @@ loop:
 			x := o.register[0]
 			src := c.file[x]
 			dstAt := o.value[1]
-			to := code.windows[Write][uint16(dstAt/windowSize)]
+			to := code.windows[Write][dstAt&addressMask/windowSize]
 			if to == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
-			dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+			dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 			if dstPage == nil || dstAt&1 != 0 || int(dstAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -13408,7 +13408,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -13425,7 +13425,7 @@ loop:
 			y := o.register[1]
 			x := o.register[0]
 			srcAt := c.file[x] + o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -13447,7 +13447,7 @@ loop:
 				by, isWord := c.file[o.step[0]&15], uint32(int8(o.step[0])>>7)
 				srcAt += by ^ (by^uint32(int16(by)))&isWord
 			}
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -13463,7 +13463,7 @@ loop:
 		case 560: // adda.l AbsShort,AddrReg
 			y := o.register[1]
 			srcAt := o.value[0]
-			srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+			srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 			if srcPage == nil || srcAt&1 != 0 || int(srcAt&0xFFFE) > PageSize-4 {
 				break loop
 			}
@@ -15935,7 +15935,7 @@ loop:
 				y := o.register[1]
 				x := o.register[0]
 				srcAt := c.file[x] + o.value[0]
-				srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+				srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 				if srcPage == nil || srcAt&1 != 0 {
 					break loop
 				}
@@ -15977,7 +15977,7 @@ loop:
 				y := o.register[1]
 				x := o.register[0]
 				srcAt := c.file[x] + o.value[0]
-				srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+				srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 				if srcPage == nil || srcAt&1 != 0 {
 					break loop
 				}
@@ -16019,7 +16019,7 @@ loop:
 				y := o.register[1]
 				x := o.register[0]
 				srcAt := c.file[x] + o.value[0]
-				srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+				srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 				if srcPage == nil || srcAt&1 != 0 {
 					break loop
 				}
@@ -16061,7 +16061,7 @@ loop:
 				y := o.register[1]
 				x := o.register[0]
 				srcAt := c.file[x] + o.value[0]
-				srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+				srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 				if srcPage == nil || srcAt&1 != 0 {
 					break loop
 				}
@@ -16103,7 +16103,7 @@ loop:
 				y := o.register[1]
 				x := o.register[0]
 				srcAt := c.file[x] + o.value[0]
-				srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+				srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 				if srcPage == nil || srcAt&1 != 0 {
 					break loop
 				}
@@ -16145,7 +16145,7 @@ loop:
 				y := o.register[1]
 				x := o.register[0]
 				srcAt := c.file[x] + o.value[0]
-				srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+				srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 				if srcPage == nil || srcAt&1 != 0 {
 					break loop
 				}
@@ -16187,7 +16187,7 @@ loop:
 				y := o.register[1]
 				x := o.register[0]
 				srcAt := c.file[x] + o.value[0]
-				srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+				srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 				if srcPage == nil || srcAt&1 != 0 {
 					break loop
 				}
@@ -16229,7 +16229,7 @@ loop:
 				y := o.register[1]
 				x := o.register[0]
 				srcAt := c.file[x] + o.value[0]
-				srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+				srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 				if srcPage == nil || srcAt&1 != 0 {
 					break loop
 				}
@@ -16271,7 +16271,7 @@ loop:
 				y := o.register[1]
 				x := o.register[0]
 				srcAt := c.file[x] + o.value[0]
-				srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+				srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 				if srcPage == nil || srcAt&1 != 0 {
 					break loop
 				}
@@ -16313,7 +16313,7 @@ loop:
 				y := o.register[1]
 				x := o.register[0]
 				srcAt := c.file[x] + o.value[0]
-				srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+				srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 				if srcPage == nil || srcAt&1 != 0 {
 					break loop
 				}
@@ -16355,7 +16355,7 @@ loop:
 				y := o.register[1]
 				x := o.register[0]
 				srcAt := c.file[x] + o.value[0]
-				srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+				srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 				if srcPage == nil || srcAt&1 != 0 {
 					break loop
 				}
@@ -16397,7 +16397,7 @@ loop:
 				y := o.register[1]
 				x := o.register[0]
 				srcAt := c.file[x] + o.value[0]
-				srcPage := code.windows[Read][uint16(srcAt/windowSize)]
+				srcPage := code.windows[Read][srcAt&addressMask/windowSize]
 				if srcPage == nil || srcAt&1 != 0 {
 					break loop
 				}
@@ -17591,7 +17591,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -17610,7 +17610,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -17647,7 +17647,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -17666,7 +17666,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -17703,7 +17703,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -17722,7 +17722,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -17759,7 +17759,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -17778,7 +17778,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -17815,7 +17815,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -17834,7 +17834,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -17871,7 +17871,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -17890,7 +17890,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -17927,7 +17927,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -17946,7 +17946,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -17983,7 +17983,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -18002,7 +18002,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -18039,7 +18039,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -18058,7 +18058,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -18095,7 +18095,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -18114,7 +18114,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -18151,7 +18151,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -18170,7 +18170,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -18207,7 +18207,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -18226,7 +18226,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -18263,7 +18263,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if dstAt&1 != 0 {
 						break loop
 					}
@@ -18285,7 +18285,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
@@ -18326,7 +18326,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if dstAt&1 != 0 {
 						break loop
 					}
@@ -18348,7 +18348,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
@@ -18389,7 +18389,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if dstAt&1 != 0 {
 						break loop
 					}
@@ -18411,7 +18411,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
@@ -18452,7 +18452,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if dstAt&1 != 0 {
 						break loop
 					}
@@ -18474,7 +18474,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
@@ -18515,7 +18515,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if dstAt&1 != 0 {
 						break loop
 					}
@@ -18537,7 +18537,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
@@ -18578,7 +18578,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if dstAt&1 != 0 {
 						break loop
 					}
@@ -18600,7 +18600,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
@@ -18641,7 +18641,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if dstAt&1 != 0 {
 						break loop
 					}
@@ -18663,7 +18663,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
@@ -18704,7 +18704,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if dstAt&1 != 0 {
 						break loop
 					}
@@ -18726,7 +18726,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
@@ -18767,7 +18767,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if dstAt&1 != 0 {
 						break loop
 					}
@@ -18789,7 +18789,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
@@ -18830,7 +18830,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if dstAt&1 != 0 {
 						break loop
 					}
@@ -18852,7 +18852,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
@@ -18893,7 +18893,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if dstAt&1 != 0 {
 						break loop
 					}
@@ -18915,7 +18915,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
@@ -18956,7 +18956,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if dstAt&1 != 0 {
 						break loop
 					}
@@ -18978,7 +18978,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
@@ -19018,7 +19018,7 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -19037,7 +19037,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -19073,7 +19073,7 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -19092,7 +19092,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -19128,7 +19128,7 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -19147,7 +19147,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -19183,7 +19183,7 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -19202,7 +19202,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -19238,7 +19238,7 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -19257,7 +19257,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -19293,7 +19293,7 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -19312,7 +19312,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -19348,7 +19348,7 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -19367,7 +19367,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -19403,7 +19403,7 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -19422,7 +19422,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -19458,7 +19458,7 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -19477,7 +19477,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -19513,7 +19513,7 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -19532,7 +19532,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -19568,7 +19568,7 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -19587,7 +19587,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -19623,7 +19623,7 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -19642,7 +19642,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -19678,7 +19678,7 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if dstAt&1 != 0 {
 						break loop
 					}
@@ -19700,7 +19700,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
@@ -19740,7 +19740,7 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if dstAt&1 != 0 {
 						break loop
 					}
@@ -19762,7 +19762,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
@@ -19802,7 +19802,7 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if dstAt&1 != 0 {
 						break loop
 					}
@@ -19824,7 +19824,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
@@ -19864,7 +19864,7 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if dstAt&1 != 0 {
 						break loop
 					}
@@ -19886,7 +19886,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
@@ -19926,7 +19926,7 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if dstAt&1 != 0 {
 						break loop
 					}
@@ -19948,7 +19948,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
@@ -19988,7 +19988,7 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if dstAt&1 != 0 {
 						break loop
 					}
@@ -20010,7 +20010,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
@@ -20050,7 +20050,7 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if dstAt&1 != 0 {
 						break loop
 					}
@@ -20072,7 +20072,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
@@ -20112,7 +20112,7 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if dstAt&1 != 0 {
 						break loop
 					}
@@ -20134,7 +20134,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
@@ -20174,7 +20174,7 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if dstAt&1 != 0 {
 						break loop
 					}
@@ -20196,7 +20196,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
@@ -20236,7 +20236,7 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if dstAt&1 != 0 {
 						break loop
 					}
@@ -20258,7 +20258,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
@@ -20298,7 +20298,7 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if dstAt&1 != 0 {
 						break loop
 					}
@@ -20320,7 +20320,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
@@ -20360,7 +20360,7 @@ loop:
 			{
 				src := o.value[0]
 				dstAt := o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if dstAt&1 != 0 {
 						break loop
 					}
@@ -20382,7 +20382,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil || dstAt&1 != 0 {
 					break loop
 				}
@@ -20783,7 +20783,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -20800,7 +20800,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -20835,7 +20835,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -20852,7 +20852,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -20887,7 +20887,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -20904,7 +20904,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -20939,7 +20939,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -20956,7 +20956,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -20991,7 +20991,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -21008,7 +21008,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -21043,7 +21043,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -21060,7 +21060,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -21095,7 +21095,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -21112,7 +21112,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -21147,7 +21147,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -21164,7 +21164,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -21199,7 +21199,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -21216,7 +21216,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -21251,7 +21251,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -21268,7 +21268,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -21303,7 +21303,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -21320,7 +21320,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}
@@ -21355,7 +21355,7 @@ loop:
 				y := o.register[1]
 				src := o.value[0]
 				dstAt := c.file[y] + o.value[1]
-				if code.windows[Read][uint16(dstAt/windowSize)] == nil {
+				if code.windows[Read][dstAt&addressMask/windowSize] == nil {
 					if !c.isPort[Read][uint8(dstAt>>16)] {
 						break loop
 					}
@@ -21372,7 +21372,7 @@ loop:
 					}
 					continue
 				}
-				dstPage := code.windows[Read][uint16(dstAt/windowSize)]
+				dstPage := code.windows[Read][dstAt&addressMask/windowSize]
 				if dstPage == nil {
 					break loop
 				}

@@ -18,7 +18,10 @@ type wordSet [PageSize / 2 / 64]uint64
 func (s *wordSet) has(address uint32) bool { return s[uint16(address)>>7]&(1<<(address>>1&63)) != 0 }
 
 // touches reports whether the set has a word of a window. A nil set has every word.
-func (s *wordSet) touches(window int) bool { return s == nil || s[2*window]|s[2*window+1] != 0 }
+func (s *wordSet) touches(window int) bool {
+	const length = len(s) / windowsInPage
+	return s == nil || [length]uint64(s[window*length:]) != [length]uint64{}
+}
 
 func (s *wordSet) set(address uint32, on bool) {
 	word, bit := &s[uint16(address)>>7], uint64(1)<<(address>>1&63)

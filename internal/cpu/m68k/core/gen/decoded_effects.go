@@ -58,12 +58,12 @@ func decodedMacros() macro.Set {
 		"resume": "at, left = code.running, c.limit-c.Cycles",
 
 		// The arguments are the kind of access, the address, and the name to give its page.
-		"open8":  "$3 := code.windows[$1][uint16($2/windowSize)]; if $3 == nil { break loop }",
-		"open16": "$3 := code.windows[$1][uint16($2/windowSize)]; if $3 == nil || $2&1 != 0 { break loop }",
-		"open32": "$3 := code.windows[$1][uint16($2/windowSize)]; if $3 == nil || $2&1 != 0 || int($2&0xFFFE) > PageSize-4 { break loop }",
+		"open8":  "$3 := code.windows[$1][$2&addressMask/windowSize]; if $3 == nil { break loop }",
+		"open16": "$3 := code.windows[$1][$2&addressMask/windowSize]; if $3 == nil || $2&1 != 0 { break loop }",
+		"open32": "$3 := code.windows[$1][$2&addressMask/windowSize]; if $3 == nil || $2&1 != 0 || int($2&0xFFFE) > PageSize-4 { break loop }",
 		// span opens addr, and the word that lies a number of bytes further on.
 		"span": `open16($1, addr, page); i, end := int(addr&0xFFFE), addr+uint32($2)
-			if code.windows[$1][uint16(end/windowSize)] == nil || uint16(end) < uint16(addr) { break loop }`,
+			if code.windows[$1][end&addressMask/windowSize] == nil || uint16(end) < uint16(addr) { break loop }`,
 
 		// These make sure that an address is a port, and give the CPU the state that the Bus expects during the instruction.
 		"port8": `if !c.isPort[$1][uint8($2>>16)] { break loop }
@@ -92,7 +92,7 @@ func decodedMacros() macro.Set {
 
 		// linked and find give the op at a fixed and at a computed address, if it is known.
 		"linked": "$1 := uint16(o.value[1]); if $1 == 0 { break loop }",
-		"find": `entries := code.entries[$1>>16]; if entries == nil || $1&1 != 0 { break loop }
+		"find": `entries := code.entries[code.tableOf[$1>>16]]; if entries == nil || $1&1 != 0 { break loop }
 			$2 := entries[uint16($1)/2]; if $2 == 0 { break loop }`,
 		"enter":     "at = $1; o = &code.ops[at]; if left -= int64(o.rest); left <= 0 { break loop }; continue",
 		"leave":     "left -= int64(o.cycles); enter($1)",

@@ -175,7 +175,7 @@ func (r *decodedRoutine) writePortAccess(value string, isWritten bool) {
 	if isWritten {
 		access = "Write"
 	}
-	r.line("if code.windows[%s][uint16(%sAt/windowSize)] == nil {\nport%s(%[1]s, %[2]sAt)", access, value, r.width())
+	r.line("if code.windows[%s][%sAt&addressMask/windowSize] == nil {\nport%s(%[1]s, %[2]sAt)", access, value, r.width())
 	r.writeSteps()
 	if !isWritten {
 		r.line("%s := uint32(c.bus.Read%s(%[1]sAt & addressMask)); resume()", value, r.width())
