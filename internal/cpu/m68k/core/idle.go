@@ -8,7 +8,7 @@ package core
 
 const (
 	// searchInterval is how many cycles pass between two searches for a loop that is not marked.
-	searchInterval = 8192
+	searchInterval = 32768
 	// minCyclesForTrial is how many cycles of the run must be left for a trial to pay off.
 	minCyclesForTrial = 160
 	// patience is how many trials of a marked loop may fail in a row before the mark is removed.
