@@ -93,7 +93,7 @@ func (s *squad) find(label string) (int, error) {
 func (d *draft) rated(s *squad) *teamfile.File {
 	f := *s.File
 	f.Players = slices.Clone(f.Players)
-	roster.RateFromROM(&f, d.rom)
+	_ = roster.RateFromROM(&f, d.rom) // It only warns of rookies, as the build will.
 	return &f
 }
 

@@ -41,7 +41,8 @@ func TestTheListingLeadsFromCallsToTargetsAndBack(t *testing.T) {
 	b.Click("#listing-references button:nth-child(2)")
 	b.Until(fmt.Sprintf(`/jsr/.test($(%q).textContent) && !$(%[1]q).textContent.includes(%q)`, currentLine, call))
 
-	for where, want := range map[string]string{"8006": "008006", "$8007": "008006", "0x508": "000500", " sub_8000+6 ": "008006"} {
+	for _, c := range [][2]string{{"8006", "008006"}, {"$8007", "008006"}, {"0x508", "000500"}, {" sub_8000+6 ", "008006"}} {
+		where, want := c[0], c[1]
 		b.Click("#listing-functions button")
 		b.Until(`$("#listing-lines:focus .current .label")`)
 		b.Fill("#listing-where", where+kb.Enter)

@@ -129,9 +129,10 @@ func New(pal bool, source func(address uint32) uint16) *VDP {
 
 // Load puts the chip into a state.
 func (v *VDP) Load(s *State) {
-	journal := append(v.Journal[:0], s.Journal...) // The room that it has grown to is kept.
+	room := v.Journal[:0] // The room that it has grown to is kept.
 	v.State = *s
-	v.Journal = journal
+	v.Journal = room
+	v.Journal = append(v.Journal, s.Journal...)
 	v.survey.current = false
 	if !v.HasCache {
 		v.fillCache()
