@@ -89,4 +89,21 @@ func TestRostersPlayAndSeasonAgree(t *testing.T) {
 	// A save on a stick that has been pulled out is not "no season".
 	e.Fill("#season-save", in("stick/season.srm")+kb.Enter)
 	e.Sees("#season-messages", "is not there")
+
+	// A game that has been built with the mod is played as it is, and mods that it cannot take do not keep it from being played.
+	uitest.Command(t, nhl94.Game{}, "build", rom, "--mod", "season", "-o", in("built.bin"))
+	e.Click("#tab-dump")
+	e.Fill("#dump [name=image]", in("built.bin")+kb.Enter)
+	e.Sees("#subject", "built.bin")
+	e.Click("#tab-season")
+	e.Sees("#season-built-in", "has been built with that mod")
+	e.Click("#season-begin")
+	e.Until(`isRunning() && chosen.mods.length === 0`)
+	e.Click("#tab-mods")
+	e.Click(".tick[value=season]")
+	e.Sees("#plan", "already has hooks")
+	e.Click("#tab-play")
+	e.Click("#power")
+	e.Click("#play-messages .without-mods")
+	e.Until(`isRunning()`)
 }

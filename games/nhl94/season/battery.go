@@ -80,6 +80,9 @@ func NotBegun(path string) bool {
 	return errors.Is(err, fs.ErrNotExist) || err == nil && len(data) <= LargestFile && len(locate(data).lanes) == 0
 }
 
+// IsBuiltInto reports whether a ROM has the mod already. Its code holds the signature that it writes into a save.
+func IsBuiltInto(rom []byte) bool { return bytes.Contains(rom, []byte(signature)) }
+
 // readSave stops a little after the largest save, in case the file is a disc.
 func readSave(path string) ([]byte, error) {
 	in, err := os.Open(path)

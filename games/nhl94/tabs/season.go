@@ -27,6 +27,8 @@ type seasonRequest struct {
 type seasonReply struct {
 	Save   string               `json:"save"`
 	Season *seasonreport.Season `json:"season"` // nil if none has begun
+	// BuiltIn is set if the open game has the mod already, so that it must not be chosen again.
+	BuiltIn bool `json:"built_in"`
 	// Moves is set if the chosen mods have other players than the season. It says what carrying the season over would do.
 	Moves    *seasonreport.Moves `json:"moves"`
 	Messages diag.List           `json:"messages"`
@@ -47,6 +49,7 @@ func showSeason(ctx context.Context, app *jobs.App, in seasonRequest) (*seasonRe
 	}
 	defer target.Image.Close()
 	reply := &seasonReply{Save: cmp.Or(ui.Absolute(in.Save), play.DefaultSave(jobs.SaveFolder(), target.Image.ROM))}
+	reply.BuiltIn = season.IsBuiltInto(target.Image.ROM)
 	if _, err := os.Stat(filepath.Dir(reply.Save)); err != nil && in.Save != "" {
 		return nil, diag.Errorf("the folder of the save %s is not there, so the season cannot be read", reply.Save).
 			Nextf("put the folder back, or choose the save as “Read another save file”")

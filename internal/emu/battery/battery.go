@@ -38,7 +38,8 @@ func Open(files *outfile.Set, path string, rom []byte, saves srm.GameSaves) (*Fi
 	}
 	battery := mdrom.ReadHeader(rom).Saved()
 	if battery == nil {
-		return nil, diag.Errorf("this ROM's header declares no battery RAM").At(diag.Pos{File: path}).Nextf("name no save file")
+		return nil, diag.Errorf("this ROM's header declares no battery RAM").At(diag.Pos{File: path}).Commandf("name no save file").
+			Pagef("leave “Battery save file” empty")
 	}
 	f := &File{path: path, battery: *battery, saves: saves}
 	data, err := infile.Read(path)

@@ -85,6 +85,7 @@ const seasonIsBehind = () => ask("season/show", seasonRequest()).then((reply) =>
     season = reply.season;
     $("#season-messages").replaceChildren(...problems(reply.messages ?? []), reply.moves ? carryOver(reply.moves) : "");
     $("#season-none").hidden = !!season || !reply.save;
+    $("#season-built-in").hidden = !reply.built_in;
     $("#season-tables").hidden = !season;
     $("#season-from").textContent = reply.save ? `${season ? "Read from" : "There is no season in"} ${reply.save}.${season?.stand_in ? " It was played on a stand-in, not the real game." : ""}` : "";
     if (season) drawTables();
@@ -106,7 +107,10 @@ const seasonIsBehind = () => ask("season/show", seasonRequest()).then((reply) =>
   $("#battery").addEventListener("change", remindOfCarrying);
   $("#season-of").oninput = drawPlayers;
   $("#season-save").onchange = ({ target }) => { remember("season.save", pathOf(target)); load(); };
-  $("#season-begin").onclick = () => { chooseMod("season"); playChosenMods(); };
+  $("#season-begin").onclick = () => {
+    if ($("#season-built-in").hidden) chooseMod("season");
+    playChosenMods();
+  };
 
   offerTab("season", () => isNHL94With("season"));
   document.addEventListener("game", () => {

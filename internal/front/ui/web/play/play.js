@@ -91,10 +91,19 @@ async function playNow(from = "") {
     if (choice.image === chosen.image) switchOn({ ...started, choice, edits });
   } catch (error) {
     $("#battery-messages").replaceChildren();
-    tell(...problems(error));
+    const areModsAtFault = choice.mods?.length > 0 && $("#mods .go").disabled;
+    tell(...problems(error), areModsAtFault ? withoutModsButton("Play without the mods") : "");
     $("#play-messages").scrollIntoView({ block: "nearest" });
   }
   play.isStarting = false;
+}
+
+function withoutModsButton(label) {
+  const onclick = () => {
+    $("#use-mods").checked = false;
+    playNow();
+  };
+  return el("button", { className: "without-mods", onclick }, label);
 }
 
 // Goes to this tab and plays the chosen mods. A paused game that has them goes on from where it is.
@@ -149,14 +158,9 @@ async function keepPosition() {
   notePositionEdit(folder);
   playPositions.refresh();
   if (!isModded) return tell(message({ severity: "done", text: `Kept ${name}.` }));
-  const withoutMods = () => {
-    $("#use-mods").checked = false;
-    playNow();
-  };
   const notes = [kept.portable ? "" : "The game is inside a mod's own code, so it suits only this build.",
     chosen.pack?.experiments?.length ? "Measure will leave it out, since the mods have shaped it." : ""];
-  tell(message({ severity: "done", text: [`Kept ${name}.`, ...notes].join(" ") },
-    notes[1] && el("button", { className: "without-mods", onclick: withoutMods }, "Restart without the mods")));
+  tell(message({ severity: "done", text: [`Kept ${name}.`, ...notes].join(" ") }, notes[1] && withoutModsButton("Restart without the mods")));
 }
 
 // The default folder is beside the dump. If the dump has moved and its positions have not, they are used where they are.
