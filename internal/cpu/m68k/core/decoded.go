@@ -7,29 +7,29 @@ import (
 	"romgraft/internal/cpu/m68k"
 )
 
-// Code is decoded once, into ops that lie in the order in which they run. That spares each later run the fetch, the decoding and most of
-// the counting of cycles. Operands are decoded into so few forms that a few dozen kinds of op make up most of any program, and two
-// of those in a row run as one case of the loop.
+// Code is decoded once, into ops that lie in the order in which they run. That spares each later run the fetch, the decoding and
+// most of the counting of cycles. A common test and the branch after it run as one case of the loop.
 //
 // Cycles are charged for a whole block at a time. A block ends with a jump, a branch, or any other op whose cycles depend on
 // data. It may be entered at any op, but only if all of it fits before the limit. Otherwise its instructions run one by one, so a
 // Run ends, and an interrupt is taken, at the same instruction as without blocks.
 //
-// An op has no way to fail halfway. If it would use the Bus, a watched address or an odd one, it changes nothing, and the
-// instruction's routine runs instead. The same goes for rare instructions and for breakpoints.
+// An op has no way to fail halfway. If it would use a watched address or an odd one, it changes nothing, and the instruction's
+// routine runs instead. The same goes for rare instructions, for breakpoints, and for all but the usual ways of using a port.
 //
 // In RAM, each op is preceded by one that checks the instruction's bytes. So code there may change at any time, by any means.
 
 const (
 	// longestRun is how many instructions are decoded ahead, in case the code goes on to them.
-	longestRun  = 64
-	maxOps      = 1 << 16
-	addressMask = m68k.AddressMask
+	longestRun = 64
+	maxOps     = 1 << 16
 	// maxCodePages limits the memory that a program can claim by running wild.
 	maxCodePages = 128
 	// maxStale is how often instructions in RAM may prove to have changed before all ops are dropped. By then running them
 	// one by one has cost as much as decoding all code again.
 	maxStale = 20_000
+
+	addressMask = m68k.AddressMask // for the generated code
 
 	// A window is a part of a page. Watching an address closes only its window to the decoded loop.
 	windowSize    = 512

@@ -7,8 +7,8 @@ package core
 // tried as soon as it is reached.
 
 const (
-	// searchInterval is how many cycles pass between two searches for a loop that is not marked.
-	searchInterval = 32768
+	// searchInterval is how many cycles are really run between two searches for a loop that is not marked.
+	searchInterval = 16384
 	// minCyclesForTrial is how many cycles of the run must be left for a trial to pay off.
 	minCyclesForTrial = 160
 	// patience is how many trials of a marked loop may fail in a row before the mark is removed.
@@ -42,7 +42,6 @@ func (c *CPU) skipMarkedLoop(at uint16) {
 	case c.Cycles < c.idle.skippedTo || c.limit-c.Cycles < minCyclesForTrial:
 	case c.skipIdle():
 		head.trials = patience
-		c.idle.nextSearch = c.Cycles + searchInterval
 	default:
 		head.trials--
 		if head.trials == 0 {
@@ -98,6 +97,7 @@ func (c *CPU) skipIterations(loop *idleLoop, until int64) {
 		return
 	}
 	c.Cycles += skipped * loop.period
+	c.idle.nextSearch += skipped * loop.period
 	if loop.port != (portRead{}) {
 		c.poller.Skipped(c.Cycles - loop.period + loop.port.after)
 	}

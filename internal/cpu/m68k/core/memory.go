@@ -37,7 +37,7 @@ const (
 )
 
 type memory struct {
-	limit int64 // The inner loops run until this cycle. Lowering it makes them return early.
+	limit int64 // Instructions run until this cycle. Lowering it makes Run look at the CPU's state again.
 
 	// direct holds the pages that need nothing more than a load or a store. A
 	// watched page is left out of it, so that watching costs other pages nothing.

@@ -68,7 +68,7 @@ func (m *memory) Watch(kind Access, page int, on bool) {
 	}
 }
 
-// openPage lets the inner loops reach as much of a page directly as the watches allow.
+// openPage lets the CPU reach as much of a page directly as the watches allow.
 func (m *memory) openPage(kind Access, page int) {
 	m.changes++
 	m.direct[kind][page], m.isPort[kind][page] = m.mapped[kind][page], m.mapped[kind][page] == nil
