@@ -2,7 +2,9 @@ package cli_test
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"os"
@@ -11,6 +13,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/coder/websocket"
 )
 
 // playing is `romgraft ui` with a game that has saved since the page last wrote its file.
@@ -33,11 +37,17 @@ func startPlaying(t *testing.T, save string) playing {
 	p.check(err)
 	link, err := url.Parse(strings.TrimSpace(line))
 	p.check(err)
-	for _, request := range [][2]string{{"play/on", fmt.Sprintf(`{"image": %q, "battery": %q}`, rom, save)}, {"play/frames", `{"turn": 1, "frames": 2}`}} {
-		response, err := http.Post(link.JoinPath(request[0]).String(), "application/json", strings.NewReader(request[1]))
-		p.check(err)
-		p.check(response.Body.Close())
-	}
+	response, err := http.Post(link.JoinPath("play/on").String(), "application/json", strings.NewReader(fmt.Sprintf(`{"image": %q, "battery": %q}`, rom, save)))
+	p.check(err)
+	_, err = io.Copy(io.Discard, response.Body)
+	p.check(errors.Join(err, response.Body.Close()))
+	// The socket stays open, since closing it would save the game too.
+	socket, _, err := websocket.Dial(t.Context(), link.JoinPath("play/frames").String(), nil)
+	p.check(err)
+	t.Cleanup(func() { _ = socket.CloseNow() }) // The program has closed its end.
+	p.check(socket.Write(t.Context(), websocket.MessageText, []byte(`{"turn": 1, "frames": 2}`)))
+	_, _, err = socket.Read(t.Context())
+	p.check(err)
 	return p
 }
 
