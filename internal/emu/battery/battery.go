@@ -93,8 +93,15 @@ func (f *File) Another(path string) *File {
 	return &File{path: path, battery: f.battery, saves: f.saves}
 }
 
-// RAM returns the battery RAM that the file holds, packed. It is shorter than the cartridge's if the file ends early.
-func (f *File) RAM() []byte { return f.form.Read(f.current, f.battery.Size()) }
+// RAM returns the battery RAM that the file holds, packed, or nil if the file is new.
+// A file that ends early gets back the blank bytes that it lacks, since the console may hold something else there.
+func (f *File) RAM() []byte {
+	if f.IsNew() {
+		return nil
+	}
+	ram := f.form.Read(f.current, f.battery.Size())
+	return append(ram, bytes.Repeat([]byte{srm.Blank}, f.battery.Size()-len(ram))...)
+}
 
 // kind lets the file be replaced only while it is the one that was read. If another program has saved to it since, that save is kept.
 func (f *File) kind() outfile.Kind {
