@@ -210,13 +210,22 @@ func (w *Width) bounds(metric *Metric) stats.Interval {
 	return stats.Interval{High: 1}
 }
 
+// meetsNarrower reports whether one of a goal's intervals has met another goal that asks for more. Only that one's forecast
+// then counts. The wider goal's is from an earlier stage, and could take the interval beyond what the narrower one claims.
+func (p *Precision) meetsNarrower(g *Goal, w *Width) bool {
+	isMet := func(same *Width) bool { return same.position == w.position && same.Part == w.Part && same.Shortfall == "" }
+	return slices.ContainsFunc(p.Goals, func(other *Goal) bool {
+		return other.Figure == g.Figure && other.HalfWidth < g.HalfWidth && other.Refusal == nil && slices.ContainsFunc(other.Intervals, isMet)
+	})
+}
+
 // finish widens the result's intervals as the rule asks, and says which goals were reached.
 func (p *Precision) finish(r *Result) {
 	p.Reached = true
 	for _, g := range p.Goals {
 		metric := g.metricIn(r.Metrics)
 		for _, w := range g.Intervals {
-			if e := w.estimate(metric); e != nil && e.Interval != nil {
+			if e := w.estimate(metric); e != nil && e.Interval != nil && !p.meetsNarrower(g, w) {
 				w.narrowing.Widen(e, w.bounds(metric))
 			}
 		}
