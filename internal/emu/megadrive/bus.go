@@ -42,11 +42,11 @@ func (b *mainBus) Acknowledge() {
 	b.cpu.SetInterrupt(b.vdp.Interrupt())
 }
 
-func isStatus(address uint32) bool { return address&(videoMask|7<<2) == videoStart|videoControl<<2 }
+func isVideoPort(address, port uint32) bool { return address&(videoMask|7<<2) == videoStart|port<<2 }
 
 // Poll implements core.Poller. It lets the CPU skip a loop that only polls the video chip's status.
 func (b *mainBus) Poll(address uint32) (core.Poll, bool) {
-	if !isStatus(address) || b.vdp.HalfCommand {
+	if !isVideoPort(address, videoControl) || b.vdp.HalfCommand {
 		return core.Poll{}, false
 	}
 	c := (*Console)(b)
@@ -66,7 +66,7 @@ func (b *mainBus) Read8(address uint32) uint8 {
 
 func (b *mainBus) Read16(address uint32) uint16 {
 	switch c := (*Console)(b); {
-	case isStatus(address) && c.guard == nil: // Some programs read it a thousand times in a frame.
+	case isVideoPort(address, videoControl) && c.guard == nil: // Some programs read it a thousand times in a frame.
 		return c.vdp.ReadStatus(c.now()) | c.cpu.Prefetch()&^vdp.StatusBits
 	case address&videoMask == videoStart:
 		return c.readVideo(address)
@@ -100,6 +100,8 @@ func (b *mainBus) Write8(address uint32, value uint8) {
 
 func (b *mainBus) Write16(address uint32, value uint16) {
 	switch {
+	case isVideoPort(address, videoData): // This one is the busiest, and is spared a call.
+		(*Console)(b).stallUntil(b.vdp.WriteData((*Console)(b).now(), value))
 	case address&videoMask == videoStart:
 		(*Console)(b).writeVideo(address, value)
 	case address>>16 == soundPage:

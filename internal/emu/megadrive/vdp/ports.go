@@ -72,6 +72,24 @@ func (v *VDP) setRegister(now int64, n int, value uint8) {
 // WriteData writes a word to the data port, and returns the time at which the CPU can continue. The word changes memory at
 // once. Nothing can tell, because a read waits until the FIFO is empty.
 func (v *VDP) WriteData(now int64, word uint16) (resume int64) {
+	// A program that uploads tiles itself writes thousands of words in a frame, and nearly all of them only have to be stored.
+	at := int(v.Address)
+	if v.Code&targetMask != writeVRAM || at&1 != 0 || !v.isAtRest(now) || v.drawing() || v.inSpriteTable(at) ||
+		v.Unexamined <= v.Line || v.OnWrite != nil {
+		return v.writeAnyData(now, word)
+	}
+	v.HalfCommand, v.Words = false, v.Words<<16|uint64(word)
+	v.Address += uint16(v.reg(regIncrement))
+	v.storeWord(at, word)
+	return now
+}
+
+// isAtRest reports whether the chip has nothing to catch up on, and no fill to begin or finish.
+func (v *VDP) isAtRest(now int64) bool {
+	return !v.VDue && now < v.LineStart+LineClocks && v.FillLeft == 0 && !v.FillArmed
+}
+
+func (v *VDP) writeAnyData(now int64, word uint16) (resume int64) {
 	v.Advance(now)
 	v.HalfCommand = false
 	if v.FillLeft != 0 {
