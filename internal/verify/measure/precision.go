@@ -213,7 +213,9 @@ func (w *Width) bounds(metric *Metric) stats.Interval {
 // meetsNarrower reports whether one of a goal's intervals has met another goal that asks for more. Only that one's forecast
 // then counts. The wider goal's is from an earlier stage, and could take the interval beyond what the narrower one claims.
 func (p *Precision) meetsNarrower(g *Goal, w *Width) bool {
-	isMet := func(same *Width) bool { return same.position == w.position && same.Part == w.Part && same.Shortfall == "" }
+	isMet := func(same *Width) bool {
+		return same.position == w.position && same.Part == w.Part && same.Shortfall == ""
+	}
 	return slices.ContainsFunc(p.Goals, func(other *Goal) bool {
 		return other.Figure == g.Figure && other.HalfWidth < g.HalfWidth && other.Refusal == nil && slices.ContainsFunc(other.Intervals, isMet)
 	})
