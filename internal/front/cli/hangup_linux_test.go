@@ -42,7 +42,7 @@ func startPlaying(t *testing.T, save string) playing {
 	_, err = io.Copy(io.Discard, response.Body)
 	p.check(errors.Join(err, response.Body.Close()))
 	// The socket stays open, since closing it would save the game too.
-	socket, _, err := websocket.Dial(t.Context(), link.JoinPath("play/frames").String(), nil)
+	socket, _, err := websocket.Dial(t.Context(), link.JoinPath("play/frames").String(), nil) //nolint:bodyclose // The socket owns the body.
 	p.check(err)
 	t.Cleanup(func() { _ = socket.CloseNow() }) // The program has closed its end.
 	p.check(socket.Write(t.Context(), websocket.MessageText, []byte(`{"turn": 1, "frames": 2}`)))
