@@ -6,10 +6,12 @@ package megadrive
 
 import (
 	"cmp"
+	"fmt"
 	"image"
 	"strings"
 
 	"romgraft/internal/base/diag"
+	"romgraft/internal/cpu/m68k"
 	"romgraft/internal/cpu/m68k/core"
 	"romgraft/internal/cpu/z80"
 	"romgraft/internal/emu/megadrive/vdp"
@@ -169,7 +171,11 @@ func (c *Console) Crash() (what string, fatal bool) {
 }
 
 func (c *Console) onException(e core.Exception) {
-	if c.Fault == "" && e.IsFault() {
+	switch pc := e.PC & m68k.AddressMask; {
+	case c.Fault != "" || !e.IsFault():
+	case e.Vector == core.VectorLineF && c.batteryByte(pc) != nil && c.batteryByte(pc+1) != nil: // The CPU has fetched $FFFF.
+		c.crash(fmt.Sprintf("a jump into battery RAM at $%06X, from which romgraft's console cannot run code", pc))
+	default:
 		c.crash(e.String())
 	}
 }

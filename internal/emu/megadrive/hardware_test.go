@@ -113,6 +113,17 @@ func TestCrashesAreTold(t *testing.T) {
 	}
 }
 
+func TestCodeInBatteryRAMIsNotCalledIllegal(t *testing.T) {
+	rom := make([]byte, 0x200)
+	copy(rom, "\x00\xFF\xFE\x00\x00\x20\x00\x00") // The program starts in battery RAM.
+	copy(rom[0x1B0:], "RA\xE0\x20\x00\x20\x00\x00\x00\x20\xFF\xFF")
+	console := New(NewCartridge(rom), Options{})
+	console.RunFrame()
+	if !strings.Contains(console.Fault, "battery RAM at $200000") {
+		t.Errorf("the crash is %q", console.Fault)
+	}
+}
+
 func TestThePictureShowsChangesMadeWhileItWasDrawn(t *testing.T) {
 	console := consoleRunning(t, ".w: cmp.b #100,8(a0) | bne.s .w | move.l #$C0000000,(a1) | move.w #$00E,(a0)", Options{})
 	console.RunFrame()
