@@ -69,6 +69,7 @@ func (b *Bot) restore(m *Bookmark) {
 func (b *Bot) detached() Bot {
 	c := *b
 	c.breakpoints, c.callbacks, c.states, c.outliving = maps.Clone(b.breakpoints), maps.Clone(b.callbacks), maps.Clone(b.states), maps.Clone(b.outliving)
+	c.ownFiles = maps.Clone(b.ownFiles)
 	c.callbackIDs = make(map[string][]int, len(b.callbackIDs))
 	for name, ids := range b.callbackIDs {
 		c.callbackIDs[name] = slices.Clip(ids)

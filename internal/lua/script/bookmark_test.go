@@ -10,7 +10,7 @@ import (
 // A bookmark copies these structs whole. A new field that refers to something which changes needs a line in detached too.
 func TestBookmarksKnowEveryReference(t *testing.T) {
 	const (
-		detached = "breakpoints callbacks states outliving callbackIDs frameStart frameEnd current modules chunks requiring raised"
+		detached = "breakpoints callbacks states ownFiles outliving callbackIDs frameStart frameEnd current modules chunks requiring raised"
 		// What these refer to is restored by other means, or does not change while a script runs.
 		others = "Sandbox Bot L watchdog random names running advancing failure console previous Inputs files Library Output Symbols Params"
 	)

@@ -24,6 +24,8 @@ type Bot struct {
 	OnAdvance func(L *lua.LState)
 	// OnFile, if set, is called before the script reads or writes a file.
 	OnFile func()
+	// AfterLoad, if set, is called once a state file has been loaded. An error stops the script.
+	AfterLoad func() error
 	// Movie, if set, returns the buttons of a frame in which a movie holds the pads.
 	Movie func(frame int) (held [megadrive.MaxPads]megadrive.Buttons, ok bool)
 
@@ -33,6 +35,7 @@ type Bot struct {
 	breakpoints map[int]func()
 	callbacks   map[int]*lua.LFunction // by id
 	states      map[int]emu.State
+	ownFiles    map[string]emu.StateFile // by path; nil unless KeepOwnStates was called
 	nextID      int
 	running     *lua.LState // the thread whose frame is under way
 	advancing   *lua.LState // the last thread that asked for a frame

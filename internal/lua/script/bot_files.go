@@ -64,6 +64,10 @@ func (b *Bot) screenshot(L *lua.LState) int {
 	return 0
 }
 
+// KeepOwnStates makes savestate.load give back what this script has saved under a name, whatever the file holds by then.
+// It is for scripts that run side by side in one folder.
+func (b *Bot) KeepOwnStates() { b.ownFiles = map[string]emu.StateFile{} }
+
 func (b *Bot) saveFile(L *lua.LState) int {
 	b.BetweenFrames(L)
 	state, err := b.console.Save()
@@ -71,14 +75,24 @@ func (b *Bot) saveFile(L *lua.LState) int {
 	data, err := state.Encode()
 	b.Check(L, err)
 	b.write(L, outfile.Kind{Name: "a state", UserData: true}, L.CheckString(1), data)
+	if b.ownFiles != nil {
+		path := b.path(L, L.CheckString(1))
+		b.ownFiles[path] = emu.StateFile{Path: path, Data: data}
+	}
 	return 0
 }
 
 func (b *Bot) loadFile(L *lua.LState) int {
 	b.BetweenFrames(L)
-	state, err := emu.ReadState(b.path(L, L.CheckString(1)))
-	b.Check(L, err)
+	path := b.path(L, L.CheckString(1))
+	state, isOwn := b.ownFiles[path]
+	if !isOwn {
+		var err error
+		state, err = emu.ReadState(path)
+		b.Check(L, err)
+	}
 	b.Check(L, b.console.Load(state))
+	b.callHook(L, b.AfterLoad)
 	return 0
 }
 

@@ -98,7 +98,7 @@ func (c *crew) tasksOf(s *slot) (tasks []task) {
 
 // work is one worker.
 func (c *crew) work(ctx context.Context, fail func(error)) {
-	s := c.job.newSharer(ctx, c.job.Experiment.MaxFrames, (*player).defineRecord)
+	s := c.job.newSharer(ctx, c.job.Experiment.MaxFrames, c.job.prepareForTrials)
 	defer s.consoles.close()
 	defer func() { c.job.framesRun.Add(s.framesRun) }()
 	for {

@@ -89,6 +89,14 @@ func (j *Job) checkFairness(console emu.Console) error {
 	return m
 }
 
+// checkFairnessFor checks a player's console if it plays the base. A modded build may go on from its own play.
+func (j *Job) checkFairnessFor(p *player) error {
+	if !p.build.sameAs(j.Builds[0]) {
+		return nil
+	}
+	return j.checkFairness(p.console)
+}
+
 // aboutLeftOut returns one message for each reason why states were left out, which names them all.
 func (d stateDoubts) aboutLeftOut(severity diag.Severity, outcome string) (messages diag.List) {
 	var reasons []*diag.Message

@@ -129,7 +129,7 @@ func (p *player) declared(e *Experiment, name string) (*lua.LFunction, error) {
 func (j *Job) play(ctx context.Context, t *Trial, build Build, console emu.Console, film *Film) (Outcome, error) {
 	p := j.newPlayer(ctx, build, console, script.Options{}, j.Experiment.MaxFrames, film)
 	defer p.Release()
-	p.defineRecord()
+	j.prepareForTrials(p)
 	outcome, err := p.endTrial(p.beginTrial(j.Experiment, t))
 	if err == nil && film != nil {
 		err = film.take(p.frames, console)
@@ -138,7 +138,10 @@ func (j *Job) play(ctx context.Context, t *Trial, build Build, console emu.Conso
 	return outcome, err
 }
 
-func (p *player) defineRecord() {
+// prepareForTrials gives a player record, and keeps state files from carrying one build's or trial's play into another.
+func (j *Job) prepareForTrials(p *player) {
+	p.KeepOwnStates()
+	p.AfterLoad = func() error { return j.checkFairnessFor(p) }
 	p.Function("record", func(L *lua.LState) int {
 		event, err := script.Fields("the event", L.Get(1))
 		p.Check(L, err)

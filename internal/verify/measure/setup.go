@@ -99,9 +99,7 @@ func (j *Job) keepFunction(p *player) lua.LGFunction {
 		if slices.ContainsFunc(p.kept, func(s Start) bool { return s.Name == name }) || len(p.kept) == maxStarts {
 			p.Check(L, diag.Errorf("the state %q is kept twice, or is more than the %dth", name, maxStarts).Nextf("give each keep its own name"))
 		}
-		if p.build.sameAs(j.Builds[0]) {
-			p.Check(L, j.checkFairness(p.console))
-		}
+		p.Check(L, j.checkFairnessFor(p))
 		if !j.Experiment.SetupEach {
 			p.Check(L, j.runToSharedCode(p.console, func() error {
 				p.Advance(L)
