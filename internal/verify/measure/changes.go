@@ -74,7 +74,9 @@ func (c *watchedChange) setBreakpoints(console emu.Console, used *atomic.Bool) {
 
 // watchSetup watches the console on which the base runs the setup that all builds share.
 func (w *changeWatch) watchSetup(console emu.Console) {
+	const resetVectorsEnd = 8
 	for _, change := range w.watched {
+		change.inSetup.Store(change.Start < resetVectorsEnd) // The console has read those as it was switched on.
 		change.setBreakpoints(console, &change.inSetup)
 	}
 }

@@ -24,10 +24,15 @@ func changedSites(base, modded *plan.Plan, baseROM []byte) (changes []Change) {
 	return changes
 }
 
-// changedBytes returns where a ROM that has no plan differs from the base, past the header.
+// changedBytes returns where a ROM that has no plan differs from the base, in its vectors or past its header.
 func changedBytes(baseROM, rom []byte) (changes []Change) {
+	const vectorsEnd = 0x100
+	rom = slices.Clone(rom)
+	if min(len(baseROM), len(rom)) >= mdrom.HeaderEnd {
+		copy(rom[vectorsEnd:], baseROM[vectorsEnd:mdrom.HeaderEnd])
+	}
 	for _, changed := range image.Changes(baseROM, rom, m68k.MaxLen) {
-		if changed.Start >= mdrom.HeaderEnd && int(changed.End) <= len(baseROM) {
+		if int(changed.End) <= len(baseROM) {
 			changes = append(changes, changeOfAnyKind(changed, baseROM))
 		}
 	}
