@@ -33,8 +33,11 @@ function showPathEnds(within = document) {
   for (const input of $$("[data-browse]", within)) if (input !== document.activeElement) input.scrollLeft = input.scrollWidth;
 }
 
+// A suggestion can arrive just as someone starts to type in the empty field. It is then selected, so that their text replaces it.
 function setPath(input, path) {
+  const isAwaitingText = input === document.activeElement && !input.value;
   input.value = path;
+  if (isAwaitingText) input.select();
   showPathEnds(input.parentElement);
 }
 
