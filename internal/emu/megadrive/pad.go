@@ -105,10 +105,21 @@ const (
 	ioSerial  = 7
 )
 
+// version returns the version register of a first model, with no Mega-CD and no TMSS. Some games read it in every frame.
+func (r Region) version() uint8 {
+	switch r {
+	case Japan:
+		return 0x20
+	case Europe:
+		return 0xE0
+	}
+	return 0xA0
+}
+
 func (c *Console) readPorts(address uint32) uint8 {
 	switch n := int(address >> 1 & 15); {
-	case n == ioVersion: // This is a first model, with no Mega-CD and no TMSS.
-		return map[Region]uint8{Japan: 0x20, America: 0xA0, Europe: 0xE0}[c.Region]
+	case n == ioVersion:
+		return c.Region.version()
 	case n < ioOutputs:
 		p, pins := &c.Ports[n-ioData], uint8(noPins)
 		switch {
